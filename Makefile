@@ -1,0 +1,43 @@
+HOST = 127.0.0.1
+PORT = 8000
+PYTHON ?= python3
+BIN = .venv/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes
+COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+
+.PHONY: run test check bench pins
+
+run: .venv/run-ready
+	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+test: .venv/dev-ready
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# Loading the settings creates a data folder, and checks should not touch the real one.
+check: export FIVEFOLD_DATA_DIR = .venv/check-data
+check: .venv/dev-ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/djlint templates --lint
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py check --fail-level WARNING
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: .venv/dev-ready
+	$(BIN)/python -m tests.bench $(ARGS)
+
+pins:
+	$(COMPILE) --output-file requirements.txt
+	$(COMPILE) --extra postgres --group dev --constraint requirements.txt --output-file requirements-dev.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run-ready: requirements.txt | $(BIN)/python
+	$(INSTALL) -r $<
+	@touch $@
+
+.venv/dev-ready: requirements-dev.txt | $(BIN)/python
+	$(INSTALL) -r $<
+	@touch $@ .venv/run-ready

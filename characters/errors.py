@@ -1,0 +1,21 @@
+"""Ways to say no. Each message is written for the user, and pages and the API both show it."""
+
+
+class Refused(Exception):
+    """The rules or the state of play forbid this move."""
+
+    status = 409
+
+
+class BadInput(Refused):
+    status = 422
+
+
+class Throttled(Refused):
+    status = 429
+
+
+class Gone(Refused):
+    """A link that was reset, used up or left too long."""
+
+    status = 410

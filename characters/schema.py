@@ -1,0 +1,96 @@
+"""Building blocks for JSON that comes from outside, in files and through the API."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+)
+from pydantic_core import from_json
+
+from characters import text
+from characters.errors import BadInput
+from characters.systems import SYSTEMS
+
+FILE_VERSION = 1
+MOST_PROBLEMS_SHOWN = 5
+
+AS_LINE = BeforeValidator(lambda value: text.one_line(value) if isinstance(value, str) else value)
+AS_PARAGRAPHS = BeforeValidator(
+    lambda value: text.paragraphs(value) if isinstance(value, str) else value
+)
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=text.NAME_LENGTH), AS_LINE]
+OptionalName = Annotated[str, StringConstraints(max_length=text.NAME_LENGTH), AS_LINE]
+TraitName = Annotated[str, StringConstraints(min_length=1, max_length=text.TRAIT_LENGTH), AS_LINE]
+Label = Annotated[str, StringConstraints(max_length=text.LABEL_LENGTH), AS_LINE]
+Concept = Annotated[str, StringConstraints(max_length=text.CONCEPT_LENGTH), AS_LINE]
+Reason = Annotated[str, StringConstraints(max_length=text.REASON_LENGTH), AS_LINE]
+Description = Annotated[str, StringConstraints(max_length=text.DESCRIPTION_LENGTH), AS_LINE]
+Notes = Annotated[str, StringConstraints(max_length=text.NOTES_LENGTH), AS_PARAGRAPHS]
+
+
+def _known_system(key: object) -> object:
+    if not isinstance(key, str) or key not in SYSTEMS:
+        raise ValueError(f"the systems are {', '.join(SYSTEMS)}")
+    return key
+
+
+SystemKey = Annotated[str, BeforeValidator(_known_system)]
+
+
+class Record(BaseModel):
+    # An ignored key would be a misspelt one's data silently lost.
+    model_config = ConfigDict(extra="forbid")
+
+
+File = TypeVar("File", bound=BaseModel)
+
+
+def check_header(data: Any, format_name: str) -> Any:
+    """Run before a file's fields are read, since its answer would explain all their problems."""
+    if not isinstance(data, dict):
+        raise ValueError(f'this is not a "{format_name}" file')
+    if data.get("format") != format_name:
+        raise ValueError(f'its "format" is not "{format_name}"')
+    if isinstance(version := data.get("version"), int) and version > FILE_VERSION:
+        raise ValueError(
+            f'its "version" is from a newer Fivefold. This one reads version {FILE_VERSION}, '
+            "so upgrade it first"
+        )
+    return data
+
+
+def parse_json(raw: bytes) -> Any:
+    try:
+        return from_json(raw.decode("utf-8-sig"), allow_inf_nan=False)
+    except UnicodeDecodeError as error:
+        raise BadInput(f"Byte {error.start} is not UTF-8 text. Save the file as UTF-8.") from error
+    except ValueError as error:
+        raise BadInput(f"This is cut off, nested too deep or not JSON: {error}.") from error
+
+
+def read_file(raw: bytes, schema: type[File]) -> File:
+    try:
+        return schema.model_validate(parse_json(raw))
+    except ValidationError as error:
+        raise BadInput(explain(error.errors(include_input=False))) from error
+
+
+def explain(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as sentences that say where each is, such as `traits[1].value`."""
+    lines = [
+        f"{path(error['loc'])}: {error['msg'].removeprefix('Value error, ')}."
+        for error in errors[:MOST_PROBLEMS_SHOWN]
+    ]
+    more = len(errors) - len(lines)
+    return " ".join(lines) + (f" And {more} more." if more else "")
+
+
+def path(steps: Iterable[str | int]) -> str:
+    joined = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    return text.one_line(joined.lstrip("."))[: text.REASON_LENGTH] or "The JSON"

@@ -1,0 +1,158 @@
+"""A sheet as a plain value. Forms, pasted text, files and the API all pass through it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import not_
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictBool, StrictInt, model_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from characters import schema
+from characters.errors import BadInput
+from characters.systems import ADVANCEMENT, KARMA, Scale, System
+from characters.text import fold
+
+MOST_ROWS = 40
+MOST_POOLS = 20
+MOST_POINTS = 999_999
+
+Points = Annotated[StrictInt, Field(ge=0, le=MOST_POINTS)]
+Flag = Annotated[StrictBool, Field(exclude_if=not_)]
+# Ties an edited row to the stored one, so that a rename is not a removal and an addition.
+StoredAs = Annotated[SkipJsonSchema[int | None], Field(exclude=True)]
+
+
+class Row(schema.Record):
+    name: schema.TraitName
+    value: StrictInt
+    description: schema.Description = ""
+    defence: Flag = False
+    pk: StoredAs = None
+
+
+class Trouble(schema.Record):
+    name: schema.TraitName
+    description: schema.Description = ""
+
+
+class PoolRow(schema.Record):
+    name: schema.Name
+    balance: Points = 0
+    maximum: Points | None = Field(default=None, exclude_if=lambda maximum: maximum is None)
+    pk: StoredAs = None
+
+
+class Sheet(schema.Record):
+    name: schema.Name
+    concept: schema.Concept = ""
+    notes: schema.Notes = ""
+    traits: list[Row] = Field(default=[], max_length=MOST_ROWS)
+    skills: list[Row] = Field(default=[], max_length=MOST_ROWS)
+    trouble: Trouble | None = None
+    pools: list[PoolRow] = Field(default=[], max_length=MOST_POOLS + 2)
+    npc: Flag = False
+    retired: Flag = False
+
+    @property
+    def lists(self) -> dict[str, list[Row]]:
+        return {"trait": self.traits, "skill": self.skills}
+
+    @property
+    def defence(self) -> Row | None:
+        marked = [row for row in self.traits if row.defence]
+        named = [row for row in self.traits if fold(row.name) in ("defence", "defense")]
+        return next(iter(marked + named), None)
+
+    @property
+    def attack(self) -> Row | None:
+        """The likeliest stat to attack with: the one named Attack, or else the best other one."""
+        others = [row for row in self.traits if row is not self.defence]
+        return max(others, key=lambda row: (fold(row.name) == "attack", row.value), default=None)
+
+
+class FileHeader(schema.Record):
+    format: Literal["fivefold.character"]
+    version: Literal[1]
+    system: schema.SystemKey
+
+
+class CharacterFile(Sheet, FileHeader):
+    # The API adds an id, and what it gives out must be fit to send back.
+    id: Annotated[SkipJsonSchema[str | None], Field(exclude=True)] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _header_first(cls, data: Any) -> Any:
+        return schema.check_header(data, "fivefold.character")
+
+
+@dataclass(frozen=True)
+class Problem:
+    section: str
+    row: int | None
+    field: str
+    message: str
+
+    def __str__(self) -> str:
+        steps: list[str | int] = [] if self.row is None else [self.row, self.field]
+        return f"{schema.path([self.section, *steps])}: {self.message}"
+
+
+def check_sheet(system: System, sheet: Sheet) -> None:
+    if problems := list(sheet_problems(system, sheet)):
+        raise BadInput(" ".join(map(str, problems[: schema.MOST_PROBLEMS_SHOWN])))
+
+
+def sheet_problems(system: System, sheet: Sheet) -> Iterator[Problem]:
+    yield from row_problems(system, "traits", system.traits, sheet.traits)
+    yield from row_problems(system, "skills", system.skills, sheet.skills)
+    yield from pool_problems(system, sheet.pools)
+    if sheet.trouble and not system.has_trouble:
+        yield Problem("trouble", None, "name", f"{system.name} has no Trouble Trait.")
+
+
+def row_problems(
+    system: System, section: str, scale: Scale | None, rows: Sequence[Row]
+) -> Iterator[Problem]:
+    yield from _repeats(section, rows)
+    for index, row in enumerate(rows):
+        if message := scale.problem(row.value) if scale else f"{system.name} has no Skills.":
+            yield Problem(section, index, "value", message)
+        if row.defence and not system.has_defence:
+            yield Problem(section, index, "defence", f"{system.name} has no Defence.")
+        elif row.defence and any(earlier.defence for earlier in rows[:index]):
+            yield Problem(section, index, "defence", "Only one stat can defend.")
+
+
+def pool_problems(system: System, pools: Sequence[PoolRow]) -> Iterator[Problem]:
+    yield from _repeats("pools", pools)
+    own = [pool for pool in pools if not points_name(system, pool.name)]
+    if len(own) > MOST_POOLS:
+        yield Problem("pools", None, "name", f"A sheet holds up to {MOST_POOLS} pools of its own.")
+    for index, pool in enumerate(pools):
+        if pool.maximum is None:
+            continue
+        if name := points_name(system, pool.name):
+            yield Problem("pools", index, "maximum", f"{name} has no maximum.")
+        elif pool.balance > pool.maximum:
+            message = f"{pool.name} holds {pool.balance}, which is over {pool.maximum}."
+            yield Problem("pools", index, "maximum", message)
+
+
+def points_name(system: System, name: str) -> str | None:
+    """Karma or Advancement, if this is a way to write one and the system has it."""
+    plain = fold(name).removesuffix(" points").removesuffix(" point")
+    found = {"karma": KARMA, "advancement": ADVANCEMENT}.get(plain)
+    return found if found in system.points else None
+
+
+def _repeats(section: str, rows: Sequence[Row | PoolRow]) -> Iterator[Problem]:
+    seen = set()
+    for index, row in enumerate(rows):
+        key = fold(row.name)
+        if isinstance(row, PoolRow):
+            key = key.removesuffix(" points").removesuffix(" point")
+        if key in seen:
+            yield Problem(section, index, "name", f"{row.name} is on this list already.")
+        seen.add(key)

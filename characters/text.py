@@ -1,0 +1,32 @@
+"""Limits on what users type, and the one way it is tidied and compared."""
+
+import re
+import unicodedata
+
+NAME_LENGTH = 80
+# Five by Five players often name a Trait with a whole sentence.
+TRAIT_LENGTH = 120
+LABEL_LENGTH = 120
+CONCEPT_LENGTH = 200
+REASON_LENGTH = 200
+DESCRIPTION_LENGTH = 500
+NOTES_LENGTH = 10_000
+
+# Control codes and lone surrogates cannot all be stored; the last two are invisible paste debris.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u200b\ufeff]")
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+def paragraphs(text: str) -> str:
+    lines = _UNPRINTABLE.sub("", text).splitlines()
+    return "\n".join(line.rstrip() for line in lines).strip()
+
+
+def fold(text: str) -> str:
+    """The form in which texts are compared: without case, in any script."""
+    folded = unicodedata.normalize("NFKC", one_line(text)).casefold()
+    # Turkish has two pairs of the letter I, and phones type a curly apostrophe.
+    return folded.replace("i\u0307", "i").replace("ı", "i").replace("’", "'")

@@ -1,0 +1,102 @@
+"""Handfuls of dice: how they are written, which faces they can show, and what they add up to."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate, groupby
+from math import prod
+from operator import sub
+
+from characters.errors import BadInput
+
+MOST_DICE = 100
+MOST_SIDES = 1_000
+MOST_BONUS = 9_999
+NOTATION_LENGTH = 60
+ACCEPTED = (
+    f"Write dice like 2d6+1, d20 or 3D6 - 1: up to {MOST_DICE} dice of 2 to {MOST_SIDES:,} sides, "
+    f"plus or minus a number up to {MOST_BONUS:,}."
+)
+
+_TERM = re.compile(r"\+(?P<count>[0-9]*)d(?P<sides>[0-9]+|%)|(?P<bonus>[+-][0-9]+)")
+
+
+@dataclass(frozen=True)
+class Dice:
+    sides: tuple[int, ...]
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        dice = "+".join(f"{len(list(same))}D{sides}" for sides, same in groupby(self.sides))
+        return (dice or "no dice") + (f"{self.bonus:+}" if self.bonus else "")
+
+    @property
+    def lowest(self) -> int:
+        return len(self.sides) + self.bonus
+
+    @property
+    def highest(self) -> int:
+        return sum(self.sides) + self.bonus
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(self.lowest + self.highest, 2)
+
+    def check(self, faces: Sequence[int]) -> None:
+        if len(faces) != len(self.sides):
+            raise BadInput(f"This roll is {self}: give {len(self.sides)} faces, not {len(faces)}.")
+        for face, sides in zip(faces, self.sides, strict=True):
+            if not 1 <= face <= sides:
+                raise BadInput(f"A D{sides} shows 1 to {sides}, never {face}.")
+
+    def total(self, faces: Sequence[int]) -> int:
+        return sum(faces) + self.bonus
+
+    def distribution(self) -> dict[int, Fraction]:
+        throws = prod(self.sides)
+        counts = enumerate(count_sums(self.sides), start=self.lowest)
+        return {total: Fraction(count, throws) for total, count in counts}
+
+    def chance_of_at_least(self, total: int) -> Fraction:
+        reaching = count_sums(self.sides)[max(total - self.lowest, 0) :]
+        return Fraction(sum(reaching), prod(self.sides))
+
+
+@lru_cache(maxsize=128)
+def count_sums(dice: tuple[int, ...]) -> tuple[int, ...]:
+    """How many throws give each sum, from the lowest up."""
+    counts = [1]
+    for sides in dice:
+        # One more die makes each count the sum of a window of the old ones, and a difference
+        # of running totals gives every window in one pass.
+        running = list(accumulate(counts + [0] * (sides - 1)))
+        counts = list(map(sub, running, [0] * sides + running))
+    return tuple(counts)
+
+
+@lru_cache(maxsize=256)
+def parse_dice(notation: str) -> Dice:
+    if len(notation) > NOTATION_LENGTH:
+        raise BadInput(ACCEPTED)
+    tidy = unicodedata.normalize("NFKC", notation).lower().replace("−", "-").replace("–", "-")
+    # Spaces go only from round signs and the d, so that "2d6 1" does not become 2d61.
+    tidy = re.sub(r"\s*([-+d])\s*", r"\1", tidy.strip())
+    sides: list[int] = []
+    bonus = 0
+    for term in re.split(r"(?=[-+])", tidy if tidy.startswith(("+", "-")) else f"+{tidy}")[1:]:
+        if not (match := _TERM.fullmatch(term)):
+            raise BadInput(ACCEPTED)
+        if match["bonus"]:
+            bonus += int(match["bonus"])
+            continue
+        count, size = int(match["count"] or 1), int(match["sides"].replace("%", "100"))
+        if not (1 <= count <= MOST_DICE - len(sides) and 2 <= size <= MOST_SIDES):
+            raise BadInput(ACCEPTED)
+        sides += [size] * count
+    dice = Dice(tuple(sides), bonus)
+    if not sides or abs(bonus) > MOST_BONUS or len(str(dice)) > NOTATION_LENGTH:
+        raise BadInput(ACCEPTED)
+    return dice
