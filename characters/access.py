@@ -1,0 +1,59 @@
+"""Load an object and check the right to it in one call. What you may not see is a 404."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django_htmx.middleware import HtmxDetails
+
+from characters.models import Character, Membership, Pool, User
+
+
+class Request(HttpRequest):
+    """A request that has passed the middleware. For type checking only."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def get_member(user: User, campaign_id: int) -> Membership:
+    members = Membership.objects.select_related("campaign")
+    member = get_object_or_404(members, campaign_id=campaign_id, user_id=user.pk)
+    member.user = user
+    return member
+
+
+def get_gm(user: User, campaign_id: int) -> Membership:
+    member = get_member(user, campaign_id)
+    require_gm(member)
+    return member
+
+
+def get_character(user: User, character_id: int) -> tuple[Membership, Character]:
+    character = get_object_or_404(Character, pk=character_id)
+    member = get_member(user, character.campaign_id)
+    if character.npc and not member.is_gm:
+        raise Http404
+    character.campaign = member.campaign
+    return member, character
+
+
+def get_own_character(user: User, character_id: int) -> tuple[Membership, Character]:
+    member, character = get_character(user, character_id)
+    require_control(member, character)
+    return member, character
+
+
+def get_pool(user: User, pool_id: int) -> tuple[Membership, Pool]:
+    pool = get_object_or_404(Pool.objects.in_use(), pk=pool_id)
+    member, pool.character = get_own_character(user, pool.character_id)
+    return member, pool
+
+
+def require_gm(member: Membership) -> None:
+    if not member.is_gm:
+        raise PermissionDenied("Only a GM can do that.")
+
+
+def require_control(member: Membership, character: Character | None) -> None:
+    if not (member.is_gm or (character and member.controls(character))):
+        raise PermissionDenied("Only that character's player or a GM can do that.")

@@ -1,0 +1,81 @@
+"""Guests, single-use links, API tokens, and leaving."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from characters.errors import Gone
+from characters.membership import close_campaign, remove_member
+from characters.models import ApiToken, LoginLink, User
+
+DEVICE_LINK_LIFE = timedelta(minutes=10)
+SETUP_LINK_LIFE = timedelta(days=1)
+LINK_GONE = "A link like this works once, and not for long. Make a new one where you got it."
+
+
+def create_guest(display_name: str) -> User:
+    return User.objects.create_user(f"guest-{secrets.token_hex(8)}", display_name=display_name)
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Sign-in ignores case, so the count of wrong passwords must too."""
+    return str(User.normalize_username((credentials or request.POST).get("username")))
+
+
+def _digest(secret: str) -> str:
+    # These secrets are long and random, so a slow password hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create_link(user: User | None) -> str:
+    secret = secrets.token_urlsafe(24)
+    life = DEVICE_LINK_LIFE if user else SETUP_LINK_LIFE
+    LoginLink.objects.create(user=user, digest=_digest(secret), expires_at=timezone.now() + life)
+    return secret
+
+
+def _live_links() -> QuerySet[LoginLink]:
+    return LoginLink.objects.filter(expires_at__gt=timezone.now())
+
+
+def find_link(secret: str, *, setup: bool) -> LoginLink:
+    link = _live_links().filter(digest=_digest(secret), user__isnull=setup).first()
+    if link is None or (setup and admin_exists()):
+        raise Gone(LINK_GONE)
+    return link
+
+
+def use_link(link: LoginLink) -> None:
+    # Of two requests that found the link, only one deletes it.
+    if not _live_links().filter(pk=link.pk).delete()[0]:
+        raise Gone(LINK_GONE)
+
+
+def admin_exists() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def create_token(user: User, name: str) -> str:
+    secret = f"ff_{secrets.token_urlsafe(32)}"
+    ApiToken.objects.create(user=user, name=name, digest=_digest(secret))
+    return secret
+
+
+def token_user(secret: str) -> User | None:
+    return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    for member in user.memberships.order_by("campaign_id"):
+        if member.is_gm and member.campaign.members.count() == 1:
+            close_campaign(member)
+        else:
+            remove_member(member, member)
+    user.delete()

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from characters.admin.base import NoDeleting, acting_gm
+from characters.forms.base import ChangesForm
+from characters.membership import close_campaign, configure_campaign
+from characters.models import Campaign, Membership
+
+
+class MemberInline(NoDeleting, admin.TabularInline):
+    """Lets an admin give a campaign a GM. Removing a member is that GM's job."""
+
+    model = Membership
+    form = ChangesForm
+    fields = ["user", "is_gm"]
+    autocomplete_fields = ["user"]
+    extra = 0
+
+
+@admin.register(Campaign)
+class CampaignAdmin(NoDeleting, admin.ModelAdmin):
+    form = ChangesForm
+    exclude = ["invite_code"]
+    inlines = [MemberInline]
+    list_display = ["name", "system", "created_at", "expires_at"]
+    list_filter = ["system"]
+    search_fields = ["name"]
+    ordering = ["-id"]
+    actions = ["delete_campaigns"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Campaign | None = None) -> list[str]:
+        return ["system"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Campaign, form: Any, change: bool) -> None:
+        if change:
+            configure_campaign(acting_gm(request, obj.pk), form.changes)
+        else:
+            obj.save()
+
+    @admin.action(description="Delete with all their rolls", permissions=["change"])
+    def delete_campaigns(self, request: HttpRequest, chosen: QuerySet) -> HttpResponse | None:
+        if "confirmed" not in request.POST:
+            context = self.admin_site.each_context(request) | {"campaigns": chosen}
+            return render(request, "admin/delete_campaigns.html", context)
+        for campaign in chosen:
+            close_campaign(acting_gm(request, campaign.pk))
+        self.message_user(request, "Closed to everyone. Their rows go within a few minutes.")
+        return None

@@ -1,0 +1,186 @@
+"""Making and changing sheets."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from django.core.exceptions import PermissionDenied
+
+from characters import points
+from characters.access import require_control, require_gm
+from characters.errors import BadInput, Refused
+from characters.history import changes_since, read_sheet, record, recording_edit
+from characters.models import Character, Membership, Trait
+from characters.sheet import (
+    CharacterFile,
+    PoolRow,
+    Sheet,
+    check_sheet,
+    points_name,
+    pool_problems,
+)
+from characters.systems import KARMA, SYSTEMS
+from characters.text import NAME_LENGTH, fold
+from characters.writes import Write, writing
+
+
+class Cast(StrEnum):
+    """Who plays a new character."""
+
+    CLAIMABLE = "claimable"
+    NPC = "npc"
+    MINE = "mine"
+
+
+class StaleEdit(Refused):
+    """Someone else edited the sheet after this form was opened."""
+
+
+def create_characters(
+    member: Membership,
+    sheets: Sequence[Sheet],
+    cast: Cast = Cast.MINE,
+    *,
+    origin: str = "Built",
+    key: str = "",
+) -> list[Character]:
+    """All of the sheets or none. A repeat of the same form creates nothing."""
+    if not member.is_gm and (cast != Cast.MINE or any(sheet.npc for sheet in sheets)):
+        raise PermissionDenied("Only a GM can add an NPC, or a character for someone else.")
+    for sheet in sheets:
+        check_sheet(member.campaign.game, sheet)
+    with writing(member) as write:
+        if write.is_repeat(key, sheets, cast):
+            return []
+        return [_create(write, sheet, cast, origin) for sheet in sheets]
+
+
+def import_character(member: Membership, file: CharacterFile, cast: Cast = Cast.MINE) -> Character:
+    if file.system != member.campaign.system:
+        raise BadInput(
+            f"system: this character is for {SYSTEMS[file.system].name}, "
+            f"and the campaign plays {member.campaign.game.name}."
+        )
+    return create_characters(member, [file], cast, origin="Imported")[0]
+
+
+def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
+    member, campaign = write.member, write.campaign
+    # Otherwise a player could step round the lock by uploading a better copy.
+    locked = campaign.sheets_locked and not member.is_gm
+    if locked and campaign.characters.filter(owner=member.user_id).exists():
+        raise PermissionDenied("The sheets are locked, so a GM must add your next character.")
+    npc = sheet.npc or cast == Cast.NPC
+    character = campaign.characters.create(
+        name=sheet.name,
+        concept=sheet.concept,
+        notes=sheet.notes,
+        retired=sheet.retired,
+        npc=npc,
+        owner_id=member.user_id if cast == Cast.MINE and not npc else None,
+        claimable=cast == Cast.CLAIMABLE and not npc,
+        revision=write.revision,
+    )
+    store_rows(character, sheet)
+    given = {points_name(campaign.game, pool.name): pool.balance for pool in sheet.pools}
+    open_points(write, character, given)
+    _store_pools(write, character, sheet.pools, origin)
+    values = [f"{row.name} {row.value}" for row in sheet.traits + sheet.skills]
+    values += [f"{pool.balance} {pool.name}" for pool in sheet.pools if pool.balance]
+    record(write, character, f"{origin}: {', '.join(values) or 'an empty sheet'}.", notable=True)
+    return character
+
+
+def open_points(write: Write, character: Character, imported: dict[str | None, int]) -> None:
+    for position, name in enumerate(write.campaign.game.points):
+        pool = character.pools.create(name=name, built_in=True, position=position)
+        starting = write.campaign.starting_karma if name == KARMA else 0
+        if amount := imported.get(name, starting):
+            reason = "Imported" if name in imported else "Starting Karma"
+            points.post(write, pool, amount, points.Kind.OPENING, reason)
+
+
+def edit_character(member: Membership, character: Character, sheet: Sheet, revision: int) -> None:
+    """Make the stored sheet match. Balances of existing pools are never taken from `sheet`."""
+    require_control(member, character)
+    check_sheet(member.campaign.game, sheet)
+    with writing(member) as write:
+        character.refresh_from_db()
+        if character.revision != revision:
+            raise StaleEdit(stale_message(character, revision))
+        with recording_edit(write, character) as before:
+            if write.campaign.sheets_locked and not member.is_gm:
+                _refuse_raises(before, sheet)
+            character.name, character.concept = sheet.name, sheet.concept
+            character.notes = sheet.notes
+            character.save(update_fields=["name", "concept", "notes"])
+            store_rows(character, sheet)
+            _store_pools(write, character, sheet.pools, "Added to the sheet")
+
+
+def stale_message(character: Character, revision: int) -> str:
+    return f"This sheet changed while you were editing. {changes_since(character, revision)}"
+
+
+def _refuse_raises(before: Sheet, after: Sheet) -> None:
+    for kind, rows in after.lists.items():
+        by_pk = {row.pk: row.value for row in before.lists[kind]}
+        # By name too, or swapping two names would raise one of them for nothing.
+        by_name = {fold(row.name): row.value for row in before.lists[kind]}
+        for row in rows:
+            if row.value > min(by_pk.get(row.pk, -1), by_name.get(fold(row.name), row.value)):
+                raise Refused(f"The sheets are locked, so you cannot add or raise {row.name} here.")
+
+
+def store_rows(character: Character, sheet: Sheet) -> None:
+    stored = {(row.kind, row.pk): row for row in character.rows.all()}
+    for kind, rows in sheet.lists.items():
+        for position, row in enumerate(rows):
+            trait = stored.pop((kind, row.pk or 0), None) or Trait(character=character, kind=kind)
+            trait.name, trait.value, trait.description = row.name, row.value, row.description
+            trait.defence, trait.position = row.defence, position
+            trait.save()
+    character.rows.filter(pk__in=[pk for _, pk in stored]).delete()
+    if sheet.trouble:
+        character.rows.create(kind=Trait.Kind.TROUBLE, **sheet.trouble.model_dump())
+
+
+def _store_pools(write: Write, character: Character, rows: Sequence[PoolRow], why: str) -> None:
+    system = write.campaign.game
+    stored = {pool.pk: pool for pool in character.pools.in_use().filter(built_in=False)}
+    for position, row in enumerate(row for row in rows if not points_name(system, row.name)):
+        if pool := stored.pop(row.pk or 0, None):
+            for problem in pool_problems(
+                system, [row.model_copy(update={"balance": pool.balance})]
+            ):
+                raise Refused(problem.message)
+            pool.name, pool.maximum, pool.position = row.name, row.maximum, position
+            pool.save(update_fields=["name", "maximum", "position"])
+        else:
+            pool = character.pools.create(name=row.name, maximum=row.maximum, position=position)
+            if row.balance:
+                points.post(write, pool, row.balance, points.Kind.OPENING, why)
+    for pool in stored.values():
+        if pool.balance:
+            points.post(write, pool, -pool.balance, points.Kind.ADJUSTED, "Taken off the sheet")
+        pool.removed = True
+        pool.save(update_fields=["removed"])
+
+
+def unretire(member: Membership, character: Character) -> None:
+    require_control(member, character)
+    with writing(member) as write, recording_edit(write, character):
+        character.retired = False
+        character.save(update_fields=["retired"])
+
+
+def duplicate_npc(gm: Membership, npc: Character) -> Character:
+    require_gm(gm)
+    if not npc.npc:
+        raise Refused("Only an NPC can be duplicated.")
+    with writing(gm) as write:
+        taken = set(write.campaign.characters.values_list("name", flat=True))
+        stem, _, last = npc.name.rpartition(" ")
+        stem = (stem if stem and last.isdecimal() else npc.name)[: NAME_LENGTH - 6]
+        names = (f"{stem} {number}" for number in range(2, len(taken) + 3))
+        changes = {"name": next(name for name in names if name not in taken), "retired": False}
+        return _create(write, read_sheet(npc).model_copy(update=changes), Cast.NPC, "Duplicated")

@@ -1,0 +1,63 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+
+from characters.fields import LineInput
+from characters.models import ApiToken, User
+from characters.text import NAME_LENGTH, fold
+
+
+class UsernameField(auth_forms.UsernameField):
+    def to_python(self, value: Any) -> Any:
+        return User.normalize_username(super().to_python(value))
+
+
+class SignUpForm(auth_forms.BaseUserCreationForm):
+    """Creates an account or, given a guest, turns that guest into one."""
+
+    class Meta:
+        model = User
+        fields = ["username", "display_name"]
+        field_classes = {"username": UsernameField}
+        help_texts = {
+            "username": "For signing in: letters, digits and @ . + - _",
+            "display_name": "What others see. Leave it empty to use your username.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["username"] = ""
+        self.fields["password1"].help_text = "At least 8 characters."
+        self.fields["password2"].help_text = ""
+        self.fields["password2"].label = "Password again"
+
+
+class NameForm(forms.Form):
+    display_name = LineInput(
+        label="Your name",
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput(attrs={"autocomplete": "nickname"}),
+    )
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = ApiToken
+        fields = ["name"]
+
+
+class ConfirmForm(forms.Form):
+    """Asks for a name to be typed before something is deleted for good."""
+
+    name = LineInput(widget=forms.TextInput(attrs={"autocomplete": "off"}))
+
+    def __init__(self, *args: Any, expected: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.expected = expected
+        self.fields["name"].label = f"Type “{expected}” to confirm"
+
+    def clean_name(self) -> str:
+        if fold(self.cleaned_data["name"]) != fold(self.expected):
+            raise forms.ValidationError("That is not the name, so nothing was deleted.")
+        return self.expected

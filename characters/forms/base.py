@@ -1,0 +1,40 @@
+import secrets
+from typing import Any
+
+from django import forms
+
+from characters.errors import BadInput
+
+
+class OnceForm(forms.Form):
+    """Carries a key by which the server knows a second tap or a retry."""
+
+    key = forms.CharField(
+        initial=secrets.token_hex, required=False, max_length=100, widget=forms.HiddenInput
+    )
+
+
+class ChangesForm(forms.ModelForm):
+    """Reports only the fields that its user changed, so a stale page undoes nobody's edit."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+def first_error(form: forms.BaseForm) -> str:
+    for name, errors in form.errors.items():
+        return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
+    return ""
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """The data of a small htmx form, which stays on the page as typed if it is refused."""
+    if not form.is_valid():
+        raise BadInput(first_error(form))
+    return form.cleaned_data

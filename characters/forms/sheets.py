@@ -1,0 +1,229 @@
+"""The builder and the editor, which are the same forms with different starting values."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from characters import text
+from characters.editing import Cast
+from characters.fields import LineInput, NumberInput, ParagraphsInput
+from characters.forms.base import OnceForm
+from characters.models import Membership
+from characters.sheet import (
+    MOST_POINTS,
+    MOST_POOLS,
+    MOST_ROWS,
+    PoolRow,
+    Row,
+    Sheet,
+    Trouble,
+    points_name,
+    sheet_problems,
+)
+from characters.systems import Scale, System
+
+LONGEST_MENU = 12
+
+
+class NewCharacterForm(OnceForm):
+    """The one question that only a GM is asked."""
+
+    cast = forms.ChoiceField(
+        label="Who plays it?",
+        choices=[
+            (Cast.CLAIMABLE.value, "A player, who will claim it"),
+            (Cast.NPC.value, "An NPC, whose sheet only GMs see"),
+            (Cast.MINE.value, "I do"),
+        ],
+        initial=Cast.CLAIMABLE.value,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not member.is_gm:
+            del self.fields["cast"]
+
+    def chosen_cast(self) -> Cast:
+        return Cast(self.cleaned_data.get("cast", Cast.MINE))
+
+
+class AboutForm(forms.Form):
+    name = LineInput(max_length=text.NAME_LENGTH)
+    concept = LineInput(
+        max_length=text.CONCEPT_LENGTH, required=False, help_text="Who they are, in a line."
+    )
+    trouble = LineInput(
+        label="Trouble Trait",
+        max_length=text.TRAIT_LENGTH,
+        required=False,
+        help_text="A flaw that only succeeds on doubles. Trying it earns Karma.",
+    )
+    trouble_description = LineInput(
+        label="Description of the Trouble", max_length=text.DESCRIPTION_LENGTH, required=False
+    )
+    notes = ParagraphsInput(
+        max_length=text.NOTES_LENGTH,
+        required=False,
+        help_text=f"For the player and the GMs only. Up to {text.NOTES_LENGTH:,} characters.",
+    )
+    revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("trouble_description") and self.cleaned_data.get("trouble") == "":
+            self.add_error("trouble", "Name the Trouble, or clear its description.")
+
+
+class ListedForm(forms.Form):
+    """One row. A row with nothing typed in it is a suggestion not taken up, and is skipped."""
+
+    pk = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    needs_a_name: tuple[str, ...]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("name") == "" and any(data.get(name) for name in ("pk", *self.needs_a_name)):
+            self.add_error("name", "Give this row a name, or remove it.")
+
+
+class RowForm(ListedForm):
+    name = LineInput(max_length=text.TRAIT_LENGTH, required=False)
+    value = NumberInput(required=False)
+    description = LineInput(max_length=text.DESCRIPTION_LENGTH, required=False)
+    defence = forms.BooleanField(label="This stat defends", required=False)
+    needs_a_name = ("description",)
+
+    def __init__(self, *args: Any, system: System, scale: Scale, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.scale = scale
+        name, value = self.fields["name"], self.fields["value"]
+        name.widget.attrs["placeholder"] = name.label = f"{scale.noun.capitalize()} name"
+        value.label = scale.value_noun.capitalize()
+        value.widget.attrs |= {"min": scale.values[0], "max": scale.values[-1]}
+        if len(scale.values) <= LONGEST_MENU:
+            value.widget = forms.Select(choices=[(legal, legal) for legal in scale.values])
+        if not system.has_defence:
+            del self.fields["defence"]
+
+    def clean(self) -> None:
+        super().clean()
+        data = self.cleaned_data
+        if data.get("name") and "value" in data:
+            missing = data["value"] is None
+            if message := "Give it a value." if missing else self.scale.problem(data["value"]):
+                self.add_error("value", message)
+
+
+class PoolForm(ListedForm):
+    name = LineInput(
+        label="Pool name",
+        max_length=text.NAME_LENGTH,
+        required=False,
+        widget=forms.TextInput(attrs={"placeholder": "Wounds, Arrows…"}),
+    )
+    balance = NumberInput(label="Starts at", min_value=0, max_value=MOST_POINTS, required=False)
+    maximum = NumberInput(min_value=0, max_value=MOST_POINTS, required=False)
+    needs_a_name = ("balance", "maximum")
+
+    def __init__(self, *args: Any, system: System, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.system = system
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if built_in := points_name(self.system, name):
+            raise forms.ValidationError(f"Every sheet has {built_in} already.")
+        return name
+
+
+RowFormSet = forms.formset_factory(RowForm, extra=0, max_num=MOST_ROWS, validate_max=True)
+PoolFormSet = forms.formset_factory(PoolForm, extra=0, max_num=MOST_POOLS, validate_max=True)
+
+
+class SheetForms:
+    def __init__(
+        self, system: System, data: QueryDict | None, stored: Sheet | None = None, revision: int = 0
+    ) -> None:
+        self.system = system
+        self.balances = {pool.pk: pool.balance for pool in stored.pools} if stored else {}
+        self.about = AboutForm(data, initial=_about(stored) | {"revision": revision})
+        self.lists = {
+            f"{kind}s": RowFormSet(
+                data,
+                prefix=f"{kind}s",
+                initial=[dict(row) for row in stored.lists[kind]] if stored else _suggested(scale),
+                form_kwargs={"system": system, "scale": scale},
+            )
+            for kind, scale in system.scales.items()
+        }
+        own = [p for p in stored.pools if not points_name(system, p.name)] if stored else []
+        self.pools = PoolFormSet(
+            data,
+            prefix="pools",
+            initial=[dict(pool) for pool in own],
+            form_kwargs={"system": system},
+        )
+
+    def sheet(self) -> Sheet | None:
+        """The sheet as typed or, with each problem put beside its field, None."""
+        formsets: dict[str, Any] = self.lists | {"pools": self.pools}
+        valid = [form.is_valid() for form in (self.about, *formsets.values())]
+        if not all(valid):
+            return None
+        filled = {
+            section: [form for form in formset if form.cleaned_data.get("name")]
+            for section, formset in formsets.items()
+        }
+        about = self.about.cleaned_data
+        sheet = Sheet(
+            name=about["name"],
+            concept=about["concept"],
+            notes=about["notes"],
+            traits=[Row(**form.cleaned_data) for form in filled["traits"]],
+            skills=[Row(**form.cleaned_data) for form in filled.get("skills", [])],
+            pools=[self._pool(form.cleaned_data) for form in filled["pools"]],
+        )
+        if about["trouble"] and self.system.has_trouble:
+            sheet.trouble = Trouble(name=about["trouble"], description=about["trouble_description"])
+        problems = list(sheet_problems(self.system, sheet))
+        for problem in problems:
+            filled[problem.section][problem.row or 0].add_error(problem.field, problem.message)
+        return None if problems else sheet
+
+    def _pool(self, data: dict[str, Any]) -> PoolRow:
+        balance = self.balances.get(data["pk"], data["balance"] or 0)
+        return PoolRow.model_validate(data | {"balance": balance})
+
+
+def _about(sheet: Sheet | None) -> dict[str, Any]:
+    if sheet is None:
+        return {}
+    trouble = sheet.trouble
+    return sheet.model_dump(include={"name", "concept", "notes"}) | (
+        {"trouble": trouble.name, "trouble_description": trouble.description} if trouble else {}
+    )
+
+
+def _suggested(scale: Scale) -> list[dict[str, Any]]:
+    return [{"name": name, "value": value} for name, value in scale.suggested]
+
+
+class PasteForm(NewCharacterForm):
+    text = forms.CharField(
+        label="Stat block",
+        strip=False,
+        widget=forms.Textarea(attrs={"rows": 14, "spellcheck": "false"}),
+    )
+    field_order = ["text"]
+
+
+class UploadForm(NewCharacterForm):
+    file = forms.FileField(label="Character file", widget=forms.FileInput({"accept": ".json"}))
+    field_order = ["file"]
+
+
+class AdvanceForm(forms.Form):
+    kind = forms.CharField()
+    name = LineInput(max_length=text.TRAIT_LENGTH)
+    value = forms.IntegerField()

@@ -1,0 +1,120 @@
+"""Reads a stored sheet as a value, and records how it differs after an edit."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from characters.models import Character, Pool, Trait
+from characters.sheet import CharacterFile, PoolRow, Row, Sheet, Trouble
+from characters.systems import System
+from characters.writes import Write
+
+
+def read_sheet(character: Character) -> Sheet:
+    return sheet_of(character, character.rows.all(), character.pools.all())
+
+
+def read_character_file(character: Character) -> CharacterFile:
+    header = {"format": "fivefold.character", "version": 1, "system": character.campaign.system}
+    return CharacterFile.model_validate(header | dict(read_sheet(character)))
+
+
+def sheet_of(character: Character, rows: Iterable[Trait], pools: Iterable[Pool] = ()) -> Sheet:
+    sheet = Sheet(
+        name=character.name,
+        concept=character.concept,
+        notes=character.notes,
+        pools=[
+            PoolRow(name=pool.name, balance=pool.balance, maximum=pool.maximum, pk=pool.pk)
+            for pool in pools
+            if not pool.removed
+        ],
+        npc=character.npc,
+        retired=character.retired,
+    )
+    for row in rows:
+        if row.kind == Trait.Kind.TROUBLE:
+            sheet.trouble = Trouble(name=row.name, description=row.description)
+        else:
+            sheet.lists[row.kind].append(Row.model_validate(row, from_attributes=True))
+    return sheet
+
+
+def record(write: Write, character: Character, summary: str, *, notable: bool = False) -> None:
+    character.changes.create(
+        revision=write.revision, summary=summary, notable=notable, **write.signature
+    )
+
+
+@contextmanager
+def recording_edit(write: Write, character: Character, source: str = "") -> Iterator[Sheet]:
+    """Yield the sheet as stored, and write whatever then changes into its history."""
+    stored = Character.objects.filter(pk=character.pk)
+    before = read_sheet(stored.get())
+    yield before
+    after = read_sheet(stored.get())
+    character.revision = write.revision
+    if _defence(before) != _defence(after):
+        character.defence_revision = write.revision
+    character.save(update_fields=["revision", "defence_revision"])
+    if changes := list(_differences(write.campaign.game, before, after)):
+        summary = " ".join([*changes, source]).strip()
+        record(write, character, summary, notable=_values(before) != _values(after))
+
+
+def changes_since(character: Character, revision: int) -> str:
+    changes = character.changes.filter(revision__gt=revision).order_by("id")
+    return " ".join(f"{change.actor_name}: {change.summary}" for change in changes)
+
+
+def _defence(sheet: Sheet) -> tuple[int | None, int] | None:
+    return (sheet.defence.pk, sheet.defence.value) if sheet.defence else None
+
+
+def _values(sheet: Sheet) -> set[tuple[str, str, int]]:
+    return {(kind, row.name, row.value) for kind, rows in sheet.lists.items() for row in rows}
+
+
+def _differences(system: System, before: Sheet, after: Sheet) -> Iterator[str]:
+    if before.name != after.name:
+        yield f"Renamed {before.name} to {after.name}."
+    if before.concept != after.concept:
+        yield f"Concept is now “{after.concept}”."
+    if before.notes != after.notes:
+        yield "Edited the notes."
+    for kind, scale in system.scales.items():
+        yield from _list_differences(scale.noun, before.lists[kind], after.lists[kind])
+    if before.trouble != after.trouble:
+        yield f"Trouble is now “{after.trouble.name}”." if after.trouble else "Removed the Trouble."
+    yield from _list_differences("pool", before.pools, after.pools)
+    if before.retired != after.retired:
+        yield "Retired." if after.retired else "Back in play."
+
+
+def _list_differences(
+    noun: str, before: Iterable[Row | PoolRow], after: Iterable[Row | PoolRow]
+) -> Iterator[str]:
+    olds, news = {row.pk: row for row in before}, {row.pk: row for row in after}
+    for pk, new in news.items():
+        if old := olds.get(pk):
+            yield from _row_differences(old, new)
+        else:
+            yield f"Added {noun} {new.name}" + (
+                f" at {new.value}." if isinstance(new, Row) else "."
+            )
+    yield from (f"Removed {noun} {old.name}." for pk, old in olds.items() if pk not in news)
+    if [pk for pk in olds if pk in news] != [pk for pk in news if pk in olds]:
+        yield f"Reordered the {noun}s."
+
+
+def _row_differences(old: Row | PoolRow, new: Row | PoolRow) -> Iterator[str]:
+    if old.name != new.name:
+        yield f"Renamed {old.name} to {new.name}."
+    if isinstance(old, Row) and isinstance(new, Row):
+        if old.value != new.value:
+            yield f"{new.name} from {old.value} to {new.value}."
+        if old.description != new.description:
+            yield f"Edited the description of {new.name}."
+        if old.defence != new.defence:
+            yield f"{new.name} {'now' if new.defence else 'no longer'} defends."
+    elif isinstance(old, PoolRow) and isinstance(new, PoolRow) and old.maximum != new.maximum:
+        yield f"{new.name} has {'no maximum' if new.maximum is None else f'maximum {new.maximum}'}."

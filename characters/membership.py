@@ -1,0 +1,106 @@
+"""Who is in a campaign, and who plays which character."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from characters.access import require_gm
+from characters.errors import Refused
+from characters.history import record
+from characters.models import Campaign, Character, Membership, User
+from characters.models.campaigns import new_invite_code
+from characters.writes import Write, writing
+
+
+@transaction.atomic
+def create_campaign(
+    user: User, name: str, system: str, expires_at: datetime | None = None
+) -> Membership:
+    campaign = Campaign.objects.create(name=name, system=system, expires_at=expires_at)
+    return Membership.objects.create(campaign=campaign, user=user, is_gm=True)
+
+
+def join_campaign(user: User, campaign: Campaign) -> Membership:
+    with writing(Membership(campaign=campaign, user=user)):
+        return campaign.members.get_or_create(user=user)[0]
+
+
+def reset_invite(gm: Membership) -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        write.campaign.invite_code = new_invite_code()
+        write.campaign.save(update_fields=["invite_code"])
+
+
+def set_gm(gm: Membership, member: Membership, is_gm: bool) -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        write.campaign.members.filter(pk=member.pk).update(is_gm=is_gm)
+        _require_a_gm(write)
+
+
+def remove_member(actor: Membership, member: Membership) -> None:
+    """A GM removes anyone, and anyone may leave. Their characters wait for a GM to hand on."""
+    if actor.pk != member.pk:
+        require_gm(actor)
+    with writing(actor) as write:
+        for character in write.campaign.characters.filter(owner=member.user_id):
+            _set_owner(write, character, None)
+        write.campaign.members.filter(pk=member.pk).delete()
+        _require_a_gm(write)
+
+
+def _require_a_gm(write: Write) -> None:
+    if not write.campaign.members.filter(is_gm=True).exists():
+        raise Refused(f"{write.campaign} needs a GM. Make someone else one first, or delete it.")
+
+
+def close_campaign(gm: Membership) -> None:
+    """Put a campaign out of everyone's reach at once. Housekeeping then deletes its rows."""
+    require_gm(gm)
+    with writing(gm) as write:
+        write.campaign.members.all().delete()
+        write.campaign.invite_code, write.campaign.expires_at = new_invite_code(), timezone.now()
+        write.campaign.save(update_fields=["invite_code", "expires_at"])
+
+
+def claim_character(member: Membership, character: Character) -> None:
+    with writing(member) as write:
+        character.refresh_from_db()
+        if character.owner_id == member.user_id:
+            return
+        if not character.claimable or character.retired:
+            raise Refused(f"{character} is not free to claim. Ask your GM.")
+        _set_owner(write, character, member.user)
+
+
+def hand_over(gm: Membership, character: Character, member: Membership | None) -> None:
+    """Give a character to a member or, with none, leave it for anyone to claim."""
+    require_gm(gm)
+    if character.npc:
+        raise Refused("An NPC stays with the GMs.")
+    with writing(gm) as write:
+        _set_owner(write, character, member.user if member else None, claimable=member is None)
+
+
+def _set_owner(
+    write: Write, character: Character, owner: User | None, *, claimable: bool = False
+) -> None:
+    character.owner, character.claimable, character.revision = owner, claimable, write.revision
+    character.save(update_fields=["owner", "claimable", "revision"])
+    record(write, character, f"Now played by {owner or 'nobody'}.")
+
+
+def set_on_stage(gm: Membership, npc: Character, on_stage: bool) -> None:
+    require_gm(gm)
+    with writing(gm):
+        npc.on_stage = on_stage
+        npc.save(update_fields=["on_stage"])
+
+
+def configure_campaign(gm: Membership, changes: dict[str, Any]) -> None:
+    require_gm(gm)
+    with writing(gm):
+        Campaign.objects.filter(pk=gm.campaign_id).update(**changes)

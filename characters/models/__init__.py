@@ -1,0 +1,21 @@
+from characters.models.accounts import ApiToken, Hit, LoginLink, User
+from characters.models.campaigns import Campaign, Membership, Receipt, Signed, Visibility
+from characters.models.pools import LedgerEntry, Pool
+from characters.models.sheets import Character, SheetChange, Trait
+
+__all__ = [
+    "ApiToken",
+    "Campaign",
+    "Character",
+    "Hit",
+    "LedgerEntry",
+    "LoginLink",
+    "Membership",
+    "Pool",
+    "Receipt",
+    "SheetChange",
+    "Signed",
+    "Trait",
+    "User",
+    "Visibility",
+]

@@ -1,0 +1,65 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.db import models
+from django.utils import timezone
+
+from characters.fields import LineField
+from characters.text import NAME_LENGTH, one_line
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=User.normalize_username(username))
+
+
+class User(auth.AbstractUser):
+    display_name = LineField("name at the table", max_length=NAME_LENGTH, blank=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def __str__(self) -> str:
+        return self.display_name or self.username[:NAME_LENGTH]
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        # Phones capitalise the first letter of whatever is typed.
+        return one_line(super().normalize_username(username or "")).casefold()
+
+    @property
+    def is_guest(self) -> bool:
+        return not self.has_usable_password()
+
+
+class LoginLink(models.Model):
+    """A single-use link. It signs its user in or, with no user, creates the first admin."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="login_links")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Link for {self.user or 'the first admin'}"
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = LineField("what it is for", max_length=NAME_LENGTH)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Hit(models.Model):
+    """One use of something throttled. It is kept here so that every process counts it."""
+
+    key = models.CharField(max_length=100, db_index=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.key

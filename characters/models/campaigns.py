@@ -1,0 +1,128 @@
+from typing import TYPE_CHECKING
+
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+
+from characters.fields import LineField
+from characters.models.accounts import User
+from characters.systems import DEFAULT_SYSTEM, SYSTEMS, System
+from characters.text import NAME_LENGTH
+
+if TYPE_CHECKING:
+    from characters.models.sheets import Character
+
+MOST_STARTING_KARMA = 20
+
+
+def new_invite_code() -> str:
+    # No look-alike letters, since someone will read it out across a table.
+    return get_random_string(14, "abcdefghjkmnpqrstuvwxyz23456789")
+
+
+def system_choices() -> dict[str, str]:
+    return {key: system.name for key, system in SYSTEMS.items()}
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public"
+    PRIVATE = "private"
+    BLIND = "blind"
+
+
+class Campaign(models.Model):
+    class DoublesEarn(models.TextChoices):
+        BOTH = "both", "Karma and Advancement"
+        KARMA = "karma", "Karma only (2014)"
+        ADVANCEMENT = "advancement", "Advancement only (2013)"
+
+    name = LineField(max_length=NAME_LENGTH)
+    system = models.CharField(max_length=30, choices=system_choices, default=DEFAULT_SYSTEM)
+    invite_code = models.CharField(max_length=30, unique=True, default=new_invite_code)
+    # Raised by every write, under this row's lock. Unlike an id it follows the order of commits.
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Set on a demo, and on a campaign that is half imported or half deleted.
+    expires_at = models.DateTimeField(null=True, editable=False)
+
+    allow_real_dice = models.BooleanField(
+        "Players may enter real dice",
+        default=True,
+        help_text="Such rolls are always marked in the log.",
+    )
+    sheets_locked = models.BooleanField(
+        "Lock the sheets",
+        default=False,
+        help_text="Players can then raise a value only with Advancement Points, or by asking a GM.",
+    )
+    doubles_earn = models.CharField(max_length=12, choices=DoublesEarn, default=DoublesEarn.BOTH)
+    trouble_bonus = models.BooleanField(
+        "1 extra Karma for succeeding at Trouble",
+        default=False,
+        help_text="The reading that gives 3 in all.",
+    )
+    zero_buys_critical = models.BooleanField(
+        "A result of 0 can be bought up to a critical",
+        default=False,
+        help_text="0 then counts as the step under 2.",
+    )
+    starting_karma = models.PositiveSmallIntegerField(
+        "Starting Karma", default=0, validators=[MaxValueValidator(MOST_STARTING_KARMA)]
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    @property
+    def game(self) -> System:
+        return SYSTEMS[self.system]
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    is_gm = models.BooleanField("GM", default=False)
+    # How this member last chose to roll, so that a reload never makes a secret roll public.
+    visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PUBLIC)
+    real_dice = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    def controls(self, character: "Character") -> bool:
+        """Whether this member may play the character and see its pools, ledger and notes."""
+        return self.is_gm or character.owner_id == self.user_id
+
+
+class Receipt(models.Model):
+    """Proof that a form went through, so that sending it again does nothing."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="receipts")
+    key = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_receipt")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Signed(models.Model):
+    """Who did something, and when. The name is copied so that history outlives the account."""
+
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    actor_name = models.CharField("by", max_length=NAME_LENGTH)
+    created_at = models.DateTimeField("when", default=timezone.now)
+
+    class Meta:
+        abstract = True

@@ -1,0 +1,73 @@
+from django.db import models
+from django.db.models import F, Q
+
+from characters import text
+from characters.fields import LineField
+from characters.models.campaigns import Signed
+from characters.models.sheets import Character
+
+REASON_ROOM = 400
+
+
+class PoolQuerySet(models.QuerySet["Pool"]):
+    def in_use(self) -> "PoolQuerySet":
+        return self.filter(removed=False)
+
+
+class Pool(models.Model):
+    """Only `characters.points` writes a balance, which is always the sum of the pool's ledger."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="pools")
+    name = LineField(max_length=text.NAME_LENGTH)
+    # Karma and Advancement: the rules pay into them, and only a GM adjusts them by hand.
+    built_in = models.BooleanField(default=False, editable=False)
+    balance = models.PositiveIntegerField(default=0, editable=False)
+    maximum = models.PositiveIntegerField(null=True, blank=True)
+    position = models.PositiveSmallIntegerField(default=0)
+    # A pool taken off the sheet stays for its ledger's sake.
+    removed = models.BooleanField(default=False, editable=False)
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    objects = PoolQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-built_in", "position", "id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(maximum=None) | Q(balance__lte=F("maximum")), name="within_maximum"
+            ),
+            models.UniqueConstraint(
+                fields=["character", "name"], condition=Q(built_in=True), name="one_built_in_each"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_full(self) -> bool:
+        return self.balance == self.maximum
+
+
+class LedgerEntry(Signed):
+    class Kind(models.TextChoices):
+        OPENING = "opening"
+        EARNED = "earned"
+        TAKEN_BACK = "taken back"
+        SPENT = "spent"
+        REFUNDED = "refunded"
+        ADJUSTED = "adjusted"
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="entries")
+    kind = models.CharField(max_length=10, choices=Kind)
+    amount = models.IntegerField()
+    balance = models.PositiveIntegerField("balance after")
+    reason = models.CharField(max_length=REASON_ROOM)
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "ledger line"
+        constraints = [models.CheckConstraint(condition=~Q(amount=0), name="changes_something")]
+
+    def __str__(self) -> str:
+        return f"{self.amount:+} {self.reason}"

@@ -1,0 +1,108 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from characters import text
+from characters.fields import LineField, ParagraphsField
+from characters.models.accounts import User
+from characters.models.campaigns import Campaign, Membership, Signed
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def active(self) -> "CharacterQuerySet":
+        return self.filter(retired=False)
+
+    def party(self) -> "CharacterQuerySet":
+        return self.filter(retired=False, npc=False)
+
+    def named_to_players(self) -> "CharacterQuerySet":
+        return self.filter(Q(npc=False) | Q(on_stage=True))
+
+    def controlled_by(self, member: Membership) -> "CharacterQuerySet":
+        return self if member.is_gm else self.filter(owner=member.user_id)
+
+
+class Character(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    owner = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="characters"
+    )
+    name = LineField(max_length=text.NAME_LENGTH)
+    concept = LineField(max_length=text.CONCEPT_LENGTH, blank=True)
+    notes = ParagraphsField(max_length=text.NOTES_LENGTH, blank=True)
+    npc = models.BooleanField("NPC", default=False)
+    on_stage = models.BooleanField(default=False)
+    # Not simply "has no owner": whoever claims a character also gets its notes and private rolls.
+    claimable = models.BooleanField(default=False)
+    retired = models.BooleanField(default=False)
+    # The campaign's revision when the sheet was last edited, and when its Defence was.
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+    defence_revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(npc=False) | Q(owner=None, claimable=False),
+                name="npcs_belong_to_the_gms",
+                violation_error_message="An NPC has no owner, and cannot be claimed.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.pk])
+
+    @property
+    def is_named_to_players(self) -> bool:
+        return self.on_stage or not self.npc
+
+
+class Trait(models.Model):
+    """A row on a sheet: a Trait or stat, a Skill, or the Trouble Trait, which has no value."""
+
+    class Kind(models.TextChoices):
+        TRAIT = "trait"
+        SKILL = "skill"
+        TROUBLE = "trouble"
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="rows")
+    kind = models.CharField(max_length=7, choices=Kind, default=Kind.TRAIT)
+    name = LineField(max_length=text.TRAIT_LENGTH)
+    value = models.PositiveSmallIntegerField(default=0)
+    description = LineField(max_length=text.DESCRIPTION_LENGTH, blank=True)
+    defence = models.BooleanField("defends", default=False)
+    position = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["character"], condition=Q(kind="trouble"), name="one_trouble_trait"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def list_order(self) -> int:
+        return self.Kind.values.index(self.kind)
+
+
+class SheetChange(Signed):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="changes")
+    revision = models.PositiveBigIntegerField()
+    summary = models.TextField()
+    # A new sheet or a changed value, which the GM's screen shows.
+    notable = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.summary

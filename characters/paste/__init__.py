@@ -1,0 +1,1 @@
+"""Stat blocks as people post them. `lines` classifies, `reader` assembles, `writer` prints."""

@@ -1,0 +1,100 @@
+"""One pasted character while it is read, with the line that each part came from."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from characters.paste.lines import Entry
+from characters.sheet import Sheet, points_name, sheet_problems
+from characters.systems import System
+from characters.text import fold
+
+
+@dataclass
+class Draft:
+    system: System
+    first_line: int
+    fields: dict[str, Any] = field(default_factory=dict)
+    lists: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
+    notes: list[str] = field(default_factory=list)
+    starred: list[str] = field(default_factory=list)
+    sources: dict[tuple[Any, ...], int] = field(default_factory=dict)
+    unread: list[tuple[int, str]] = field(default_factory=list)
+    problems: list[tuple[int, str]] = field(default_factory=list)
+    # The row that a description on the next line would belong to.
+    last_row: dict[str, Any] | None = None
+    defends_with: tuple[int, str] | None = None
+
+    @property
+    def has_rows(self) -> bool:
+        return any(self.lists.values()) or "trouble" in self.fields
+
+    def holds(self, section: str, name: str) -> bool:
+        return any(fold(row["name"]) == fold(name) for row in self.lists[section])
+
+    def put(self, number: int, name: str, value: Any) -> None:
+        self.fields[name] = value
+        self.sources[name,] = number
+
+    def keep_unread(self, number: int, text: str) -> None:
+        self.unread.append((number, text))
+        self.notes.append(text)
+
+    def add_trouble(self, number: int, name: str, description: str = "") -> None:
+        if "trouble" in self.fields:
+            self.problems.append(
+                (number, "a character has one Trouble Trait, and this is another.")
+            )
+        self.last_row = {"name": name, "description": description}
+        self.put(number, "trouble", self.last_row)
+
+    def add(self, number: int, section: str, entry: Entry) -> None:
+        if entry.starred:
+            self.starred.append(entry.name)
+        if entry.value is None:
+            return self.add_trouble(number, entry.name, entry.description)
+        if not entry.value.lstrip("+-").isdecimal():
+            return self.problems.append((number, f"{entry.value} is not a whole number."))
+
+        row: dict[str, Any] = {"name": entry.name}
+        points = entry.notation != "literal" and points_name(self.system, entry.name)
+        if points or section == "pools" or entry.maximum is not None:
+            section, self.last_row = "pools", None
+            row |= {"name": points or entry.name, "balance": int(entry.value)}
+            row["maximum"] = entry.maximum
+            if entry.description:
+                self.keep_unread(number, f"{entry.name}: {entry.description}")
+        else:
+            row |= {"value": int(entry.value), "description": entry.description}
+            self.last_row = row
+        self.sources[section, len(self.lists[section])] = number
+        return self.lists[section].append(row)
+
+    def finish(self, footnotes: list[str]) -> Sheet | None:
+        """The sheet, if it is well formed. Anything wrong with it goes into `problems`."""
+        if self.defends_with:
+            number, name = self.defends_with
+            for row in self.lists["traits"]:
+                row["defence"] = fold(row["name"]) == fold(name)
+            if not self.holds("traits", name):
+                self.problems.append((number, f"there is no stat called {name}."))
+        if "name" not in self.fields:
+            self.problems.append((self.first_line, "put the character's name on a line above."))
+            return None
+        stars = [f"Starred: {', '.join(self.starred)}", *footnotes] if self.starred else []
+        notes = "\n".join(self.notes + stars)
+        try:
+            sheet = Sheet.model_validate(self.fields | self.lists | {"notes": notes})
+        except ValidationError as error:
+            for found in error.errors():
+                self._report(found["loc"], f"{found['loc'][-1]}: {found['msg']}.")
+            return None
+        for problem in sheet_problems(self.system, sheet):
+            self._report((problem.section, problem.row), problem.message)
+        return sheet
+
+    def _report(self, place: tuple[Any, ...], message: str) -> None:
+        number = self.sources.get(place[:2]) or self.sources.get(place[:1], self.first_line)
+        self.problems.append((number, message))

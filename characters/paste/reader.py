@@ -1,0 +1,197 @@
+"""Sorts the lines of a paste into characters. No line is dropped: the rest goes to the notes."""
+
+from dataclasses import dataclass
+
+from characters.errors import BadInput
+from characters.paste.draft import Draft
+from characters.paste.lines import Line, Shape, read_entries, read_entry, read_lines
+from characters.sheet import Sheet, points_name
+from characters.systems import System
+from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, NAME_LENGTH, fold
+
+PASTE_LENGTH = 60_000
+MOST_CHARACTERS = 30
+MOST_WORDS_IN_A_NAME = 7
+# A name is followed by a concept and a line or two of colour at most, and then by Traits.
+LINES_TO_FIRST_ROW = 4
+
+
+@dataclass(frozen=True)
+class Paste:
+    sheets: list[Sheet]
+    unread: list[str]
+    problems: list[str]
+
+    def checked_sheets(self) -> list[Sheet]:
+        if self.problems:
+            raise BadInput(" ".join(self.problems[:10]))
+        return self.sheets
+
+
+def read_paste(system: System, text: str) -> Paste:
+    if len(text) > PASTE_LENGTH:
+        return Paste([], [], [f"A paste holds up to {PASTE_LENGTH:,} characters of text."])
+    if not (lines := read_lines(text)):
+        return Paste([], [], ["Paste a character's name, then a Trait on each line."])
+    reader = _Reader(system, lines)
+    drafts = reader.read()
+    if len(drafts) > MOST_CHARACTERS:
+        return Paste([], [], [f"Paste up to {MOST_CHARACTERS} characters at a time."])
+    sheets = [sheet for draft in drafts if (sheet := draft.finish(reader.footnotes))]
+    return Paste(
+        sheets,
+        [f"Line {number}: {text}" for draft in drafts for number, text in draft.unread],
+        [f"Line {number}: {text}" for draft in drafts for number, text in sorted(draft.problems)],
+    )
+
+
+class _Reader:
+    def __init__(self, system: System, lines: list[Line]) -> None:
+        self.system, self.lines = system, lines
+        self.drafts: list[Draft] = []
+        self.footnotes: list[str] = []
+        self.begin(lines[0])
+
+    def begin(self, line: Line) -> None:
+        self.draft = Draft(self.system, line.number)
+        self.drafts.append(self.draft)
+        self.section, self.notation = "traits", ""
+
+    def read(self) -> list[Draft]:
+        for index, line in enumerate(self.lines):
+            if self.is_name(index):
+                self.take_name(line, line.text.removesuffix(":"))
+            elif line.shape is Shape.LABEL:
+                self.take_label(line)
+            elif line.shape is Shape.QUOTE:
+                self.take_quote(line)
+            elif self.section == "trouble":
+                self.take_trouble(line, line.text)
+            elif line.shape is Shape.ROWS and not self.is_prose(line):
+                self.take_rows(line)
+            else:
+                self.take_text(line)
+        return self.drafts
+
+    def is_name(self, index: int) -> bool:
+        line = self.lines[index]
+        # "Guard 2" could be a name or a Trait.
+        numbered = [entry.notation for entry in line.entries] in (["bare"], ["dash"])
+        if not (line.shape is Shape.TEXT or numbered):
+            return False
+        if index == 0:
+            return not (numbered and " - " in line.text)
+        if not (self.draft.has_rows and _could_be_a_name(line)) or self.section == "trouble":
+            return False
+        if (rows := self.next_rows(index)) is None:
+            return False
+        repeats = rows is self.lines[index + 1] and self.repeats(rows)
+        return line.after_blank and repeats if numbered else line.after_blank or repeats
+
+    def next_rows(self, index: int) -> Line | None:
+        """The rows that this line would head, unless a likelier name stands between."""
+        for line in self.lines[index + 1 : index + 1 + LINES_TO_FIRST_ROW]:
+            if line.shape is Shape.ROWS or line.label == "traits":
+                return line
+            if line.label not in ("", "concept", "npc"):
+                break
+            if line.after_blank and line.shape is Shape.TEXT and _could_be_a_name(line):
+                break
+        return None
+
+    def repeats(self, rows: Line) -> bool:
+        """Whether these rows give something that the present character already has."""
+        if rows.label == "traits":
+            return bool(self.draft.lists["traits"])
+        return self.section != "skills" and self.draft.holds("traits", rows.entries[0].name)
+
+    def is_prose(self, line: Line) -> bool:
+        """Whether a line that ends in a number is a sentence, such as one about a year."""
+        entry = line.entries[0]
+        if points_name(self.system, entry.name):
+            return False
+        if self.section in ("notes", "other"):
+            return True
+        sentence = entry.notation == "bare" and len(entry.name.split()) > 2
+        return sentence and self.notation == "brackets" and line.text.endswith(".")
+
+    def take_name(self, line: Line, name: str) -> None:
+        if "name" in self.draft.fields or self.draft.has_rows:
+            self.begin(line)
+        self.draft.put(line.number, "name", name)
+
+    def take_label(self, line: Line) -> None:
+        draft, label, rest = self.draft, line.label, line.rest
+        draft.last_row = None
+        if label == "name" and rest:
+            self.take_name(line, rest)
+        elif label == "concept" and "concept" not in draft.fields and rest:
+            draft.put(line.number, "concept", rest)
+        elif label in ("npc", "retired") and fold(rest) in ("", "yes", "no"):
+            draft.put(line.number, label, fold(rest) != "no")
+        elif label == "defence":
+            draft.defends_with = (line.number, rest)
+        elif label == "trouble" and rest:
+            self.take_trouble(line, rest)
+        elif label == "notes":
+            self.section = label
+            draft.notes += filter(None, [rest])
+        elif label in ("traits", "skills", "pools", "trouble"):
+            self.section = label
+            entries = read_entries(rest)
+            for entry in entries:
+                draft.add(line.number, label, entry)
+            if rest and not entries:
+                draft.keep_unread(line.number, line.text)
+        else:
+            self.section = "other" if label == "other" and not rest else self.section
+            draft.keep_unread(line.number, line.text)
+
+    def take_trouble(self, line: Line, text: str) -> None:
+        marked = read_entry(text, "brackets")
+        self.draft.add_trouble(line.number, marked.name if marked and not marked.value else text)
+        if self.section in ("trouble", "notes", "other"):
+            self.section = "traits"
+
+    def take_rows(self, line: Line) -> None:
+        for entry in line.entries:
+            self.draft.add(line.number, self.section, entry)
+            self.notation = entry.notation
+
+    def take_quote(self, line: Line) -> None:
+        if self.section == "notes":
+            self.draft.notes.append(line.text)
+        elif not self.describe(line):
+            self.draft.keep_unread(line.number, line.text)
+
+    def take_text(self, line: Line) -> None:
+        draft = self.draft
+        if line.begins_with_star and any(earlier.starred for earlier in self.drafts):
+            self.footnotes.append(f"* {line.text}")
+        elif self.section == "notes":
+            draft.notes += [""] * line.after_blank + [line.text]
+        elif self.section == "other" or line.text.endswith(":"):
+            self.section, draft.last_row = "other", None
+            draft.keep_unread(line.number, line.text)
+        elif self.could_be_concept(line):
+            draft.put(line.number, "concept", line.text)
+        elif line.after_blank or not self.describe(line):
+            draft.last_row = None
+            draft.keep_unread(line.number, line.text)
+
+    def could_be_concept(self, line: Line) -> bool:
+        first = not (self.draft.has_rows or self.draft.notes or "concept" in self.draft.fields)
+        return first and len(line.text) <= CONCEPT_LENGTH
+
+    def describe(self, line: Line) -> bool:
+        if row := self.draft.last_row:
+            description = f"{row['description']} {line.text}".strip()
+            if len(description) <= DESCRIPTION_LENGTH:
+                row["description"] = description
+                return True
+        return False
+
+
+def _could_be_a_name(line: Line) -> bool:
+    short = len(line.text) <= NAME_LENGTH and len(line.text.split()) <= MOST_WORDS_IN_A_NAME
+    return short and not line.text.endswith((".", "!", "?", ":"))

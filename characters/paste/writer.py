@@ -1,0 +1,47 @@
+"""A sheet as text that reads back the same."""
+
+from collections.abc import Iterator
+
+from characters.paste.lines import Entry, classify
+from characters.sheet import Sheet, points_name
+from characters.systems import System
+
+
+def sheet_text(system: System, sheet: Sheet) -> str:
+    return "\n".join(_lines(system, sheet)) + "\n"
+
+
+def _lines(system: System, sheet: Sheet) -> Iterator[str]:
+    yield f"Name: {sheet.name}"
+    if sheet.concept:
+        yield f"Concept: {sheet.concept}"
+    if sheet.npc:
+        yield "NPC: yes"
+    if sheet.retired:
+        yield "Retired: yes"
+
+    for kind, scale in system.scales.items():
+        if sheet.lists[kind]:
+            yield from ("", f"{scale.noun.title()}s:")
+        for row in sheet.lists[kind]:
+            yield _row(row.name, str(row.value), plain=not points_name(system, row.name))
+            yield from _quoted(row.description)
+    yield from (f"Defends with: {row.name}" for row in sheet.traits if row.defence)
+    if sheet.trouble:
+        yield from ("", _row(sheet.trouble.name, None), *_quoted(sheet.trouble.description))
+    if sheet.pools:
+        yield from ("", "Pools:")
+    yield from (_row(pool.name, str(pool.balance), pool.maximum) for pool in sheet.pools)
+    if sheet.notes:
+        yield from ("", "Notes:", *_quoted(sheet.notes))
+
+
+def _row(name: str, value: str | None, maximum: int | None = None, *, plain: bool = True) -> str:
+    line = f"{name} ({value or 'D'}{'' if maximum is None else f'/{maximum}'})"
+    reads_back = classify(0, line).entries == [Entry(name, value, "brackets", maximum)]
+    # A backslash keeps a name that looks like a bullet, a label or a list from being read as one.
+    return line if plain and reads_back else f"\\{line}"
+
+
+def _quoted(text: str) -> list[str]:
+    return [f"> {line}".rstrip() for line in text.splitlines()]

@@ -1,0 +1,80 @@
+"""The only writer of balances and their ledger, but for restoring both from a checked file."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied
+
+from characters.access import require_control, require_gm
+from characters.errors import Refused
+from characters.models import Character, LedgerEntry, Membership, Pool
+from characters.sheet import MOST_POINTS
+from characters.writes import Write, writing
+
+Kind = LedgerEntry.Kind
+MOST_AT_ONCE = 999
+
+
+def post(write: Write, pool: Pool, amount: int, kind: Kind, reason: str) -> LedgerEntry:
+    """Change a pool by one ledger line. The pool must have been read under the same lock."""
+    if problem := change_problem(pool, amount):
+        raise Refused(problem)
+    pool.balance += amount
+    pool.revision = write.revision
+    pool.save(update_fields=["balance", "revision"])
+    return pool.entries.create(
+        kind=kind, amount=amount, balance=pool.balance, reason=reason, **write.signature
+    )
+
+
+def change_problem(pool: Pool, amount: int) -> str | None:
+    if pool.balance + amount < 0:
+        return f"That needs {-amount} {pool.name}, and there is only {pool.balance}."
+    if amount > room_in(pool):
+        return f"{pool.name} cannot go over {pool.balance + room_in(pool)}."
+    return None
+
+
+def room_in(pool: Pool) -> int:
+    return (MOST_POINTS if pool.maximum is None else pool.maximum) - pool.balance
+
+
+def built_in(character: Character, name: str) -> Pool:
+    return character.pools.get(built_in=True, name=name)
+
+
+def adjust_pool(member: Membership, pool: Pool, amount: int, key: str = "") -> None:
+    require_control(member, pool.character)
+    if pool.built_in and not member.is_gm:
+        raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
+    with writing(member) as write:
+        pool.refresh_from_db()
+        if pool.removed:
+            raise Refused(f"{pool.name} is no longer on the sheet.")
+        if not write.is_repeat(key, pool.pk, amount):
+            post(write, pool, amount, Kind.ADJUSTED, "Adjusted by hand")
+
+
+def award_points(
+    gm: Membership,
+    characters: Sequence[Character],
+    pool_name: str,
+    amount: int,
+    reason: str,
+    key: str = "",
+) -> str:
+    """Give or take points as far as each pool allows, and say what happened."""
+    require_gm(gm)
+    with writing(gm) as write:
+        if write.is_repeat(key, [c.pk for c in characters], pool_name, amount, reason):
+            return "That had already gone through."
+        report = []
+        for character in characters:
+            if not (pool := character.pools.in_use().filter(name=pool_name).first()):
+                report.append(f"{character} has no {pool_name}.")
+                continue
+            possible = min(max(amount, -pool.balance), room_in(pool))
+            if possible:
+                post(write, pool, possible, Kind.ADJUSTED, reason)
+            limited = "" if possible == amount else ", which is all the pool allowed"
+            report.append(f"{character}: {possible:+} {pool_name}{limited}.")
+        return " ".join(report)

@@ -1,0 +1,54 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from characters.views import account, campaigns, editing, people, pools, signin, transfer
+
+account_urls = [
+    path("", account.account, name="account"),
+    path("password/", account.password, name="password"),
+    path("device/", account.make_device_link, name="make-device-link"),
+    path("tokens/", account.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke-token"),
+    path("delete/", account.delete_account, name="delete-account"),
+]
+
+campaign_urls = [
+    path("settings/", campaigns.campaign_settings, name="settings"),
+    path("people/", people.people, name="people"),
+    path("people/reset-invite/", people.reset_invite, name="reset-invite"),
+    path("people/<int:member_id>/role/", people.set_role, name="set-role"),
+    path("people/<int:member_id>/remove/", people.remove_member, name="remove-member"),
+    path("characters/new/", editing.build, name="build"),
+    path("characters/paste/", transfer.paste, name="paste"),
+    path("characters/upload/", transfer.upload, name="upload"),
+    path("award/", pools.award, name="award"),
+]
+
+character_urls = [
+    path("edit/", editing.edit, name="edit"),
+    path("advance/", editing.advance, name="advance"),
+    path("history/", editing.history, name="history"),
+    path("unretire/", editing.unretire, name="unretire"),
+    path("duplicate/", editing.duplicate, name="duplicate"),
+    path("stage/", editing.stage, name="stage"),
+    path("claim/", people.claim, name="claim"),
+    path("hand-over/", people.hand_over, name="hand-over"),
+    path("text/", transfer.as_text, name="as-text"),
+    path("file/", transfer.download, name="download"),
+]
+
+urlpatterns = [
+    path("", campaigns.home, name="home"),
+    path("sign-up/", signin.sign_up, name="sign-up"),
+    path("sign-in/", signin.SignInView.as_view(), name="login"),
+    path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("device/<secret>/", signin.use_device_link, name="use-device-link"),
+    path("setup/<secret>/", signin.create_first_admin, name="first-admin"),
+    path("reset/<uidb64>/<token>/", signin.ResetPasswordView.as_view(), name="reset-password"),
+    path("join/<code>/", people.join, name="join"),
+    path("account/", include(account_urls)),
+    path("campaigns/new/", campaigns.new_campaign, name="new-campaign"),
+    path("campaigns/<int:campaign_id>/", include(campaign_urls)),
+    path("characters/<int:character_id>/", include(character_urls)),
+    path("pools/<int:pool_id>/adjust/", pools.adjust, name="adjust-pool"),
+]

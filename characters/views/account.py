@@ -1,0 +1,73 @@
+"""A user's own account page and what hangs off it."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from characters import accounts
+from characters.access import Request
+from characters.errors import Refused
+from characters.forms.accounts import ConfirmForm, NameForm, SignUpForm, TokenForm
+from characters.invites import SharedLink
+from characters.models import User
+
+
+def account(request: Request) -> HttpResponse:
+    user = request.user
+    form = NameForm(request.POST or None, initial={"display_name": str(user)})
+    if form.is_valid():
+        user.display_name = form.cleaned_data["display_name"]
+        user.save(update_fields=["display_name"])
+        messages.success(request, "Saved.")
+        return redirect("account")
+    return render(request, "accounts/account.html", {"form": form})
+
+
+def password(request: Request) -> HttpResponse:
+    # A copy, since a refused form leaves what was typed on its instance.
+    user, data = User.objects.get(pk=request.user.pk), request.POST or None
+    form = SignUpForm(data, instance=user) if user.is_guest else PasswordChangeForm(user, data)
+    if form.is_valid():
+        request.user = form.save()
+        auth.update_session_auth_hash(request, request.user)
+        messages.success(request, "Password saved. Use it to sign in again on your other devices.")
+        return redirect("account")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@require_POST
+def make_device_link(request: Request) -> HttpResponse:
+    path = reverse("use-device-link", args=[accounts.create_link(request.user)])
+    return render(request, "accounts/device_link.html", {"link": SharedLink.to(request, path)})
+
+
+def tokens(request: Request) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        secret = accounts.create_token(request.user, form.cleaned_data["name"])
+        form = TokenForm()
+    return render(request, "accounts/tokens.html", {"form": form, "secret": secret})
+
+
+@require_POST
+def revoke_token(request: Request, token_id: int) -> HttpResponse:
+    get_object_or_404(request.user.tokens.all(), pk=token_id).delete()
+    messages.success(request, "That token no longer works.")
+    return redirect("tokens")
+
+
+def delete_account(request: Request) -> HttpResponse:
+    form = ConfirmForm(request.POST or None, expected=str(request.user))
+    if form.is_valid():
+        try:
+            accounts.delete_account(request.user)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            auth.logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    return render(request, "accounts/delete.html", {"form": form})

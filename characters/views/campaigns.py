@@ -1,0 +1,39 @@
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from characters import membership
+from characters.access import Request, get_gm
+from characters.forms.campaigns import CampaignForm, SettingsForm
+from characters.models import Campaign
+
+
+@login_not_required
+def home(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "welcome.html", {"open_signup": settings.OPEN_SIGNUP})
+    context = {
+        "members": request.user.memberships.select_related("campaign").order_by("-id"),
+        "characters": request.user.characters.filter(retired=False),
+        "open_signup": settings.OPEN_SIGNUP,
+    }
+    return render(request, "campaigns/list.html", context)
+
+
+def new_campaign(request: Request) -> HttpResponse:
+    form = CampaignForm(request.POST or None)
+    if form.is_valid():
+        return redirect(membership.create_campaign(request.user, **form.cleaned_data).campaign)
+    return render(request, "campaigns/new.html", {"form": form})
+
+
+def campaign_settings(request: Request, campaign_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    form = SettingsForm(request.POST or None, instance=Campaign.objects.get(pk=campaign_id))
+    if form.is_valid():
+        membership.configure_campaign(gm, form.changes)
+        messages.success(request, "Saved. Rolls already made keep the rules they were made with.")
+        return redirect("settings", campaign_id)
+    return render(request, "campaigns/settings.html", {"member": gm, "form": form})

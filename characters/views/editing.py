@@ -1,0 +1,103 @@
+"""Building, editing and growing a character."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from characters import advancement, editing, membership, points
+from characters.access import Request, get_character, get_member, get_own_character
+from characters.errors import Refused
+from characters.forms.base import cleaned
+from characters.forms.sheets import AdvanceForm, NewCharacterForm, SheetForms
+from characters.history import read_sheet
+from characters.models import Character, Membership
+from characters.paging import page_of
+from characters.systems import ADVANCEMENT
+from characters.text import TRAIT_LENGTH
+from characters.views.replies import changed
+
+
+def show_created(member: Membership, characters: list[Character]) -> HttpResponse:
+    return redirect(characters[0] if len(characters) == 1 else member.campaign)
+
+
+def build(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    forms = SheetForms(member.campaign.game, request.POST or None)
+    form = NewCharacterForm(member, request.POST or None, initial=request.GET.dict())
+    if (sheet := forms.sheet()) and form.is_valid():
+        try:
+            key = form.cleaned_data["key"]
+            created = editing.create_characters(member, [sheet], form.chosen_cast(), key=key)
+            return show_created(member, created)
+        except PermissionDenied as refusal:
+            forms.about.add_error(None, str(refusal))
+    context = {"member": member, "forms": forms, "form": form}
+    return render(request, "characters/build.html", context)
+
+
+def edit(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    data = request.POST.copy()
+    forms = SheetForms(
+        member.campaign.game, data or None, read_sheet(character), character.revision
+    )
+    if sheet := forms.sheet():
+        try:
+            editing.edit_character(
+                member, character, sheet, forms.about.cleaned_data["revision"] or 0
+            )
+            return redirect(character)
+        except editing.StaleEdit as stale:
+            # They have now been told, so saving again is their choice.
+            data["revision"] = str(character.revision)
+            forms.about.add_error(None, f"{stale} Save again to replace that with what is below.")
+        except Refused as refusal:
+            forms.about.add_error(None, str(refusal))
+    context = {"member": member, "character": character, "forms": forms}
+    return render(request, "characters/edit.html", context)
+
+
+def advance(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    if request.method == "POST":
+        step = cleaned(AdvanceForm(request.POST))
+        advancement.buy_advance(member, character, **step)
+        messages.success(request, f"{step['name']} is now {step['value']}.")
+        return redirect(character)
+    context = {
+        "member": member,
+        "character": character,
+        "advances": advancement.advances(member.campaign.game, read_sheet(character)),
+        "pool": points.built_in(character, ADVANCEMENT),
+        "name_length": TRAIT_LENGTH,
+    }
+    return render(request, "characters/advance.html", context)
+
+
+def history(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    page = page_of(character.changes.all(), "pk", request.GET.get("cursor"))
+    context = {"member": member, "character": character, "page": page}
+    return render(request, "characters/history.html", context)
+
+
+@require_POST
+def unretire(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    editing.unretire(member, character)
+    return redirect(character)
+
+
+@require_POST
+def duplicate(request: Request, character_id: int) -> HttpResponse:
+    return changed(f"Added {editing.duplicate_npc(*get_character(request.user, character_id))}.")
+
+
+@require_POST
+def stage(request: Request, character_id: int) -> HttpResponse:
+    gm, npc = get_character(request.user, character_id)
+    membership.set_on_stage(gm, npc, request.POST.get("on_stage") == "yes")
+    return changed()

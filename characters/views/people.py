@@ -1,0 +1,88 @@
+"""Invites, members, and who plays whom."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from characters import accounts, membership, throttle
+from characters.access import Request, get_character, get_gm, get_member
+from characters.forms.accounts import NameForm
+from characters.forms.base import cleaned
+from characters.forms.campaigns import HandOverForm
+from characters.invites import SharedLink, find_invite
+from characters.views.signin import sign_in
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    campaign = find_invite(request, code)
+    user = request.user if request.user.is_authenticated else None
+    if user and campaign.members.filter(user=user).exists():
+        return redirect(campaign)
+    form = None if user else NameForm(request.POST or None)
+    if form and form.is_valid():
+        throttle.NEW_ACCOUNTS.take(request)
+        user = accounts.create_guest(form.cleaned_data["display_name"])
+        sign_in(request, user)
+    if user and request.method == "POST":
+        membership.join_campaign(user, campaign)
+        return redirect(campaign)
+    return render(request, "campaigns/join.html", {"campaign": campaign, "form": form})
+
+
+def people(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    campaign = member.campaign
+    context: dict[str, object] = {
+        "member": member,
+        "members": campaign.members.select_related("user"),
+    }
+    if member.is_gm:
+        context["invite"] = SharedLink.to(request, reverse("join", args=[campaign.invite_code]))
+        context["party"] = campaign.characters.party()
+    return render(request, "campaigns/people.html", context)
+
+
+@require_POST
+def reset_invite(request: Request, campaign_id: int) -> HttpResponse:
+    membership.reset_invite(get_gm(request.user, campaign_id))
+    messages.success(request, "The old link and QR code no longer work.")
+    return redirect("people", campaign_id)
+
+
+@require_POST
+def set_role(request: Request, campaign_id: int, member_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    member = get_object_or_404(gm.campaign.members.all(), pk=member_id)
+    membership.set_gm(gm, member, is_gm=request.POST.get("role") == "gm")
+    return redirect("people", campaign_id)
+
+
+@require_POST
+def remove_member(request: Request, campaign_id: int, member_id: int) -> HttpResponse:
+    actor = get_member(request.user, campaign_id)
+    member = get_object_or_404(actor.campaign.members.all(), pk=member_id)
+    membership.remove_member(actor, member)
+    if member == actor:
+        return redirect("home")
+    messages.success(request, f"{member} is out. Reset the invite link to keep them out.")
+    return redirect("people", campaign_id)
+
+
+@require_POST
+def claim(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_character(request.user, character_id)
+    membership.claim_character(member, character)
+    return redirect(character)
+
+
+@require_POST
+def hand_over(request: Request, character_id: int) -> HttpResponse:
+    gm, character = get_character(request.user, character_id)
+    player = cleaned(HandOverForm(gm.campaign, request.POST))["member"]
+    membership.hand_over(gm, character, player)
+    messages.success(request, f"{character} is now played by {player or 'whoever claims them'}.")
+    return redirect("people", character.campaign_id)

@@ -1,0 +1,26 @@
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from characters import points
+from characters.access import Request, get_gm, get_pool
+from characters.forms.base import cleaned
+from characters.forms.campaigns import AdjustForm, AwardForm
+from characters.views.replies import changed
+
+
+@require_POST
+def adjust(request: Request, pool_id: int) -> HttpResponse:
+    member, pool = get_pool(request.user, pool_id)
+    points.adjust_pool(member, pool, **cleaned(AdjustForm(request.POST)))
+    return changed()
+
+
+@require_POST
+def award(request: Request, campaign_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    data = cleaned(AwardForm(gm, request.POST))
+    amount = -data["amount"] if data["take"] else data["amount"]
+    characters = list(data["characters"])
+    return changed(
+        points.award_points(gm, characters, data["pool"], amount, data["reason"], data["key"])
+    )

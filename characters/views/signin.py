@@ -1,0 +1,91 @@
+"""The ways in: signing up, signing in, a link from another device, and the first admin."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+
+from characters import accounts, throttle
+from characters.errors import Gone
+from characters.forms.accounts import SignUpForm
+from characters.models import User
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    auth.login(request, user, backend=BACKEND)
+
+
+def require_open_signup() -> None:
+    if not settings.OPEN_SIGNUP:
+        raise PermissionDenied("This server is by invitation only. Ask your GM for a link.")
+
+
+class SignInView(auth_views.LoginView):
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(open_signup=settings.OPEN_SIGNUP, **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        throttle.SIGN_INS.take(request)
+        return super().post(request, *args, **kwargs)
+
+
+class ResetPasswordView(auth_views.PasswordResetConfirmView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("account")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        if not self.validlink:
+            raise Gone("A password link works once, for three days. Ask your admin for another.")
+        return super().render_to_response(context, **kwargs)
+
+
+@login_not_required
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        # A second account would strand a guest's characters in the first.
+        return redirect("password" if request.user.is_guest else "home")
+    require_open_signup()
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        throttle.NEW_ACCOUNTS.take(request)
+        sign_in(request, form.save())
+        return redirect("home")
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+@login_not_required
+def use_device_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = accounts.find_link(secret, setup=False)
+    # Only a POST uses it up, since chat apps fetch links to preview them.
+    if request.method == "POST" and link.user:
+        accounts.use_link(link)
+        sign_in(request, link.user)
+        return redirect("home")
+    return render(request, "accounts/use_device_link.html", {"link": link})
+
+
+@login_not_required
+def create_first_admin(request: HttpRequest, secret: str) -> HttpResponse:
+    link = accounts.find_link(secret, setup=True)
+    form = SignUpForm(request.POST or None, instance=User(is_staff=True, is_superuser=True))
+    if form.is_valid():
+        with transaction.atomic():
+            accounts.use_link(link)
+            admin = form.save()
+        sign_in(request, admin)
+        messages.success(request, "You are the admin. Django admin is on your account page.")
+        return redirect("home")
+    return render(request, "accounts/first_admin.html", {"form": form})

@@ -1,0 +1,70 @@
+"""Characters in and out, as text and as files."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from characters import editing
+from characters.access import Request, get_member, get_own_character
+from characters.errors import Refused
+from characters.forms.sheets import PasteForm, UploadForm
+from characters.history import read_character_file, read_sheet
+from characters.paste.reader import read_paste
+from characters.paste.writer import sheet_text
+from characters.schema import read_file
+from characters.sheet import CharacterFile
+from characters.views.editing import show_created
+from characters.views.replies import attachment
+
+
+def paste(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    form = PasteForm(member, request.POST or None)
+    text = request.POST.get("text", "")
+    pasted = read_paste(member.campaign.game, text) if text.strip() else None
+    context = {"member": member, "form": form, "paste": pasted}
+    if request.htmx:
+        return render(request, "characters/_paste_preview.html", context)
+    if pasted and not pasted.problems and form.is_valid():
+        try:
+            created = editing.create_characters(
+                member,
+                pasted.sheets,
+                form.chosen_cast(),
+                origin="Pasted",
+                key=form.cleaned_data["key"],
+            )
+            return show_created(member, created)
+        except (Refused, PermissionDenied) as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "characters/paste.html", context)
+
+
+def upload(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    form = UploadForm(member, request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            file = read_file(form.cleaned_data["file"].read(), CharacterFile)
+            return show_created(
+                member, [editing.import_character(member, file, form.chosen_cast())]
+            )
+        except (Refused, PermissionDenied) as refusal:
+            form.add_error("file", str(refusal))
+    return render(request, "characters/upload.html", {"member": member, "form": form})
+
+
+def as_text(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    text = sheet_text(member.campaign.game, read_sheet(character))
+    context = {"member": member, "character": character, "text": text}
+    return render(request, "characters/text.html", context)
+
+
+def download(request: Request, character_id: int) -> HttpResponse:
+    _, character = get_own_character(request.user, character_id)
+    return HttpResponse(
+        read_character_file(character).model_dump_json(indent=2),
+        content_type="application/json",
+        headers=attachment(character.name, "json"),
+    )

@@ -1,0 +1,72 @@
+"""The one door for changing anything in a campaign."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import F
+from django.dispatch import Signal
+from django.http import Http404
+from django.utils import timezone
+
+from characters.models import Campaign, Membership
+
+# Sent after the commit, with `campaign_id` and `revision`.
+campaign_changed = Signal()
+
+_sqlite_turn = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Write:
+    """Proof that the campaign's lock is held. A function that needs the lock takes one."""
+
+    member: Membership
+    now: datetime = field(default_factory=timezone.now)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.member.campaign
+
+    @property
+    def revision(self) -> int:
+        return self.campaign.revision
+
+    @property
+    def signature(self) -> dict[str, Any]:
+        user = self.member.user
+        return {"actor_id": user.pk, "actor_name": str(user), "created_at": self.now}
+
+    def is_repeat(self, key: str, *contents: object) -> bool:
+        """Whether a form with this key and these contents has gone through before."""
+        if not key:
+            return False
+        digest = hashlib.sha256(ascii((self.member.user_id, key, contents)).encode()).hexdigest()
+        _, created = self.campaign.receipts.get_or_create(key=digest)
+        return not created
+
+
+@contextmanager
+def writing(member: Membership) -> Iterator[Write]:
+    """Lock the member's campaign and raise its revision. Read what you decide on inside."""
+    campaign = member.campaign
+    row = Campaign.objects.filter(pk=campaign.pk)
+    with taking_turns(), transaction.atomic():
+        if not row.update(revision=F("revision") + 1):
+            raise Http404
+        campaign.refresh_from_db()
+        news = {"campaign_id": campaign.pk, "revision": campaign.revision}
+        transaction.on_commit(lambda: campaign_changed.send(Campaign, **news), robust=True)
+        yield Write(member)
+
+
+def taking_turns() -> AbstractContextManager:
+    # SQLite makes waiting writers sleep and retry, and some wait long; a lock queues them.
+    # Inside a transaction the database's own lock is held, and taking ours could deadlock.
+    queue = connection.vendor == "sqlite" and not connection.in_atomic_block
+    return _sqlite_turn if queue else nullcontext()
