@@ -1,0 +1,80 @@
+"""Turns the host's environment variables into settings, or into one line that says what to fix."""
+
+import os
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management.utils import get_random_secret_key
+from environ import Env
+from filelock import FileLock
+
+SQLITE_FILE = "fivefold.sqlite3"
+
+
+def secret_key(data_dir: Path) -> str:
+    path = data_dir / "secret-key"
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Two processes that start together must agree on one key.
+        with FileLock(data_dir / "secret-key.lock"):
+            path.touch(mode=0o600)
+            if not path.read_text():
+                path.write_text(get_random_secret_key())
+            return os.environ.get("FIVEFOLD_SECRET_KEY") or path.read_text()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to the data folder {data_dir}: {error.strerror}. "
+            "Set FIVEFOLD_DATA_DIR to a folder you can write to."
+        ) from error
+
+
+def database(data_dir: Path) -> dict[str, Any]:
+    kept_open = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    if url := os.environ.get("DATABASE_URL", "").strip():
+        return postgresql(url) | kept_open
+    return kept_open | {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": data_dir / SQLITE_FILE,
+        "OPTIONS": {
+            # FULL puts a roll on disk before it is acknowledged.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # A deferred transaction that starts to write fails at once if another is writing.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }
+
+
+def postgresql(url: str) -> dict[str, Any]:
+    # The message leaves the address out, since it may hold a password.
+    mistake = ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            config: dict[str, Any] = Env.db_url_config(url)
+    except (ValueError, ImproperlyConfigured) as error:
+        raise mistake from error
+    if config.get("ENGINE") != "django.db.backends.postgresql" or not config["NAME"]:
+        raise mistake
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured("DATABASE_URL needs psycopg: install the [postgres] extra.")
+    config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    return config
+
+
+def whole_number(name: str, default: int) -> int:
+    value = os.environ.get(name, "").strip() or str(default)
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+def public_url() -> str:
+    url = os.environ.get("FIVEFOLD_PUBLIC_URL", "").strip().rstrip("/").lower()
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured("FIVEFOLD_PUBLIC_URL must look like https://dice.example.org")
+    return url

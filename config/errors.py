@@ -1,0 +1,68 @@
+"""Every failure in the shape its caller can show: a page, one line for htmx, or JSON."""
+
+import sys
+from http import HTTPStatus
+
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+SIGNED_OUT = "You are signed out, so that did not go through. Sign in and try again."
+DATABASE_DOWN = (
+    "The server could not reach its database, or its disk is full. "
+    "Check the log to see whether that went through, and try again shortly."
+)
+TITLES = {
+    403: "That is not yours to do",
+    404: "Nothing here",
+    410: "This link has expired",
+    429: "Slow down a little",
+    500: "The server fumbled",
+    503: "The server needs a moment",
+}
+
+
+def failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    if "HX-Request" in request.headers:
+        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+    # Rendered without the request, whose user would need the database that may be down.
+    context = {"title": TITLES.get(status, "That did not work"), "message": message}
+    return HttpResponse(render_to_string("error.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "The server could not read that request."
+    if isinstance(exception, DisallowedHost):
+        message = "This server does not know that address. Its host can set FIVEFOLD_PUBLIC_URL."
+    return failure(request, HTTPStatus.BAD_REQUEST, message)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return failure(request, HTTPStatus.FORBIDDEN, str(exception) or "You may not do that.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "This does not exist, or it belongs to a campaign that you are not in."
+    return failure(request, HTTPStatus.NOT_FOUND, message)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        return failure(request, HTTPStatus.SERVICE_UNAVAILABLE, DATABASE_DOWN)
+    message = "Something broke on the server. Check whether that went through, and try again."
+    return failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, message)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if "HX-Request" in request.headers and not request.user.is_authenticated:
+        return failure(request, HTTPStatus.UNAUTHORIZED, SIGNED_OUT)
+    message = "That page was out of date, so nothing was saved. Reload it and try again."
+    return failure(request, HTTPStatus.FORBIDDEN, message)
+
+
+def locked_out(request: HttpRequest, response: object, credentials: object) -> HttpResponse:
+    message = "Too many wrong passwords for that username. Try again in ten minutes."
+    return failure(request, HTTPStatus.TOO_MANY_REQUESTS, message)

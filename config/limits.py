@@ -1,0 +1,60 @@
+"""Reads each request whole before Django sees it, and refuses one that is too large.
+
+A phone that stalls in mid-request would otherwise hold one of the few worker threads.
+"""
+
+import json
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+
+CHUNK_BYTES = 64 * 1024
+Application = Callable[..., Awaitable[None]]
+
+
+class BodyLimit:
+    def __init__(self, application: Application) -> None:
+        self.application = application
+        self.import_paths = {reverse("import-campaign"), reverse("api:import_campaign")}
+
+    async def __call__(self, scope: dict, receive: Callable, send: Callable) -> None:
+        importing = scope["path"] in self.import_paths
+        limit = settings.CAMPAIGN_UPLOAD_BYTES if importing else settings.REQUEST_BYTES
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
+            return await refuse(scope, send, limit)
+
+        with SpooledTemporaryFile(settings.REQUEST_BYTES) as body:
+            more = True
+            while more:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return None
+                body.write(message.get("body", b""))
+                more = message.get("more_body", False)
+                if body.tell() > limit:
+                    return await refuse(scope, send, limit)
+            size = body.tell()
+            body.seek(0)
+
+            async def replay() -> dict[str, Any]:
+                chunk = body.read(CHUNK_BYTES)
+                return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
+
+            # Django reads no body without a length, which a chunked request does not give.
+            headers = [pair for pair in scope["headers"] if pair[0] != b"content-length"]
+            headers.append((b"content-length", b"%d" % size))
+            return await self.application(scope | {"headers": headers}, replay, send)
+
+
+async def refuse(scope: dict, send: Callable, limit: int) -> None:
+    text, kind = f"That is too large: the limit here is {limit // 2**20} MB.", b"text/plain"
+    if scope["path"].startswith("/api/"):
+        text, kind = json.dumps({"detail": text}), b"application/json"
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE.value
+    headers = [(b"content-type", kind)]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": text.encode()})

@@ -1,0 +1,49 @@
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.cache import patch_cache_control, patch_vary_headers
+
+from characters.errors import Refused
+from config.errors import SIGNED_OUT, failure
+
+ZONES = available_timezones()
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable) -> Any:
+        # htmx would follow a redirect and put the sign-in page inside the sheet.
+        if "HX-Request" in request.headers:
+            return failure(request, HTTPStatus.UNAUTHORIZED, SIGNED_OUT)
+        return super().handle_no_permission(request, view_func)
+
+
+class PageMiddleware:
+    """What every view shares: the viewer's time zone, refusals, caching, and a renewed login."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        zone = request.COOKIES.get("zone", "")
+        with timezone.override(ZoneInfo(zone) if zone in ZONES else None):
+            response = self.get_response(request)
+        patch_vary_headers(response, ["HX-Request"])
+        patch_cache_control(response, private=True, no_cache=True)
+        if response.status_code == HTTPStatus.OK and request.method == "GET":
+            self.renew_login(request)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return failure(request, error.status, str(error)) if isinstance(error, Refused) else None
+
+    def renew_login(self, request: HttpRequest) -> None:
+        # Once a day, where SESSION_SAVE_EVERY_REQUEST would add a write to every request.
+        today = timezone.now().date().isoformat()
+        session = request.session
+        if session.accessed and request.user.is_authenticated and session.get("renewed") != today:
+            session["renewed"] = today

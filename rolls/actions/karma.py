@@ -1,0 +1,61 @@
+"""Spending Karma on a roll, and taking that back."""
+
+from collections.abc import Iterable
+
+from django.db.models import OuterRef, Subquery
+
+from characters import points
+from characters.access import require_control
+from characters.errors import Refused
+from characters.models import Character, Membership
+from characters.systems import KARMA
+from characters.writes import writing
+from rolls.actions import events
+from rolls.models import Roll, RollEvent
+
+
+def offer_holders(character_ids: Iterable[int | None]) -> set[int]:
+    """The id of each character's latest test."""
+    latest = Roll.objects.holding_the_offer().filter(character=OuterRef("pk")).values("pk")[:1]
+    characters = Character.objects.filter(pk__in=set(filter(None, character_ids)))
+    return set(characters.values_list(Subquery(latest), flat=True)) - {None}
+
+
+def spend_karma(member: Membership, roll: Roll) -> None:
+    require_control(member, roll.character)
+    with writing(member) as write:
+        roll.refresh_from_db()
+        # First, because every later refusal says something about the result.
+        if roll.awaits_reveal:
+            raise Refused("Karma waits until a blind roll is revealed.")
+        if roll.spent:
+            raise Refused("Karma has already been spent on this roll.")
+        if not (offer := roll.offer) or not (pool := events.pool_of(roll, KARMA)):
+            raise Refused("Karma cannot change this roll.")
+        _require_latest(roll)
+        bought = "Bought a critical" if offer.outcome == "critical" else "Bought a success"
+        entry = points.post(
+            write, pool, -offer.cost, points.Kind.SPENT, events.reason(roll, bought)
+        )
+        roll.spent, roll.outcome = offer.cost, offer.outcome
+        events.record(
+            write, roll, RollEvent.Kind.SPENT, [entry], f"{bought} for {offer.cost} Karma"
+        )
+
+
+def undo_spend(member: Membership, roll: Roll) -> None:
+    require_control(member, roll.character)
+    with writing(member) as write:
+        roll.refresh_from_db()
+        if roll.spent:
+            _require_latest(roll)
+            note = f"Took back the {roll.spent} Karma"
+            entries = events.refund(write, roll, "Spend undone")
+            events.record(write, roll, RollEvent.Kind.UNDONE, entries, note)
+
+
+def _require_latest(roll: Roll) -> None:
+    if roll.voided:
+        raise Refused("This roll was voided.")
+    if roll.pk not in offer_holders([roll.character_id]):
+        raise Refused(f"Too late: {roll.character_name} has made another test since.")

@@ -1,0 +1,40 @@
+"""Taking characters and campaigns away, which has to know about their rolls."""
+
+from django.db import transaction
+
+from characters.access import require_control
+from characters.history import recording_edit
+from characters.models import Campaign, Character, LedgerEntry, Membership
+from characters.writes import taking_turns, writing
+
+BATCH = 500
+
+
+def is_kept(member: Membership, character: Character) -> bool:
+    # With the sheets locked, deleting would let a player build afresh with higher values.
+    if member.campaign.sheets_locked and not member.is_gm:
+        return True
+    lines = LedgerEntry.objects.filter(pool__character=character)
+    return character.rolls.exists() or lines.exclude(kind=LedgerEntry.Kind.OPENING).exists()
+
+
+def remove_character(member: Membership, character: Character) -> bool:
+    """Retire a character that has history, and delete one that has none. True if it was deleted."""
+    require_control(member, character)
+    with writing(member) as write:
+        if is_kept(member, character):
+            with recording_edit(write, character):
+                character.retired = True
+                character.save(update_fields=["retired"])
+            return False
+        character.delete()
+        return True
+
+
+def purge_campaign(campaign: Campaign) -> None:
+    """Delete in short transactions, so that other tables on SQLite keep playing."""
+    lines = LedgerEntry.objects.filter(pool__character__campaign=campaign)
+    for rows in (campaign.rolls.all(), lines, Campaign.objects.filter(pk=campaign.pk)):
+        while batch := list(rows.order_by().values_list("pk", flat=True)[:BATCH]):
+            with taking_turns(), transaction.atomic():
+                rows.filter(pk__in=batch).delete()

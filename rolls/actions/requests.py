@@ -1,0 +1,34 @@
+"""A GM's calls for a roll."""
+
+from collections.abc import Sequence
+
+from characters.access import require_gm
+from characters.models import Character, Membership
+from characters.writes import writing
+from rolls.models import RollRequest
+from rolls.orders import Terms
+
+
+def request_rolls(
+    gm: Membership, characters: Sequence[Character], terms: Terms, key: str = ""
+) -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        if write.is_repeat(key, [character.pk for character in characters], terms):
+            return
+        for character in characters:
+            character.requests.create(
+                batch=write.revision,
+                label=terms.label,
+                modifier=terms.modifier,
+                difficulty=terms.difficulty,
+                hide_difficulty=terms.hide_difficulty and terms.difficulty is not None,
+                visibility=terms.visibility,
+            )
+
+
+def withdraw_request(gm: Membership, batch: int) -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        asked = RollRequest.objects.filter(character__campaign=write.campaign, batch=batch)
+        asked.update(withdrawn=True)

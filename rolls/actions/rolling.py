@@ -1,0 +1,175 @@
+"""Making a roll: from a sheet, against a GM's own target, or with plain dice."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+
+from characters.access import require_control, require_gm
+from characters.errors import BadInput, Refused, Throttled
+from characters.models import Character, Membership, Visibility
+from characters.writes import Write, writing
+from rolls.actions import events
+from rolls.actions.sessions import current_session
+from rolls.models import Roll, RollEvent, RollRequest
+from rolls.orders import Order, chosen_rows, house_rules, settle_terms
+from rolls.rules import RULES
+from rolls.rules.base import Attempt
+from rolls.rules.dice import Dice
+
+
+def throw(dice: Dice) -> list[int]:
+    return [secrets.randbelow(sides) + 1 for sides in dice.sides]
+
+
+def roll_test(
+    member: Membership,
+    character: Character,
+    order: Order,
+    key: str = "",
+    *,
+    scripted: Sequence[int] | None = None,
+) -> Roll:
+    """`scripted` stands in for the server's dice, to write the demo's log."""
+    require_control(member, character)
+    rules = RULES[member.campaign.system]
+    rules.check(Attempt(order.test, modifier=order.modifier))
+    identity = _identity(member, key, character.pk, order)
+    with writing(member) as write:
+        if earlier := _earlier(identity):
+            return earlier
+        if scripted is None:
+            _check_pace(write)
+        request = _waiting_request(character, order.request) if order.request else None
+        terms = settle_terms(character, order, request)
+        trait, skill = chosen_rows(character, order)
+        attempt = terms.attempt(write.campaign, order.test, trait, skill)
+        if order.faces is not None:
+            _check_real_dice(write, terms.visibility)
+
+        roll = _new_roll(write, character, terms.label, terms.visibility, identity)
+        if trait:
+            roll.trait_pk, roll.trait_name = trait.pk, trait.name
+        roll.skill_name = skill.name if skill else ""
+        roll.defender_name = terms.defender.name if terms.defender else ""
+        roll.target_hidden, roll.real_dice = terms.hide_difficulty, order.faces is not None
+        faces = order.faces if order.faces is not None else scripted or throw(rules.dice(attempt))
+        roll.resolve(attempt, list(faces))
+        _store(write, roll)
+        if request:
+            request.roll = roll
+            request.save(update_fields=["roll"])
+        return roll
+
+
+def roll_target(
+    gm: Membership, value: int, target: int | None, label: str, visibility: str, key: str = ""
+) -> Roll:
+    require_gm(gm)
+    identity = _identity(gm, key, None, (value, target, label, visibility))
+    with writing(gm) as write:
+        if earlier := _earlier(identity):
+            return earlier
+        _check_pace(write)
+        attempt = Attempt(value=value, difficulty=target, house_rules=house_rules(write.campaign))
+        roll = _new_roll(write, None, label, visibility, identity)
+        roll.resolve(attempt, throw(RULES[roll.system].dice(attempt)))
+        roll.forgo_points()
+        return _store(write, roll)
+
+
+def roll_dice(
+    member: Membership,
+    character: Character | None,
+    dice: Dice,
+    label: str,
+    visibility: str,
+    key: str = "",
+) -> Roll:
+    if character:
+        require_control(member, character)
+    identity = _identity(member, key, character and character.pk, (dice, label, visibility))
+    with writing(member) as write:
+        if earlier := _earlier(identity):
+            return earlier
+        _check_pace(write)
+        roll = _new_roll(write, character, label, visibility, identity)
+        roll.add_up(dice, throw(dice))
+        return _store(write, roll)
+
+
+def _identity(member: Membership, key: str, character: object, asked: object) -> dict[str, Any]:
+    if not key:
+        return {}
+    parts = {"key": (member.pk, character, key), "fingerprint": asked}
+    return {name: hashlib.sha256(ascii(part).encode()).hexdigest() for name, part in parts.items()}
+
+
+def _earlier(identity: dict[str, Any]) -> Roll | None:
+    if not identity or not Roll.objects.filter(key=identity["key"]).exists():
+        return None
+    roll = Roll.objects.get(key=identity["key"])
+    if roll.fingerprint != identity["fingerprint"]:
+        raise Refused("A different roll has already gone through under this key. Roll again.")
+    return roll
+
+
+def _check_pace(write: Write) -> None:
+    limit = settings.ROLLS_PER_MINUTE
+    since = write.now - timedelta(minutes=1)
+    recent = Roll.objects.filter(roller=write.member.user_id, created_at__gt=since)
+    if limit and recent.count() >= limit:
+        raise Throttled(f"That is over {limit} rolls in a minute. Wait a moment.")
+
+
+def _waiting_request(character: Character, request_id: int) -> RollRequest:
+    if request := character.requests.waiting().filter(pk=request_id).first():
+        return request
+    raise Refused("That request has been answered or withdrawn, so nothing was rolled.")
+
+
+def _check_real_dice(write: Write, visibility: str) -> None:
+    if visibility == Visibility.BLIND:
+        raise BadInput("A blind roll uses the server's dice, since you would see your own.")
+    if not write.campaign.allow_real_dice:
+        raise Refused("Real dice are turned off in this campaign.")
+
+
+def _new_roll(
+    write: Write, character: Character | None, label: str, visibility: str, identity: dict[str, Any]
+) -> Roll:
+    member = write.member
+    roll = Roll(
+        campaign=write.campaign,
+        system=write.campaign.system,
+        position=write.revision,
+        revision=write.revision,
+        created_at=write.now,
+        roller_id=member.user_id,
+        roller_name=str(member.user),
+        character_name=str(member.user),
+        label=label,
+        visibility=visibility,
+        **identity,
+    )
+    if character:
+        if character.retired:
+            raise Refused(f"{character} is retired.")
+        roll.character, roll.character_name = character, character.name
+        roll.npc, roll.off_stage = character.npc, not character.is_named_to_players
+        roll.by_gm = character.owner_id != member.user_id
+    return roll
+
+
+def _store(write: Write, roll: Roll) -> Roll:
+    roll.session = current_session(write)
+    roll.session.last_roll_at = write.now
+    roll.session.save(update_fields=["last_roll_at"])
+    roll.index_for_search()
+    roll.save()
+    entries = [] if roll.awaits_reveal else events.pay_earnings(write, roll)
+    events.record(write, roll, RollEvent.Kind.ROLLED, entries)
+    return roll

@@ -1,0 +1,57 @@
+"""What a GM does to a roll that has been made. Doing one twice changes nothing more."""
+
+from characters import points
+from characters.access import require_gm
+from characters.errors import Refused
+from characters.models import Membership, Visibility
+from characters.writes import writing
+from rolls.actions import events
+from rolls.models import Roll, RollEvent
+
+
+def reveal_roll(gm: Membership, roll: Roll) -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        roll.refresh_from_db()
+        if roll.revealed or roll.visibility == Visibility.PUBLIC:
+            return
+        entries = events.pay_earnings(write, roll) if roll.awaits_reveal and not roll.voided else []
+        roll.revealed = True
+        events.record(write, roll, RollEvent.Kind.REVEALED, entries)
+
+
+def rule_fumble(gm: Membership, roll: Roll, fumble: bool, note: str = "") -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        roll.refresh_from_db()
+        if not roll.may_fumble or roll.voided:
+            raise Refused("This roll cannot be a fumble.")
+        if roll.fumble == fumble and note in ("", roll.ruling_note):
+            return
+        roll.fumble, roll.ruling_note = fumble, note
+        ruling = "A fumble" if fumble else "No fumble"
+        events.record(
+            write, roll, RollEvent.Kind.RULED, note=f"{ruling}: {note}" if note else ruling
+        )
+
+
+def void_roll(gm: Membership, roll: Roll, reason: str = "") -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        roll.refresh_from_db()
+        if roll.voided:
+            return
+        entries = events.refund(write, roll, "Voided")
+        missing = []
+        for name, earned in {} if roll.awaits_reveal else events.earnings(roll).items():
+            if not (pool := events.pool_of(roll, name)):
+                continue
+            if taken := min(earned, pool.balance):
+                why = events.reason(roll, "Voided")
+                entries.append(points.post(write, pool, -taken, points.Kind.TAKEN_BACK, why))
+            if taken < earned:
+                missing.append(f"{taken} of {earned} {name}")
+        if missing:
+            roll.shortfall = f"Took back {' and '.join(missing)}; the rest was already spent."
+        roll.voided, roll.void_reason = True, reason
+        events.record(write, roll, RollEvent.Kind.VOIDED, entries, reason)

@@ -1,0 +1,47 @@
+"""Game sessions, which start by themselves after a long gap."""
+
+from characters.access import require_gm
+from characters.editing import StaleEdit
+from characters.models import Membership
+from characters.writes import Write, writing
+from rolls.models import DefenceShare, GameSession
+
+
+def current_session(write: Write) -> GameSession:
+    latest = write.campaign.sessions.first()
+    return latest if latest and not latest.is_over else _begin(write, latest)
+
+
+def start_session(gm: Membership, name: str) -> GameSession:
+    require_gm(gm)
+    with writing(gm) as write:
+        session = _begin(write, write.campaign.sessions.first())
+        session.name, session.revision = name or session.name, write.revision
+        session.save()
+        return session
+
+
+def _begin(write: Write, latest: GameSession | None) -> GameSession:
+    DefenceShare.objects.filter(defender__campaign=write.campaign).delete()
+    # One that has no rolls yet was prepared ahead, or is a second tap on the button.
+    if latest and latest.last_roll_at is None:
+        latest.started_at = write.now
+        latest.save(update_fields=["started_at"])
+        return latest
+    number = latest.number + 1 if latest else 1
+    return write.campaign.sessions.create(number=number, started_at=write.now)
+
+
+def edit_session(
+    gm: Membership, session: GameSession, name: str, notes: str, revision: int
+) -> None:
+    require_gm(gm)
+    with writing(gm) as write:
+        session.refresh_from_db()
+        if session.revision != revision:
+            raise StaleEdit(
+                f"This was edited while you were typing. It is now called “{session}”, "
+                f"with the notes “{session.notes}”."
+            )
+        session.name, session.notes, session.revision = name, notes, write.revision
+        session.save(update_fields=["name", "notes", "revision"])

@@ -1,0 +1,27 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from characters.admin.base import ReadOnly
+from characters.text import fold
+from rolls.models import Roll, RollEvent
+
+
+class EventInline(ReadOnly, admin.TabularInline):
+    model = RollEvent
+    fields = ["created_at", "kind", "actor_name", "note"]
+
+
+@admin.register(Roll)
+class RollAdmin(ReadOnly, admin.ModelAdmin):
+    inlines = [EventInline]
+    list_display = ["created_at", "campaign", "character_name", "trait_name", "label", "outcome"]
+    list_filter = ["test", "outcome", "visibility", "real_dice", "voided", "campaign"]
+    list_select_related = ["campaign"]
+    search_fields = ["name_key", "label_key", "trait_key"]
+    show_full_result_count = False
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Roll], search_term: str
+    ) -> tuple[QuerySet[Roll], bool]:
+        return super().get_search_results(request, queryset, fold(search_term))

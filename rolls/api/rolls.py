@@ -1,0 +1,135 @@
+"""Calls about rolls and odds."""
+
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Header, Router, Status
+
+from characters.access import get_member, get_own_character
+from characters.errors import BadInput
+from characters.models import Membership
+from characters.paging import page_of
+from characters.schema import SystemKey
+from characters.systems import DEFAULT_SYSTEM, SYSTEMS
+from rolls.actions import karma, rolling, rulings
+from rolls.api.schemas import Call, Odds, RollIn, RollOut, RollPage, VoidIn, answers, pk
+from rolls.models import Roll
+from rolls.orders import Order
+from rolls.review.filters import RollFilter
+from rolls.review.spreadsheet import csv_response
+from rolls.rules import RULES
+from rolls.rules.base import Attempt, check_range
+from rolls.visibility import Viewer, get_roll
+
+router = Router(tags=["Rolls"])
+
+# The review page's own filters read these, so they are only described here.
+FILTERS = {
+    "parameters": [
+        {
+            "in": "query",
+            "name": name,
+            "description": declared.label,
+            "schema": {"type": "string"}
+            | (
+                {"enum": list(dict(declared.extra["choices"]))}
+                if "choices" in declared.extra
+                else {}
+            ),
+        }
+        for name, declared in RollFilter.declared_filters.items()
+    ]
+}
+CSV = {"responses": {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}}
+
+
+@router.post("/characters/{id}/rolls", response=answers(201, RollOut))
+def make_roll(
+    request: Call,
+    id: str,
+    body: RollIn,
+    key: str = Header("", alias="Idempotency-Key", max_length=255),
+) -> Status:
+    member, character = get_own_character(request.auth, pk(id))
+    modifiers = {"shift": body.shift, "modifier": body.modifier}
+    modifier = modifiers.pop(RULES[member.campaign.system].modifier_noun)
+    for noun in filter(modifiers.get, modifiers):
+        raise BadInput(f"{member.campaign.game.name} has no {noun}.")
+    order = Order(
+        body.test,
+        body.trait,
+        body.skill,
+        modifier or 0,
+        body.difficulty,
+        label=body.label or "",
+        visibility=body.visibility,
+        faces=body.faces,
+    )
+    return Status(201, _one(member, rolling.roll_test(member, character, order, key)))
+
+
+@router.post("/rolls/{id}/spend", response=answers(200, RollOut))
+def spend_karma(request: Call, id: str) -> RollOut:
+    member, roll = get_roll(request.auth, pk(id))
+    karma.spend_karma(member, roll)
+    return _one(member, roll)
+
+
+@router.post("/rolls/{id}/reveal", response=answers(200, RollOut))
+def reveal_roll(request: Call, id: str) -> RollOut:
+    member, roll = get_roll(request.auth, pk(id))
+    rulings.reveal_roll(member, roll)
+    return _one(member, roll)
+
+
+@router.post("/rolls/{id}/void", response=answers(200, RollOut))
+def void_roll(request: Call, id: str, body: VoidIn | None = None) -> RollOut:
+    member, roll = get_roll(request.auth, pk(id))
+    rulings.void_roll(member, roll, (body and body.reason) or "")
+    return _one(member, roll)
+
+
+@router.get("/campaigns/{id}/rolls", response=answers(200, RollPage), openapi_extra=FILTERS)
+def list_rolls(request: Call, id: str, cursor: str = "") -> RollPage:
+    member = get_member(request.auth, pk(id))
+    page = page_of(RollFilter(member, request.GET).checked(), "position", cursor)
+    return RollPage(items=_shown(member, page.items), next=page.next)
+
+
+@router.get("/campaigns/{id}/rolls.csv", response=answers(200, None), openapi_extra=FILTERS | CSV)
+def export_rolls(request: Call, id: str) -> StreamingHttpResponse:
+    member = get_member(request.auth, pk(id))
+    filters = RollFilter(member, request.GET)
+    return csv_response(member.campaign, filters.viewer, filters.checked())
+
+
+@router.get("/odds", response=answers(200, Odds), auth=None)
+def odds(
+    request: HttpRequest,
+    system: SystemKey = DEFAULT_SYSTEM,
+    target: int | None = None,
+    value: int | None = None,
+    modifier: int = 0,
+    difficulty: int | None = None,
+) -> Odds:
+    rules, game = RULES[system], SYSTEMS[system]
+    if rules.takes_difficulty and value is not None and difficulty is not None and target is None:
+        check_range("stat", value, game.traits.values)
+        attempt = Attempt(value=value, modifier=modifier, difficulty=difficulty)
+    elif (
+        not rules.takes_difficulty and target is not None and not (value or difficulty or modifier)
+    ):
+        attempt = Attempt(difficulty=target)
+    else:
+        wanted = "value and difficulty" if rules.takes_difficulty else "target"
+        raise BadInput(f"For {game.name}, give {wanted}.")
+    rules.check(attempt)
+    chance = rules.chance(attempt) or 0
+    return Odds(chance=f"{chance.numerator}/{chance.denominator}")
+
+
+def _one(member: Membership, roll: Roll) -> RollOut:
+    return _shown(member, [Viewer.of(member).rolls().get(pk=roll.pk)])[0]
+
+
+def _shown(member: Membership, rolls: list[Roll]) -> list[RollOut]:
+    viewer, holders = Viewer.of(member), karma.offer_holders(roll.character_id for roll in rolls)
+    return [RollOut.of(viewer.card(roll, holds_offer=roll.pk in holders)) for roll in rolls]

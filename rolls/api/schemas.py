@@ -1,0 +1,170 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from django.http import Http404, HttpRequest
+from pydantic import BaseModel, BeforeValidator, Field, StrictInt
+
+from characters import schema
+from characters.models import Membership, User, Visibility
+from characters.paste.reader import PASTE_LENGTH
+from characters.sheet import PoolRow, Row, Trouble
+from characters.systems import DEFAULT_SYSTEM, SYSTEMS
+from rolls.cards import Card
+from rolls.models import FREE
+from rolls.rules.base import Outcome, Test
+from rolls.rules.dice import MOST_DICE
+
+Id = Annotated[str, BeforeValidator(str)]
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+
+
+class Call(HttpRequest):
+    """A request whose token has been checked. For type checking only."""
+
+    auth: User
+
+
+def pk(opaque_id: str) -> int:
+    if not (opaque_id.isascii() and opaque_id.isdecimal() and len(opaque_id) < 19):
+        raise Http404
+    return int(opaque_id)
+
+
+class Error(BaseModel):
+    detail: str
+
+
+def answers(status: int, body: Any) -> dict[Any, Any]:
+    return {status: body, frozenset({401, 403, 404, 409, 413, 422, 429}): Error}
+
+
+class Me(BaseModel):
+    id: Id
+    username: str
+    name: str
+
+
+class NewCampaign(schema.Record):
+    name: schema.Name
+    system: schema.SystemKey = Field(DEFAULT_SYSTEM, examples=list(SYSTEMS))
+
+
+class CampaignOut(BaseModel):
+    id: Id
+    name: str
+    system: str
+    role: Literal["gm", "player"]
+    invite_code: str | None = Field(description="For GMs only.")
+
+    @classmethod
+    def of(cls, member: Membership) -> "CampaignOut":
+        campaign = member.campaign
+        return cls(
+            id=str(campaign.pk),
+            name=campaign.name,
+            system=campaign.system,
+            role="gm" if member.is_gm else "player",
+            invite_code=campaign.invite_code if member.is_gm else None,
+        )
+
+
+class PasteIn(schema.Record):
+    text: str = Field(max_length=PASTE_LENGTH)
+
+
+class CharacterOut(BaseModel):
+    id: Id
+    format: str
+    version: int
+    system: str
+    name: str
+    concept: str
+    notes: str | None = Field(description="For the owner and the GMs only.")
+    traits: list[Row]
+    skills: list[Row]
+    trouble: Trouble | None
+    pools: list[PoolRow] | None = Field(description="For the owner and the GMs only.")
+    npc: bool
+    retired: bool
+
+
+class RollIn(schema.Record):
+    test: Annotated[Test, _ANY_CASE] = Test.STANDARD
+    trait: schema.Label | None = None
+    skill: schema.Label | None = None
+    shift: StrictInt | None = Field(None, description="Five by Five. Positive is easier.")
+    modifier: StrictInt | None = Field(None, description="Dicex and Rollover.")
+    difficulty: StrictInt | None = Field(None, description="Dicex and Rollover.")
+    label: schema.Label | None = None
+    visibility: Annotated[Visibility, _ANY_CASE] = Visibility.PUBLIC
+    faces: list[StrictInt] | None = Field(None, max_length=MOST_DICE, description="Real dice.")
+
+
+class VoidIn(schema.Record):
+    reason: schema.Reason | None = None
+
+
+class Earned(BaseModel):
+    karma: int
+    advancement: int
+
+
+class OfferOut(BaseModel):
+    cost: int
+    outcome: Outcome
+
+
+class RollOut(BaseModel):
+    """What does not apply, or is hidden from the caller, is null."""
+
+    id: Id
+    time: datetime
+    character: Id | None
+    character_name: str
+    rolled_by: str | None
+    test: str | None
+    trait: str | None
+    skill: str | None
+    label: str | None
+    visibility: str | None
+    revealed: bool
+    voided: bool
+    real_dice: bool | None
+    faces: list[int] | None
+    result: int | None
+    target: int | None
+    first_outcome: Outcome | None
+    outcome: Outcome | None
+    may_fumble: bool | None
+    level: int | None
+    earned: Earned | None
+    offer: OfferOut | None
+    spent: int | None
+
+    @classmethod
+    def of(cls, card: Card) -> "RollOut":
+        with_karma = bool(SYSTEMS[card.system].points) and card.test != FREE
+        paid = with_karma and card.test and not card.awaits_reveal
+        earned = {"karma": card.karma_earned, "advancement": card.advancement_earned}
+        renamed = {
+            "time": card.created_at,
+            "character": card.character_id,
+            "rolled_by": card.roller_name,
+            "trait": card.trait_name or None,
+            "skill": card.skill_name or None,
+            "first_outcome": card.first_outcome or None,
+            "outcome": card.outcome or None,
+            "may_fumble": card.may_fumble if with_karma else None,
+            "earned": earned if paid else None,
+            "spent": card.spent if with_karma else None,
+        }
+        return cls.model_validate(vars(card) | renamed, from_attributes=True)
+
+
+class RollPage(BaseModel):
+    items: list[RollOut]
+    next: str | None
+
+
+class Odds(BaseModel):
+    chance: str = Field(examples=["53/54"])

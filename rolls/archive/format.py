@@ -1,0 +1,143 @@
+"""The campaign file. It holds no ids: one record points at another by its place in a list."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AwareDatetime,
+    Field,
+    StrictBool,
+    StrictInt,
+    StringConstraints,
+    model_validator,
+)
+
+from characters import schema
+from characters.models import Campaign, LedgerEntry, Visibility
+from characters.models.campaigns import MOST_STARTING_KARMA
+from characters.models.pools import REASON_ROOM
+from characters.sheet import MOST_POINTS, Sheet
+from rolls.models import RollEvent
+from rolls.rules.base import Outcome
+from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
+
+Time = Annotated[
+    AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
+]
+Index = Annotated[StrictInt, Field(ge=0)]
+Small = Annotated[StrictInt, Field(ge=0, le=999)]
+LongReason = Annotated[str, StringConstraints(max_length=REASON_ROOM), schema.AS_LINE]
+
+
+class Settings(schema.Record):
+    allow_real_dice: StrictBool = True
+    sheets_locked: StrictBool = False
+    doubles_earn: Campaign.DoublesEarn = Campaign.DoublesEarn.BOTH
+    trouble_bonus: StrictBool = False
+    zero_buys_critical: StrictBool = False
+    starting_karma: Annotated[StrictInt, Field(ge=0, le=MOST_STARTING_KARMA)] = 0
+
+
+class Signed(schema.Record):
+    at: Time
+    by: schema.OptionalName
+
+
+class Change(Signed):
+    summary: Annotated[str, schema.AS_LINE]
+    notable: StrictBool = False
+
+
+class CharacterRecord(Sheet):
+    on_stage: StrictBool = False
+    removed_pools: list[schema.Name] = []
+    history: list[Change] = []
+
+
+class Line(Signed):
+    character: Index
+    # Counted through the character's pools, and on through the removed ones.
+    pool: Index
+    kind: LedgerEntry.Kind
+    amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
+    reason: LongReason
+
+
+class Session(schema.Record):
+    name: schema.OptionalName = ""
+    notes: schema.Notes = ""
+    started_at: Time
+
+
+class Event(Signed):
+    kind: RollEvent.Kind
+    note: LongReason = ""
+    ledger: list[Index] = []
+
+
+class RulesUsed(schema.Record):
+    doubles_earn_karma: StrictBool = True
+    doubles_earn_advancement: StrictBool = True
+    trouble_bonus: StrictBool = False
+    zero_buys_critical: StrictBool = False
+
+
+class RollFacts(schema.Record):
+    """The fields that are stored under the same names."""
+
+    character_name: schema.Name
+    by_gm: StrictBool = False
+    npc: StrictBool = False
+    off_stage: StrictBool = False
+    test: Literal["standard", "unskilled", "trouble", "free"]
+    trait_name: schema.Label = ""
+    trait_value: Small = 0
+    skill_name: schema.Label = ""
+    skill_value: Small = 0
+    modifier: StrictInt = 0
+    target: StrictInt | None = None
+    target_hidden: StrictBool = False
+    defender_name: schema.OptionalName = ""
+    label: schema.Label = ""
+    visibility: Visibility = Visibility.PUBLIC
+    real_dice: StrictBool = False
+    dice: Annotated[str, StringConstraints(max_length=NOTATION_LENGTH)]
+    faces: Annotated[list[StrictInt], Field(max_length=MOST_DICE)]
+    result: StrictInt | None = None
+    first_outcome: Outcome | Literal[""] = ""
+    karma_earned: Small = 0
+    advancement_earned: Small = 0
+    outcome: Outcome | Literal[""] = ""
+    spent: Small = 0
+    revealed: StrictBool = False
+    fumble: StrictBool | None = None
+    ruling_note: schema.Reason = ""
+    voided: StrictBool = False
+    void_reason: schema.Reason = ""
+    shortfall: schema.Reason = ""
+
+
+class RollRecord(RollFacts):
+    session: Index
+    character: Index | None = None
+    house_rules: RulesUsed = RulesUsed()
+    imported: StrictBool = False
+    # The first is the roll itself, and gives its time and who rolled.
+    events: Annotated[list[Event], Field(min_length=1)]
+
+
+class CampaignFile(schema.Record):
+    format: Literal["fivefold.campaign"]
+    version: Literal[1]
+    name: schema.Name
+    system: schema.SystemKey
+    settings: Settings = Settings()
+    characters: Annotated[list[CharacterRecord], Field(fail_fast=True)] = []
+    ledger: Annotated[list[Line], Field(fail_fast=True)] = []
+    sessions: Annotated[list[Session], Field(fail_fast=True)] = []
+    rolls: Annotated[list[RollRecord], Field(fail_fast=True)] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _header_first(cls, data: Any) -> Any:
+        return schema.check_header(data, "fivefold.campaign")

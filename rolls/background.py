@@ -1,0 +1,45 @@
+"""The work that `serve` does between requests, so that a host needs no cron job or broker."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from threading import Event, Thread
+
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+
+from rolls.discord.delivery import deliver_due
+from rolls.housekeeping import tidy_up
+from rolls.live import hub
+
+# Several senders, so that one slow webhook does not hold up every other campaign's.
+CHORES: list[tuple[Callable[[], None], float]] = [(tidy_up, 300), *[(deliver_due, 1)] * 3]
+
+logger = logging.getLogger(__name__)
+
+
+async def lifespan(scope: dict, receive: Callable, send: Callable) -> None:
+    await receive()
+    stopping = Event()
+    for chore, seconds in CHORES:
+        # Each picks up where it left off, so none needs to delay a shutdown.
+        Thread(target=repeat, args=(chore, seconds, stopping), daemon=True).start()
+    announcing = asyncio.create_task(hub.run())
+    await send({"type": "lifespan.startup.complete"})
+
+    await receive()
+    stopping.set()
+    announcing.cancel()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def repeat(chore: Callable[[], None], seconds: float, stopping: Event) -> None:
+    while not stopping.is_set():
+        try:
+            close_old_connections()
+            chore()
+        except DatabaseError as error:
+            logger.warning("%s waits for the database: %s", chore.__name__, error)
+        except Exception:
+            logger.exception("%s failed, and will run again", chore.__name__)
+        stopping.wait(seconds)

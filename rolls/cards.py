@@ -1,0 +1,218 @@
+"""A roll as one viewer may see it, and the words for it. What is hidden is simply absent."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from characters.models import Visibility
+from rolls.models import FREE
+from rolls.rules import RULES
+from rolls.rules.base import Offer, Outcome, Rules, Test
+from rolls.rules.dice import parse_dice
+
+VERDICTS = {"critical": "Critical success", "success": "Success", "failure": "Failure"}
+
+
+@dataclass(frozen=True)
+class Rung:
+    value: int
+    is_target: bool
+    is_result: bool
+    is_crossed: bool
+
+    @property
+    def classes(self) -> str:
+        flags = {"target": self.is_target, "landed": self.is_result, "crossed": self.is_crossed}
+        return " ".join(name for name, applies in flags.items() if applies)
+
+
+@dataclass(kw_only=True)
+class Card:
+    id: int
+    position: int
+    created_at: datetime
+    session_id: int
+    system: str
+    voided: bool
+    secret: bool
+
+    character_id: int | None = None
+    character_name: str = "An NPC"
+    label: str | None = None
+    roller_name: str | None = None
+    by_gm: bool = False
+    npc: bool = False
+    defender_name: str | None = None
+    visibility: str | None = None
+    revealed: bool = False
+    real_dice: bool | None = None
+    imported: bool = False
+    outcome: str | None = None
+    may_fumble: bool | None = None
+    fumble: bool | None = None
+    ruling_note: str = ""
+    void_reason: str = ""
+
+    test: str | None = None
+    trait_name: str | None = None
+    trait_value: int = 0
+    skill_name: str | None = None
+    skill_value: int = 0
+    modifier: int | None = None
+    dice: str | None = None
+    faces: list[int] | None = None
+    result: int | None = None
+    first_outcome: str | None = None
+    karma_earned: int = 0
+    advancement_earned: int = 0
+    spent: int | None = None
+    target_hidden: bool = False
+    offer: Offer | None = None
+    can_undo: bool = False
+    shortfall: str = ""
+
+    target: int | None = None
+    level: int | None = None
+    rules: Rules = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.rules = RULES[self.system]
+
+    @classmethod
+    def of(cls, shown: dict[str, Any], *, secret: bool) -> "Card":
+        return cls(secret=secret, **{name: shown[name] for name in _FIELDS & shown.keys()})
+
+    @property
+    def what(self) -> str:
+        """What was rolled, such as "Nimble 4 + Lockpicking 2, 1 harder"."""
+        if self.test == FREE:
+            return self.dice or ""
+        if self.test == Test.TROUBLE:
+            return f"Trouble: {self.trait_name}"
+        parts = ["Unskilled"] if self.test == Test.UNSKILLED else []
+        if self.trait_name:
+            skill = f" + {self.skill_name} {self.skill_value}" if self.skill_name else ""
+            parts.append(f"{self.trait_name} {self.trait_value}{skill}")
+        if self.modifier:
+            parts.append(self.rules.modifier_words(self.modifier))
+        return ", ".join(parts)
+
+    @property
+    def joiner(self) -> str:
+        return "+" if self.test == FREE else self.rules.face_joiner
+
+    @property
+    def thrown(self) -> list[tuple[int, int]]:
+        """Each die as (sides, face)."""
+        return (
+            list(zip(parse_dice(self.dice or "").sides, self.faces, strict=True))
+            if self.faces
+            else []
+        )
+
+    @property
+    def bonus(self) -> str:
+        bonus = parse_dice(self.dice or "").bonus if self.faces else 0
+        return f"{'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else ""
+
+    @property
+    def has_a_blank_six(self) -> bool:
+        return self.joiner == "×" and self.result == 0
+
+    @property
+    def faces_in_words(self) -> str:
+        return f"{f' {self.joiner} '.join(map(str, self.faces or []))} {self.bonus}".strip()
+
+    @property
+    def sum_in_words(self) -> str:
+        if self.faces is None:
+            return ""
+        total = ", doubles" if self.result is None else f" = {self.result}"
+        return (self.faces_in_words or "no dice") + total
+
+    @property
+    def verdict(self) -> str:
+        if self.fumble:
+            return "Fumble"
+        verdict = VERDICTS.get(self.outcome or "", "")
+        return f"{verdict} by {self.level}" if self.level else verdict
+
+    @property
+    def first_verdict(self) -> str:
+        return VERDICTS.get(self.first_outcome or "", "")
+
+    @property
+    def goal(self) -> str:
+        if self.test in (None, FREE):
+            return ""
+        if self.target_hidden and self.target is None:
+            return "against a hidden difficulty"
+        goal = self.rules.goal(Test(self.test or ""), self.target)
+        return goal and f"needed {goal}"
+
+    @property
+    def awaits_reveal(self) -> bool:
+        return self.visibility == Visibility.BLIND and not self.revealed
+
+    @property
+    def is_hidden_from_table(self) -> bool:
+        return self.visibility != Visibility.PUBLIC and not self.revealed
+
+    @property
+    def when(self) -> str:
+        local = timezone.localtime(self.created_at)
+        today = local.date() == timezone.localdate()
+        return f"{local:%H:%M}" if today else f"{local.day} {local:%b, %H:%M}"
+
+    @property
+    def facts(self) -> list[str]:
+        """What has followed from the roll, a sentence each."""
+        earned = {"Karma": self.karma_earned, "Advancement": self.advancement_earned}
+        earnings = " and ".join(f"{amount} {name}" for name, amount in earned.items() if amount)
+        ruling = f"Ruled {'a' if self.fumble else 'no'} fumble. {self.ruling_note}"
+        facts = {
+            f"{self.first_verdict} at first, bought up for {self.spent} Karma.": self.spent,
+            "May be a fumble.": self.may_fumble and self.fumble is None and not self.voided,
+            ruling.strip(): self.fumble is not None,
+            f"Earns {earnings} once revealed." if self.awaits_reveal else f"Earned {earnings}.": (
+                earnings and not self.voided
+            ),
+            f"Voided. {self.void_reason}".strip(): self.voided,
+            self.shortfall: self.shortfall,
+        }
+        return [fact for fact, applies in facts.items() if applies]
+
+    @property
+    def marks(self) -> list[str]:
+        secrecy = f"{self.visibility}, revealed" if self.revealed else self.visibility
+        marks = {
+            "real dice": self.real_dice,
+            secrecy or "": self.visibility not in (None, Visibility.PUBLIC),
+            f"rolled by GM {self.roller_name}": self.by_gm and not self.npc,
+            "imported": self.imported,
+        }
+        return [mark for mark, applies in marks.items() if applies]
+
+    @property
+    def ladder(self) -> list[Rung]:
+        if self.target is None or self.test == FREE:
+            return []
+        low, high = sorted((self.target, self.target if self.result is None else self.result))
+        return [
+            Rung(value, value == self.target, value == self.result, low <= value <= high > low)
+            for value in self.rules.ladder
+        ]
+
+    @property
+    def steps(self) -> int:
+        return max(sum(rung.is_crossed for rung in self.ladder) - 1, 0)
+
+    @property
+    def offer_in_words(self) -> str:
+        to_succeed = self.offer and self.offer.outcome is Outcome.SUCCESS
+        return "to succeed" if to_succeed else "for a critical"
+
+
+_FIELDS = {item.name for item in fields(Card)}

@@ -1,0 +1,54 @@
+"""Geometry for the two kinds of SVG chart. Templates draw them, always beside the figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import SupportsFloat
+
+WIDTH, HEIGHT = 300, 100
+MOST_TICKS = 12
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    x: float
+    y: float
+    width: float
+    height: float
+    middle: float
+    labelled: bool
+    marked: bool
+
+
+@dataclass(frozen=True)
+class BarChart:
+    bars: list[Bar]
+    top: float
+
+
+def bar_chart(
+    values: Mapping[int, SupportsFloat], marked: Sequence[int] = (), top: float = 0
+) -> BarChart:
+    top = top or max(map(float, values.values())) or 1
+    slot, every = WIDTH / len(values), ceil(len(values) / MOST_TICKS)
+    bars = []
+    for index, (key, value) in enumerate(values.items()):
+        height = HEIGHT * float(value) / top
+        box = (slot * (index + 0.1), HEIGHT - height, slot * 0.8, height, slot * (index + 0.5))
+        x, y, width, height, middle = (round(number, 2) for number in box)
+        bars.append(Bar(str(key), x, y, width, height, middle, index % every == 0, key in marked))
+    return BarChart(bars, top)
+
+
+@dataclass(frozen=True)
+class StepChart:
+    path: str
+    top: int
+
+
+def step_chart(values: Sequence[int]) -> StepChart:
+    top = max(*values, 1)
+    step = WIDTH / len(values)
+    moves = (f"V{HEIGHT * (1 - value / top):.1f}h{step:.3f}" for value in values)
+    return StepChart(f"M0 {HEIGHT * (1 - values[0] / top):.1f}{''.join(moves)}", top)

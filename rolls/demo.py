@@ -1,0 +1,72 @@
+"""Throwaway campaigns for a first look. Their logs are played through the real rules."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from characters.editing import Cast, create_characters
+from characters.membership import create_campaign, set_on_stage
+from characters.models import Character, Membership, User
+from characters.paste.reader import read_paste
+from rolls.actions.karma import spend_karma
+from rolls.actions.rolling import roll_test
+from rolls.orders import Order
+from rolls.rules.base import Test
+
+DEMO_LIFE = timedelta(days=1)
+
+WREN = """Wren
+A burglar with a conscience
+Nimble 5, Sharp-eyed 4, Charming 3, Tough 2, Learned 1
+Skills: Lockpicking 2, Bluff 1, Climbing 1
+Trouble: Cannot leave a lock alone
+Karma 5
+Wounds 0/5"""
+ANSELM = """Brother Anselm
+A brewer on a long errand
+Learned 5, Tough 4, Kindly 3, Loud 2, Quick 1
+Skills: Brewing 2, Latin 1, Wrestling 1
+Trouble: Cannot keep a secret
+Karma 2"""
+ILSE = "Ilse\nA caravan guard\nAttack 10, Defence 9, Strength 7, Wits 5\nWounds 0/12"
+MARLO = "Marlo\nHer talkative cousin\nAttack 8, Defence 10, Strength 4, Wits 9\nWounds 0/10"
+GUARD = "Gate Guard\nAttack 10, Defence 12, Strength 7, Wits 2"
+
+
+def five_by_five_demo(user: User) -> Character:
+    gm = _campaign(user, "The Salt Road (demo)", "five-by-five")
+    wren, anselm = _character(gm, WREN, Cast.MINE), _character(gm, ANSELM, Cast.CLAIMABLE)
+    script = [
+        (anselm, Order(trait="Learned", skill="Latin", label="Read the inscription"), [2, 4]),
+        (wren, Order(Test.TROUBLE, label="Walk past the strongbox"), [2, 5]),
+        (wren, Order(trait="Charming", skill="Bluff", label="Talk past the porter"), [3, 3]),
+        (wren, Order(trait="Sharp-eyed", label="Spot the tripwire"), [2, 3]),
+    ]
+    rolls = [roll_test(gm, who, order, scripted=faces) for who, order, faces in script]
+    spend_karma(gm, rolls[-1])
+    order = Order(trait="Nimble", skill="Lockpicking", label="Open the cellar door")
+    roll_test(gm, wren, order, scripted=[2, 5])
+    return wren
+
+
+def dicex_demo(user: User) -> Character:
+    gm = _campaign(user, "The North Gate (demo)", "dicex")
+    ilse, marlo = _character(gm, ILSE, Cast.MINE), _character(gm, MARLO, Cast.CLAIMABLE)
+    guard = _character(gm, GUARD, Cast.NPC)
+    set_on_stage(gm, guard, True)
+    script = [
+        (marlo, Order(trait="Wits", difficulty=12, label="Talk the gate open"), [2, 3, 4]),
+        (guard, Order(trait="Attack", defender=marlo.pk), [1, 2, 4]),
+        (ilse, Order(trait="Attack", defender=guard.pk), [3, 5, 5]),
+    ]
+    for who, order, faces in script:
+        roll_test(gm, who, order, scripted=faces)
+    return ilse
+
+
+def _campaign(user: User, name: str, system: str) -> Membership:
+    return create_campaign(user, name, system, expires_at=timezone.now() + DEMO_LIFE)
+
+
+def _character(gm: Membership, text: str, cast: Cast) -> Character:
+    return create_characters(gm, read_paste(gm.campaign.game, text).checked_sheets(), cast)[0]

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from characters.systems import STATS, SYSTEMS
+from rolls.forms.play import target_field, within
+from rolls.rules import RULES
+from rolls.rules.odds import FIVE, systems_with_difficulty
+
+_DICEX = RULES["dicex"]
+
+
+class OddsForm(forms.Form):
+    """Whatever the address leaves out takes its initial value."""
+
+    def __init__(self, query: QueryDict) -> None:
+        initial: dict[str, Any] = {name: field.initial for name, field in self.base_fields.items()}
+        super().__init__(initial | {name: value for name, value in query.dict().items() if value})
+
+
+class LadderForm(OddsForm):
+    target = target_field(FIVE, initial=6)
+    karma = within("Karma in hand", range(100), initial=2)
+
+
+class DiceForm(OddsForm):
+    system = forms.ChoiceField(
+        choices=[(key, SYSTEMS[key].name) for key in systems_with_difficulty()], initial="dicex"
+    )
+    value = within("Stat", STATS, initial=10)
+    modifier = within("Modifier", _DICEX.modifiers, initial=0)
+    difficulty = target_field(_DICEX, initial=12)
+
+
+class CompareForm(OddsForm):
+    value = within("Attack", STATS, initial=10)
+    dicex = within("Defence in Dicex", _DICEX.targets)
+    rollover = within("Defence in Rollover", _DICEX.targets)

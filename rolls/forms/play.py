@@ -1,0 +1,175 @@
+"""The small forms of the live pages. Their limits come from the campaign's rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from characters.errors import BadInput
+from characters.fields import LineInput, NumberInput
+from characters.forms.base import OnceForm
+from characters.forms.campaigns import PartyForm
+from characters.models import Character, Membership, Visibility
+from characters.text import LABEL_LENGTH, REASON_LENGTH
+from rolls.orders import Order, Terms
+from rolls.rules import RULES
+from rolls.rules.base import Rules, Test
+from rolls.rules.dice import NOTATION_LENGTH, Dice, parse_dice
+
+SECRECY = [
+    (Visibility.PUBLIC.value, "Public"),
+    (Visibility.PRIVATE.value, "Private: the player and GMs"),
+    (Visibility.BLIND.value, "Blind: GMs only"),
+]
+
+
+def secrecy_field() -> forms.ChoiceField:
+    return forms.ChoiceField(label="Secrecy", choices=SECRECY)
+
+
+def within(label: str, legal: Sequence[int], required: bool = False, **kwargs: Any) -> NumberInput:
+    message = f"Use a whole number from {legal[0]} to {legal[-1]}."
+    return NumberInput(
+        label=label,
+        min_value=legal[0],
+        max_value=legal[-1],
+        error_messages=dict.fromkeys(["invalid", "min_value", "max_value"], message),
+        required=required,
+        **kwargs,
+    )
+
+
+def target_field(rules: Rules, **kwargs: Any) -> forms.Field:
+    if rules.ladder:
+        steps = [(step, step) for step in rules.ladder]
+        return forms.TypedChoiceField(label="Target", choices=steps, coerce=int, **kwargs)
+    return within("Difficulty", rules.targets, **kwargs)
+
+
+def terms_fields(rules: Rules) -> dict[str, forms.Field]:
+    fields: dict[str, forms.Field] = {
+        "modifier": within(rules.modifier_noun.title(), rules.modifiers, initial=0)
+    }
+    return fields | ({"difficulty": target_field(rules)} if rules.takes_difficulty else {})
+
+
+class ChoiceForm(OnceForm):
+    """What is chosen on a sheet before a roll button is tapped."""
+
+    skill = forms.IntegerField(required=False)
+    label = LineInput(max_length=LABEL_LENGTH, required=False)
+    visibility = secrecy_field()
+    defender = forms.IntegerField(required=False)
+
+    def __init__(self, member: Membership, *args: Any) -> None:
+        super().__init__(*args)
+        self.initial["visibility"] = member.visibility
+        self.fields["label"].widget.attrs["placeholder"] = "Label (optional)"
+        self.fields |= terms_fields(RULES[member.campaign.system])
+
+    def choice(self) -> Order:
+        """Those fields that are valid, so that one bad value never stops the page updating."""
+        names = ("skill", "label", "visibility", "defender", "modifier", "difficulty")
+        self.is_valid()
+        data = self.cleaned_data
+        return Order(**{name: data[name] for name in names if data.get(name) is not None})
+
+
+class RollForm(ChoiceForm):
+    trait = forms.IntegerField(required=False)
+    test = forms.TypedChoiceField(choices=[(t, t) for t in Test], coerce=Test, required=False)
+    request = forms.IntegerField(required=False)
+    faces = forms.RegexField(r"^\d{1,4}(,\d{1,4}){0,99}$", required=False)
+    # The last roll that the page had shown. With the key, it tells a retry from a new roll.
+    last_roll = forms.IntegerField(required=False)
+
+    def order(self) -> Order:
+        data, choice = self.cleaned_data, self.choice()
+        test = data["test"] or Test.STANDARD
+        return replace(
+            choice,
+            test=test,
+            trait=data["trait"],
+            skill=choice.skill if test is Test.STANDARD else None,
+            request=data["request"],
+            faces=[int(face) for face in data["faces"].split(",")] if data["faces"] else None,
+        )
+
+    def roll_key(self) -> str:
+        data = self.cleaned_data
+        return f"{data['key']} {data['last_roll']}" if data["key"] else ""
+
+
+class HabitsForm(forms.Form):
+    visibility = secrecy_field()
+    real_dice = forms.BooleanField(required=False)
+
+
+class FreeRollForm(OnceForm):
+    dice = forms.CharField(
+        widget=forms.TextInput(
+            {"placeholder": "2d6+1", "maxlength": NOTATION_LENGTH, "autocapitalize": "none"}
+        )
+    )
+    label = LineInput(max_length=LABEL_LENGTH, required=False)
+    visibility = secrecy_field()
+
+    def clean_dice(self) -> Dice:
+        try:
+            return parse_dice(self.cleaned_data["dice"])
+        except BadInput as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+class TargetRollForm(OnceForm):
+    label = LineInput(max_length=LABEL_LENGTH, required=False)
+    visibility = secrecy_field()
+
+    def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        rules = RULES[member.campaign.system]
+        if rules.takes_difficulty:
+            self.fields["value"] = within("Stat", member.campaign.game.traits.values, required=True)
+        self.fields["target"] = target_field(rules)
+        self.order_fields(["value", "target"])
+
+
+class RequestForm(PartyForm):
+    label = LineInput(label="What for", max_length=LABEL_LENGTH)
+    visibility = secrecy_field()
+
+    def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
+        super().__init__(member, *args, **kwargs)
+        self.rules = RULES[member.campaign.system]
+        self.fields |= terms_fields(self.rules)
+        if self.rules.takes_difficulty:
+            self.fields["hide"] = forms.BooleanField(label="Hide the difficulty", required=False)
+
+    def terms(self) -> Terms:
+        data = self.cleaned_data
+        return Terms(
+            data["label"],
+            data["modifier"] or 0,
+            data.get("difficulty"),
+            data["visibility"],
+            data.get("hide", False),
+        )
+
+
+class NoteForm(forms.Form):
+    note = LineInput(max_length=REASON_LENGTH, required=False)
+    fumble = forms.BooleanField(required=False)
+
+
+class SplitForm(forms.Form):
+    def __init__(self, attackers: list[Character], most: int, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.attackers = {f"share-{attacker.pk}": attacker for attacker in attackers}
+        for name, attacker in self.attackers.items():
+            self.fields[name] = within(attacker.name, range(most + 1))
+
+    def shares(self) -> dict[Character, int]:
+        self.is_valid()
+        given = {name: share for name, share in self.cleaned_data.items() if share is not None}
+        return {self.attackers[name]: share for name, share in given.items()}

@@ -1,0 +1,57 @@
+from typing import Any
+
+from django import forms
+from django.utils.choices import CallableChoiceIterator
+
+from characters.fields import LineInput, ParagraphsInput
+from characters.models import Campaign, Character
+from characters.text import NAME_LENGTH, NOTES_LENGTH
+from rolls.models import GameSession
+
+SESSIONS_IN_A_MENU = 20
+
+
+class SessionField(forms.ModelChoiceField):
+    """Accepts any of the campaign's sessions, and lists only the latest and the chosen one."""
+
+    def __init__(self, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(campaign.sessions.all(), **kwargs)
+        self.sessions = campaign.sessions
+        self.chosen: list[GameSession] = []
+        self.widget.choices = CallableChoiceIterator(self.menu)
+
+    def clean(self, value: Any) -> GameSession | None:
+        session: GameSession | None = super().clean(value)
+        self.chosen += filter(None, [session])
+        return session
+
+    def menu(self) -> list[tuple[Any, str]]:
+        sessions = dict.fromkeys([*self.sessions.all()[:SESSIONS_IN_A_MENU], *self.chosen])
+        return [("", "Whole campaign"), *((session.pk, str(session)) for session in sessions)]
+
+
+class ScopeForm(forms.Form):
+    def __init__(self, campaign: Campaign, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["session"] = SessionField(campaign, label="Game session", required=False)
+
+
+class LedgerForm(ScopeForm):
+    def __init__(self, character: Character, *args: Any) -> None:
+        super().__init__(character.campaign, *args)
+        self.fields["pool"] = forms.ModelChoiceField(character.pools.all(), required=False)
+
+
+class SessionNameForm(forms.Form):
+    name = LineInput(max_length=NAME_LENGTH, required=False)
+
+
+class SessionForm(SessionNameForm):
+    notes = ParagraphsInput(
+        max_length=NOTES_LENGTH, required=False, help_text="Only GMs see these."
+    )
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class CampaignUploadForm(forms.Form):
+    file = forms.FileField(label="Campaign file", widget=forms.FileInput({"accept": ".json"}))

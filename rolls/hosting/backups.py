@@ -1,0 +1,111 @@
+"""A SQLite installation as one zip file: the database, and the key that its logins depend on."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+MANIFEST = {"format": "fivefold.backup", "version": 1}
+DATABASE, KEY = "fivefold.sqlite3", "secret-key"
+
+
+def database_path() -> Path:
+    if connection.vendor != "sqlite":
+        raise CommandError("This installation is on PostgreSQL: use pg_dump and pg_restore.")
+    return Path(connection.settings_dict["NAME"])
+
+
+def kept_path(name: str, suffix: str = "") -> Path:
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{name}-{timezone.now():%Y%m%d-%H%M%S-%f}{suffix}"
+
+
+def write_backup(target: Path) -> None:
+    if not database_path().exists():
+        raise CommandError(f"There is no installation in {settings.DATA_DIR} to back up.")
+    if target.exists() and target.stat().st_size and not _is_backup(target):
+        raise CommandError(f"{target} exists and is not a backup, so it was left alone.")
+    # Built beside the target and then renamed, so a failure never leaves half a backup.
+    with TemporaryDirectory(dir=target.parent) as folder:
+        copy, archive = Path(folder, DATABASE), Path(folder, "backup.zip")
+        with (
+            closing(sqlite3.connect(database_path())) as live,
+            closing(sqlite3.connect(copy)) as out,
+        ):
+            live.backup(out)
+        archive.touch(mode=0o600)
+        with ZipFile(archive, "w", ZIP_DEFLATED) as zipped:
+            zipped.writestr("manifest.json", json.dumps(MANIFEST))
+            zipped.writestr(KEY, settings.SECRET_KEY)
+            zipped.write(copy, DATABASE)
+        archive.replace(target)
+
+
+def _is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as zipped:
+            return DATABASE in zipped.namelist()
+    except (BadZipFile, OSError):
+        return False
+
+
+def restore_backup(source: Path) -> Path:
+    """Put a backup in place, and return the folder that keeps what it replaced."""
+    live = database_path()
+    with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        _unpack(source, Path(folder))
+        _require_stopped(live)
+        (kept := kept_path("replaced")).mkdir()
+        shutil.copy(settings.DATA_DIR / KEY, kept)
+        for path in live.parent.glob(f"{live.name}*"):
+            path.replace(kept / path.name)
+        Path(folder, KEY).chmod(0o600)
+        Path(folder, KEY).replace(settings.DATA_DIR / KEY)
+        Path(folder, DATABASE).replace(live)
+    return kept
+
+
+def _unpack(source: Path, folder: Path) -> None:
+    try:
+        with ZipFile(source) as zipped:
+            if json.loads(zipped.read("manifest.json")) != MANIFEST:
+                raise CommandError(f"{source} is from a newer Fivefold. Nothing was changed.")
+            zipped.extractall(folder, [DATABASE, KEY])
+        with closing(sqlite3.connect(folder / DATABASE)) as copy:
+            if (verdict := copy.execute("PRAGMA integrity_check").fetchone()[0]) != "ok":
+                raise sqlite3.DatabaseError(verdict)
+            applied = set(copy.execute("SELECT app, name FROM django_migrations"))
+    except (
+        BadZipFile,
+        KeyError,
+        ValueError,
+        EOFError,
+        RuntimeError,
+        zlib.error,
+        sqlite3.Error,
+    ) as e:
+        raise CommandError(f"{source} is damaged or no backup ({e}). Nothing was changed.") from e
+    if applied - MigrationLoader(None).disk_migrations.keys():
+        raise CommandError(f"{source} is from a newer Fivefold. Nothing was changed.")
+
+
+def _require_stopped(live: Path) -> None:
+    # In WAL mode this lock is refused while any other connection is open, even an idle one.
+    with closing(sqlite3.connect(live, timeout=0)) as probe:
+        try:
+            probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+        except sqlite3.DatabaseError as error:
+            # Any other error means a damaged database, which is a good reason to restore.
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise CommandError("Stop the server first. Nothing was changed.") from error

@@ -1,0 +1,25 @@
+from datetime import timedelta
+
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from characters.models import Campaign, Hit, LoginLink, Receipt, User
+from rolls.actions.removal import purge_campaign
+
+
+def tidy_up() -> None:
+    now = timezone.now()
+    for campaign in Campaign.objects.filter(expires_at__lte=now):
+        purge_campaign(campaign)
+    LoginLink.objects.filter(expires_at__lte=now).delete()
+    Hit.objects.filter(expires_at__lte=now).delete()
+    Session.objects.filter(expire_date__lte=now).delete()
+    Receipt.objects.filter(created_at__lte=now - timedelta(days=30)).delete()
+    User.objects.filter(
+        username__startswith="guest-",
+        password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        date_joined__lte=now - timedelta(days=1),
+        memberships=None,
+        tokens=None,
+    ).delete()

@@ -1,0 +1,135 @@
+"""Tells open pages that their campaign changed. They then fetch what they may see over HTTP."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.dispatch import receiver
+from django.http.request import split_domain_port, validate_host
+
+from characters.models import Campaign, Membership
+from characters.writes import campaign_changed
+
+POLL_SECONDS = 0.1
+# A page that hears nothing for much longer than this knows that its connection has died.
+HEARTBEAT_SECONDS = 10
+NOT_A_MEMBER = 4403
+
+logger = logging.getLogger(__name__)
+
+
+class TableConsumer(AsyncJsonWebsocketConsumer):
+    campaign_id = 0
+
+    async def connect(self) -> None:
+        self.campaign_id = self.scope["url_route"]["kwargs"].get("campaign_id", 0)
+        self.user_id = self.scope["user"].pk
+        if not (from_our_page(self.scope) and self.user_id and await self.is_member()):
+            await self.close()
+            return
+        await self.accept()
+        hub.join(self)
+
+    @database_sync_to_async
+    def is_member(self) -> bool:
+        return Membership.objects.filter(campaign=self.campaign_id, user=self.user_id).exists()
+
+    async def receive(self, *args: Any, **kwargs: Any) -> None:
+        """Pages only listen."""
+
+    async def disconnect(self, code: int) -> None:
+        hub.leave(self)
+
+
+def from_our_page(scope: Any) -> bool:
+    """Cookies go with a socket opened by any site, even one on another port of this host."""
+    headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
+    host, origin = headers.get(b"host", ""), headers.get(b"origin", "")
+    ours = {f"http://{host}", f"https://{host}", settings.PUBLIC_URL} - {""}
+    return validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS) and origin in ours
+
+
+class Hub:
+    """One for each process. Its own writes wake it at once, and a poll finds everyone else's."""
+
+    def __init__(self) -> None:
+        self.viewers: dict[int, set[TableConsumer]] = defaultdict(set)
+        self.revisions: dict[int, int] = {}
+        self.joined: set[TableConsumer] = set()
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.woken = asyncio.Event()
+
+    def join(self, viewer: TableConsumer) -> None:
+        self.viewers[viewer.campaign_id].add(viewer)
+        self.joined.add(viewer)
+        self.woken.set()
+
+    def leave(self, viewer: TableConsumer) -> None:
+        self.joined.discard(viewer)
+        self.viewers[viewer.campaign_id].discard(viewer)
+        if not self.viewers[viewer.campaign_id]:
+            del self.viewers[viewer.campaign_id]
+            self.revisions.pop(viewer.campaign_id, None)
+
+    def wake(self, campaign_id: int) -> None:
+        if self.loop and campaign_id in self.viewers:
+            self.loop.call_soon_threadsafe(self.woken.set)
+
+    async def run(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        next_beat = 0.0
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.woken.wait(), POLL_SECONDS)
+            self.woken.clear()
+            if beat := self.loop.time() >= next_beat:
+                next_beat = self.loop.time() + HEARTBEAT_SECONDS
+            try:
+                await self.announce(to_everyone=beat)
+            except DatabaseError as error:
+                logger.warning("Live updates wait for the database: %s", error)
+                await asyncio.sleep(1)
+
+    async def announce(self, *, to_everyone: bool) -> None:
+        if not self.viewers:
+            return
+        # Whoever joins while the database is being read waits for the next round.
+        watching = {campaign_id: set(viewers) for campaign_id, viewers in self.viewers.items()}
+        known = {campaign_id: self.revisions.get(campaign_id) for campaign_id in watching}
+        revisions, members = await _read_changes(known)
+        for campaign_id, viewers in watching.items():
+            revision = self.revisions[campaign_id] = revisions.get(campaign_id, -1)
+            moved = revision != known[campaign_id]
+            for viewer in viewers if moved or to_everyone else viewers & self.joined:
+                self.joined.discard(viewer)
+                # One that has just hung up must not keep the news from the rest.
+                with suppress(RuntimeError, OSError):
+                    if moved and (campaign_id, viewer.user_id) not in members:
+                        self.leave(viewer)
+                        await viewer.close(NOT_A_MEMBER)
+                    else:
+                        await viewer.send_json({"revision": revision})
+
+
+@database_sync_to_async
+def _read_changes(known: dict[int, int | None]) -> tuple[dict[int, int], set[tuple[int, int]]]:
+    revisions = dict(Campaign.objects.filter(pk__in=known).values_list("pk", "revision"))
+    moved = [
+        campaign_id for campaign_id, seen in known.items() if revisions.get(campaign_id) != seen
+    ]
+    members = Membership.objects.filter(campaign__in=moved).values_list("campaign", "user")
+    return revisions, set(members) if moved else set()
+
+
+hub = Hub()
+
+
+@receiver(campaign_changed)
+def wake_viewers(campaign_id: int, **kwargs: Any) -> None:
+    hub.wake(campaign_id)

@@ -1,0 +1,78 @@
+import gc
+import io
+from contextlib import suppress
+from typing import Any
+
+import segno
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandParser, call_command
+from django.urls import reverse
+
+from characters import accounts
+from characters.invites import SharedLink
+from rolls.hosting import network, schema
+from rolls.hosting.command import OperatorCommand
+
+# Large, and loaded by no page.
+UNUSED_STATIC = ["redoc*", "htmax*", "*-4.js", "*-4.min.js", "i18n"]
+
+
+class Command(OperatorCommand):
+    help = "Migrate the database, then serve Fivefold in production mode."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets your network in")
+        parser.add_argument("--port", default=8000, type=int)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        listener = network.listen(host, port)
+        hosts = network.reachable_hosts(host)
+        urls = [f"http://{name}:{listener.getsockname()[1]}" for name in hosts]
+        settings.ALLOWED_HOSTS += hosts
+        if not settings.PUBLIC_URL and not SharedLink(urls[0]).is_local:
+            settings.PUBLIC_URL = urls[0]
+
+        with schema.starting_alone():
+            if backup := schema.migrate():
+                self.stdout.write(f"Upgraded the database. The old one is in {backup}")
+            call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+            setup = None if accounts.admin_exists() else accounts.create_link(None)
+
+        config = uvicorn.Config(
+            settings.ASGI_APPLICATION.replace(".application", ":application"),
+            lifespan="on",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            ws="websockets-sansio",
+            # Compression would keep a buffer for each viewer, and messages are a few bytes.
+            ws_per_message_deflate=False,
+            ws_max_size=1024,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=5,
+        )
+        config.load()
+        # What is loaded by now lives for good, so collections need not keep walking it.
+        gc.freeze()
+        self.announce(settings.PUBLIC_URL or urls[0], urls, setup)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+    def announce(self, url: str, urls: list[str], setup: str | None) -> None:
+        self.stdout.write(f"Fivefold is at {url}/")
+        for other in urls:
+            if other != url:
+                self.stdout.write(f"It also listens at {other}/")
+        if SharedLink(url).is_local:
+            self.stdout.write("Only this computer can reach it. For phones: make run HOST=0.0.0.0")
+        else:
+            segno.make_qr(url).terminal(code := io.StringIO(), compact=True, border=2)
+            self.stdout.write(code.getvalue())
+        if setup:
+            self.stdout.write(
+                f"Create the admin, once: {url}{reverse('first-admin', args=[setup])}"
+            )
+        self.stdout.write(f"Data is kept in {settings.DATA_DIR}. Ctrl-C stops the server.")
+        self.stdout.flush()

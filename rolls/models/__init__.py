@@ -1,0 +1,5 @@
+from rolls.models.rolls import FREE, Roll, RollEvent
+from rolls.models.table import DefenceShare, GameSession, RollRequest
+from rolls.models.webhooks import Webhook
+
+__all__ = ["FREE", "DefenceShare", "GameSession", "Roll", "RollEvent", "RollRequest", "Webhook"]

@@ -1,0 +1,184 @@
+from dataclasses import asdict
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from characters import text
+from characters.models import Campaign, Character, LedgerEntry, Signed, User, Visibility
+from rolls.models.table import GameSession
+from rolls.rules import RULES
+from rolls.rules.base import Attempt, HouseRules, Offer, Outcome, Test
+from rolls.rules.dice import NOTATION_LENGTH, Dice
+
+FREE = "free"
+TESTS = {test.value: test.title() for test in Test} | {FREE: "Free roll"}
+OUTCOMES = {outcome.value: outcome.title() for outcome in Outcome}
+
+
+class RollQuerySet(models.QuerySet["Roll"]):
+    def holding_the_offer(self) -> "RollQuerySet":
+        """Newest first, so a character's first one here is the only one open to a spend or undo."""
+        hidden = Q(visibility=Visibility.BLIND, revealed=False)
+        return self.filter(voided=False).exclude(hidden | Q(test=FREE)).order_by("-position")
+
+
+class Roll(models.Model):
+    """Show one only through `rolls.visibility`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls", db_index=False)
+    session = models.ForeignKey(GameSession, models.CASCADE, related_name="rolls", db_index=False)
+    character = models.ForeignKey(
+        Character, models.SET_NULL, null=True, related_name="rolls", db_index=False
+    )
+    roller = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="rolls", db_index=False
+    )
+    # The campaign's revision when it was made, which is its place in the log.
+    position = models.PositiveBigIntegerField()
+    created_at = models.DateTimeField("when")
+
+    # What it was made with. These are copies, and never change.
+    character_name = models.CharField(max_length=text.NAME_LENGTH)
+    roller_name = models.CharField(max_length=text.NAME_LENGTH)
+    by_gm = models.BooleanField("rolled by a GM", default=False)
+    npc = models.BooleanField("NPC", default=False)
+    off_stage = models.BooleanField(default=False)
+    system = models.CharField(max_length=30)
+    house_rules = models.JSONField(default=dict)
+    test = models.CharField(max_length=9, choices=TESTS)
+    # Lets the recap follow a rename. No foreign key, since the roll outlives the Trait.
+    trait_pk = models.BigIntegerField(null=True, editable=False)
+    trait_name = models.CharField(max_length=text.TRAIT_LENGTH, blank=True)
+    trait_value = models.PositiveSmallIntegerField(default=0)
+    skill_name = models.CharField(max_length=text.TRAIT_LENGTH, blank=True)
+    skill_value = models.PositiveSmallIntegerField(default=0)
+    modifier = models.SmallIntegerField("shift or modifier", default=0)
+    target = models.PositiveSmallIntegerField(null=True)
+    target_hidden = models.BooleanField(default=False)
+    defender_name = models.CharField(max_length=text.NAME_LENGTH, blank=True)
+    label = models.CharField(max_length=text.LABEL_LENGTH, blank=True)
+    visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PUBLIC)
+    real_dice = models.BooleanField(default=False)
+    imported = models.BooleanField(default=False)
+    dice = models.CharField(max_length=NOTATION_LENGTH)
+    faces = models.JSONField()
+
+    # What the rules made of that.
+    chance = models.FloatField(null=True)
+    result = models.IntegerField(null=True)
+    first_outcome = models.CharField(max_length=8, choices=OUTCOMES, blank=True)
+    may_fumble = models.BooleanField(default=False)
+    level = models.PositiveIntegerField(null=True)
+    karma_earned = models.PositiveSmallIntegerField(default=0)
+    advancement_earned = models.PositiveSmallIntegerField(default=0)
+    price = models.PositiveSmallIntegerField(null=True)
+
+    # Its present state, which changes only together with an event.
+    revision = models.PositiveBigIntegerField()
+    outcome = models.CharField(max_length=8, choices=OUTCOMES, blank=True)
+    spent = models.PositiveSmallIntegerField(default=0)
+    revealed = models.BooleanField(default=False)
+    fumble = models.BooleanField(null=True)
+    ruling_note = models.CharField(max_length=text.REASON_LENGTH, blank=True)
+    voided = models.BooleanField(default=False)
+    void_reason = models.CharField(max_length=text.REASON_LENGTH, blank=True)
+    shortfall = models.CharField(max_length=text.REASON_LENGTH, blank=True)
+
+    # Folded copies to search, since SQLite ignores case only in ASCII. Each has its own audience.
+    name_key = models.TextField(editable=False)
+    label_key = models.TextField(editable=False)
+    trait_key = models.TextField(editable=False)
+
+    # Digests of the idempotency key and of what was asked for under it.
+    key = models.CharField(max_length=64, null=True, blank=True, unique=True, editable=False)
+    fingerprint = models.CharField(max_length=64, blank=True, editable=False)
+
+    objects = RollQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "position"], name="one_place_in_the_log"),
+            models.CheckConstraint(condition=Q(spent=0) | Q(voided=False), name="void_is_refunded"),
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "revision"]),
+            models.Index(fields=["character", "position"]),
+            models.Index(fields=["session", "position"]),
+            models.Index(fields=["roller", "created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Roll by {self.character_name}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("roll", args=[self.pk])
+
+    @property
+    def awaits_reveal(self) -> bool:
+        return self.visibility == Visibility.BLIND and not self.revealed
+
+    @property
+    def offer(self) -> Offer | None:
+        """What Karma would buy, were this the character's latest test."""
+        if self.price is None or self.spent:
+            return None
+        failed = self.first_outcome == Outcome.FAILURE
+        return Offer(self.price, Outcome.SUCCESS if failed else Outcome.CRITICAL)
+
+    def resolve(self, attempt: Attempt, faces: list[int]) -> None:
+        """Fill in everything that follows from the rules."""
+        rules = RULES[self.system]
+        resolution = rules.resolve(attempt, faces)
+        chance = rules.chance(attempt)
+        self.test, self.modifier = attempt.test, attempt.modifier
+        self.trait_value, self.skill_value = attempt.value, attempt.skill
+        defaults = asdict(HouseRules()).items()
+        self.house_rules = dict(asdict(attempt.house_rules).items() - defaults)
+        self.dice, self.faces, self.target = str(rules.dice(attempt)), faces, rules.target(attempt)
+        self.chance = None if chance is None else float(chance)
+        self.result, self.level = resolution.result, resolution.level
+        self.first_outcome = self.outcome = resolution.outcome or ""
+        self.may_fumble = resolution.may_fumble
+        self.karma_earned, self.advancement_earned = resolution.karma, resolution.advancement
+        self.price = resolution.offer.cost if resolution.offer else None
+
+    def forgo_points(self) -> None:
+        """With no sheet there is no pool to earn into or spend from."""
+        self.karma_earned, self.advancement_earned, self.price = 0, 0, None
+
+    def add_up(self, dice: Dice, faces: list[int]) -> None:
+        dice.check(faces)
+        self.test, self.dice, self.faces, self.result = FREE, str(dice), faces, dice.total(faces)
+
+    def index_for_search(self) -> None:
+        self.name_key = text.fold(self.character_name)
+        self.label_key = _keys(self.label, self.roller_name, self.defender_name)
+        self.trait_key = _keys(self.trait_name, self.skill_name)
+
+
+def _keys(*texts: str) -> str:
+    # No folded text holds a line break, so one on each side marks a whole name.
+    return "\n".join(["", *map(text.fold, texts), ""])
+
+
+class RollEvent(Signed):
+    class Kind(models.TextChoices):
+        ROLLED = "rolled"
+        SPENT = "spent"
+        UNDONE = "undone"
+        REVEALED = "revealed"
+        RULED = "ruled"
+        VOIDED = "voided"
+
+    roll = models.ForeignKey(Roll, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=8, choices=Kind)
+    revision = models.PositiveBigIntegerField()
+    note = models.CharField(max_length=2 * text.REASON_LENGTH, blank=True)
+    entries = models.ManyToManyField(LedgerEntry, related_name="events")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} by {self.actor_name}"

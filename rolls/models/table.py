@@ -1,0 +1,77 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from characters import text
+from characters.fields import LineField, ParagraphsField
+from characters.models import Campaign, Character, Visibility
+
+SESSION_GAP = timedelta(hours=6)
+
+
+class GameSession(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions", db_index=False)
+    number = models.PositiveIntegerField()
+    name = LineField(max_length=text.NAME_LENGTH, blank=True)
+    notes = ParagraphsField(max_length=text.NOTES_LENGTH, blank=True)
+    started_at = models.DateTimeField()
+    last_roll_at = models.DateTimeField(null=True)
+    revision = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_number")]
+
+    def __str__(self) -> str:
+        return self.name or f"Session {self.number}"
+
+    @property
+    def ends_at(self) -> datetime:
+        return (self.last_roll_at or self.started_at) + SESSION_GAP
+
+    @property
+    def is_over(self) -> bool:
+        return timezone.now() >= self.ends_at
+
+
+class RollRequestQuerySet(models.QuerySet["RollRequest"]):
+    def waiting(self) -> "RollRequestQuerySet":
+        return self.filter(roll=None, withdrawn=False)
+
+
+class RollRequest(models.Model):
+    """A GM's call for one character to roll. Those made together share a `batch`."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="requests")
+    batch = models.PositiveBigIntegerField()
+    label = LineField(max_length=text.LABEL_LENGTH)
+    modifier = models.SmallIntegerField(default=0)
+    difficulty = models.PositiveSmallIntegerField(null=True)
+    hide_difficulty = models.BooleanField(default=False)
+    visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PUBLIC)
+    roll = models.OneToOneField("Roll", models.CASCADE, null=True, related_name="request")
+    withdrawn = models.BooleanField(default=False)
+
+    objects = RollRequestQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.label
+
+
+class DefenceShare(models.Model):
+    defender = models.ForeignKey(Character, models.CASCADE, related_name="shares")
+    attacker = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    share = models.PositiveSmallIntegerField()
+    # The share lapses once the defender's own `defence_revision` has moved on.
+    defence_revision = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["defender", "attacker"], name="one_share")]
+
+    def __str__(self) -> str:
+        return f"{self.share} against {self.attacker}"

@@ -1,0 +1,118 @@
+"""From what a player asks for to what will be rolled. The buttons and the roll both use this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from characters.errors import BadInput, Refused
+from characters.models import Campaign, Character, Trait, Visibility
+from characters.text import fold
+from rolls.actions import combat
+from rolls.models import RollRequest
+from rolls.rules import RULES
+from rolls.rules.base import Attempt, HouseRules, Rules, Test
+
+
+@dataclass(frozen=True)
+class Order:
+    """A Trait or Skill is given by its name or by its id."""
+
+    test: Test = Test.STANDARD
+    trait: str | int | None = None
+    skill: str | int | None = None
+    modifier: int = 0
+    difficulty: int | None = None
+    defender: int | None = None
+    request: int | None = None
+    label: str = ""
+    visibility: str = Visibility.PUBLIC
+    faces: Sequence[int] | None = None
+
+
+@dataclass(frozen=True)
+class Terms:
+    """An order once a GM's request or a defender has had its say."""
+
+    label: str
+    modifier: int
+    difficulty: int | None
+    visibility: str
+    hide_difficulty: bool = False
+    defender: Character | None = None
+
+    def attempt(
+        self, campaign: Campaign, test: Test, trait: Trait | None, skill: Trait | None
+    ) -> Attempt:
+        return Attempt(
+            test,
+            value=trait.value if trait else 0,
+            skill=skill.value if skill else 0,
+            modifier=0 if test is Test.TROUBLE else self.modifier,
+            difficulty=self.difficulty,
+            house_rules=house_rules(campaign),
+        )
+
+    def in_words(self, rules: Rules, knows_difficulty: bool = True) -> str:
+        parts = [rules.modifier_words(self.modifier)] if self.modifier else []
+        if self.difficulty is not None:
+            number = f" {self.difficulty}" if knows_difficulty else ""
+            parts.append(f"{'hidden ' if self.hide_difficulty else ''}difficulty{number}")
+        if self.visibility != Visibility.PUBLIC:
+            parts.append(self.visibility)
+        return ", ".join(parts)
+
+
+def terms_of(asked: RollRequest) -> Terms:
+    return Terms(
+        asked.label, asked.modifier, asked.difficulty, asked.visibility, asked.hide_difficulty
+    )
+
+
+def settle_terms(character: Character, order: Order, request: RollRequest | None) -> Terms:
+    if request:
+        return terms_of(request)
+    campaign = character.campaign
+    if order.difficulty is not None and not RULES[campaign.system].takes_difficulty:
+        raise BadInput(f"{campaign.game.name} has no difficulty: the sheet gives the target.")
+    terms = Terms(order.label, order.modifier, order.difficulty, order.visibility)
+    if order.defender is None:
+        return terms
+    if not (defender := combat.opponents(character).filter(pk=order.defender).first()):
+        raise Refused("That defender is not on stage.")
+    difficulty = combat.defence_against(defender, character)
+    return replace(terms, difficulty=difficulty, hide_difficulty=defender.npc, defender=defender)
+
+
+def house_rules(campaign: Campaign) -> HouseRules:
+    return HouseRules(
+        doubles_earn_karma=campaign.doubles_earn != Campaign.DoublesEarn.ADVANCEMENT,
+        doubles_earn_advancement=campaign.doubles_earn != Campaign.DoublesEarn.KARMA,
+        trouble_bonus=campaign.trouble_bonus,
+        zero_buys_critical=campaign.zero_buys_critical,
+    )
+
+
+def chosen_rows(character: Character, order: Order) -> tuple[Trait | None, Trait | None]:
+    rows = list(character.rows.all())
+    if order.test is Test.STANDARD:
+        noun = character.campaign.game.traits.noun
+        if not order.trait:
+            raise BadInput(f"Say which {noun} to roll.")
+        trait = _find(rows, Trait.Kind.TRAIT, noun, order.trait)
+        return trait, _find(rows, Trait.Kind.SKILL, "Skill", order.skill) if order.skill else None
+    if order.skill:
+        raise BadInput("A Skill is only rolled with a Trait, in a Standard test.")
+    if order.test is Test.UNSKILLED:
+        return None, None
+    if trouble := next((row for row in rows if row.kind == Trait.Kind.TROUBLE), None):
+        return trouble, None
+    raise Refused(f"{character} has no Trouble Trait.")
+
+
+def _find(rows: list[Trait], kind: str, noun: str, wanted: str | int) -> Trait:
+    for row in rows:
+        named = isinstance(wanted, str) and fold(wanted) == fold(row.name)
+        if row.kind == kind and (named or wanted == row.pk):
+            return row
+    if isinstance(wanted, str):
+        raise BadInput(f"This sheet has no {noun} called {wanted}.")
+    raise BadInput(f"That {noun} is no longer on the sheet.")

@@ -1,0 +1,175 @@
+"""Everything on the play page. Each part is worked out only if a template asks for it."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from characters.errors import Refused
+from characters.models import Character, Pool, Trait
+from characters.systems import KARMA
+from rolls.actions import combat
+from rolls.cards import Card
+from rolls.feed import Feed
+from rolls.ledger import LedgerLine, ledger_lines, linked
+from rolls.models import FREE, DefenceShare, Roll, RollRequest
+from rolls.models.rolls import RollQuerySet
+from rolls.orders import Order, Terms, settle_terms
+from rolls.rules import RULES
+from rolls.rules.base import Rules, Test
+
+RECENT_LEDGER_LINES = 5
+
+
+@dataclass(frozen=True)
+class Button:
+    test: Test
+    trait: Trait | None
+    needs: str
+    sides: str
+    chance: Fraction | None
+
+    @property
+    def name(self) -> str:
+        if self.trait is None:
+            return self.test.title()
+        return f"Trouble: {self.trait}" if self.test is Test.TROUBLE else self.trait.name
+
+    @property
+    def standard(self) -> Trait | None:
+        return self.trait if self.test is Test.STANDARD else None
+
+
+@dataclass
+class Play:
+    feed: Feed
+    character: Character
+    # What is chosen on the page so far, and what is wrong with that.
+    choice: Order = field(default_factory=Order)
+    problem: str = ""
+    put_off: frozenset[str] = frozenset()
+
+    @property
+    def rules(self) -> Rules:
+        return RULES[self.character.campaign.system]
+
+    @property
+    def controls(self) -> bool:
+        return self.feed.member.controls(self.character)
+
+    @property
+    def can_roll(self) -> bool:
+        return self.controls and not self.character.retired
+
+    @property
+    def layout(self) -> str:
+        """A page whose layout has changed is reloaded, not patched."""
+        member = self.feed.member
+        return f"{member.is_gm:d}{self.controls:d}{self.can_roll:d}"
+
+    @cached_property
+    def rows(self) -> list[Trait]:
+        return list(self.character.rows.all())
+
+    @property
+    def skills(self) -> list[Trait]:
+        return [row for row in self.rows if row.kind == Trait.Kind.SKILL]
+
+    @property
+    def sheet_changed(self) -> bool:
+        return self.feed.changed(self.character.revision)
+
+    @cached_property
+    def pools(self) -> list[Pool]:
+        return list(self.character.pools.in_use()) if self.controls else []
+
+    @property
+    def pools_changed(self) -> bool:
+        return self.sheet_changed or any(self.feed.changed(pool.revision) for pool in self.pools)
+
+    @property
+    def karma(self) -> int:
+        return next(pool.balance for pool in self.pools if pool.built_in and pool.name == KARMA)
+
+    @property
+    def ledger(self) -> list[LedgerLine]:
+        return linked(list(ledger_lines(self.character)[:RECENT_LEDGER_LINES]))
+
+    @cached_property
+    def requests(self) -> list[RollRequest]:
+        return list(self.character.requests.waiting())
+
+    @property
+    def request(self) -> RollRequest | None:
+        """The one that the next roll answers."""
+        return next((asked for asked in self.requests if str(asked.pk) not in self.put_off), None)
+
+    @property
+    def opponents(self) -> list[Character]:
+        return list(combat.opponents(self.character))
+
+    @property
+    def split(self) -> list[DefenceShare]:
+        return combat.split_of(self.character)
+
+    @cached_property
+    def terms(self) -> Terms:
+        try:
+            return settle_terms(self.character, self.choice, self.request)
+        except Refused as refusal:
+            self.problem = str(refusal)
+            return Terms("", self.choice.modifier, None, self.choice.visibility)
+
+    @property
+    def knows_difficulty(self) -> bool:
+        return self.feed.member.is_gm or not self.terms.hide_difficulty
+
+    @property
+    def terms_in_words(self) -> str:
+        return self.terms.in_words(self.rules, self.knows_difficulty)
+
+    @property
+    def buttons(self) -> list[Button]:
+        skill = next((row for row in self.skills if row.pk == self.choice.skill), None)
+        of_kind = {kind: [row for row in self.rows if row.kind == kind] for kind in Trait.Kind}
+        buttons = [self._button(Test.STANDARD, row, skill) for row in of_kind[Trait.Kind.TRAIT]]
+        if Test.UNSKILLED in self.rules.tests:
+            buttons.append(self._button(Test.UNSKILLED))
+        return buttons + [self._button(Test.TROUBLE, row) for row in of_kind[Trait.Kind.TROUBLE]]
+
+    def _button(self, test: Test, trait: Trait | None = None, skill: Trait | None = None) -> Button:
+        rules = self.rules
+        attempt = self.terms.attempt(self.character.campaign, test, trait, skill)
+        dice = rules.dice(attempt)
+        # Where the sheet gives the target the dice are always the same, and the other way round.
+        needs = str(dice) if rules.takes_difficulty else rules.goal(test, rules.target(attempt))
+        chance = rules.chance(attempt) if self.knows_difficulty else None
+        return Button(test, trait, needs, ",".join(map(str, dice.sides)), chance)
+
+    @cached_property
+    def latest_roll(self) -> Roll | None:
+        for roll in self.feed.rolls:
+            if roll.character_id == self.character.pk and self.feed.changed(roll.position):
+                return roll
+        return self._rolls().order_by("-position").first()
+
+    @cached_property
+    def tray(self) -> list[Card]:
+        """The latest roll and, under it, an earlier test on which Karma can still be moved."""
+        latest, viewer = self.latest_roll, self.feed.viewer
+        if latest is None:
+            return []
+        if not (latest.voided or latest.awaits_reveal or latest.test == FREE):
+            return [viewer.card(latest, holds_offer=True)]
+        cards = [viewer.card(latest)]
+        holder = self._rolls().holding_the_offer().first()
+        if holder and (holder.offer or holder.spent):
+            cards.append(viewer.card(holder, holds_offer=True))
+        return cards
+
+    @property
+    def karma_short(self) -> int:
+        offer = self.tray[-1].offer
+        return max(offer.cost - self.karma, 0) if offer else 0
+
+    def _rolls(self) -> RollQuerySet:
+        return self.feed.viewer.rolls().filter(character=self.character)

@@ -1,0 +1,53 @@
+"""A sheet laid out for one page of paper."""
+
+from dataclasses import dataclass
+
+from characters.sheet import Row, Sheet
+from characters.systems import System
+from rolls.rules import RULES
+from rolls.rules.base import Attempt, Rules
+
+# Roughly what fits on the page at full size, and with small print, in lines of text.
+LINES_AT_FULL_SIZE = 26
+LINES_IN_SMALL_PRINT = 44
+LINE_LENGTH = 70
+NOTES_PRINTED = 700
+
+
+@dataclass(frozen=True)
+class Printed:
+    system: System
+    rules: Rules
+    sheet: Sheet | None
+    # The Skill levels that head the columns, and what each row rolls under them.
+    columns: list[int]
+    rows: list[tuple[Row, list[str]]]
+    key: list[tuple[Row, list[str]]]
+    notes: str
+    density: str
+
+
+def printed(system: System, sheet: Sheet | None) -> Printed:
+    rules = RULES[system.key]
+    columns = [0, *system.skills.values] if system.skills else [0]
+
+    def cells(row: Row) -> tuple[Row, list[str]]:
+        attempts = [Attempt(value=row.value, skill=skill) for skill in columns]
+        return row, [str(rules.target(a) if rules.ladder else rules.dice(a)) for a in attempts]
+
+    levels = [Row(name=f"Trait {level}", value=level) for level in system.traits.values]
+    key = list(map(cells, levels)) if system.skills and not sheet else []
+    if sheet is None:
+        return Printed(system, rules, None, columns, [], key, "", "roomy")
+
+    notes = " / ".join(filter(None, sheet.notes.splitlines()))
+    texts = [row.name + row.description for row in sheet.traits + sheet.skills] + [
+        notes[:NOTES_PRINTED]
+    ]
+    lines = sum(1 + len(text) // LINE_LENGTH for text in texts) + len(sheet.pools) // 2
+    density = "roomy" if lines <= LINES_AT_FULL_SIZE else "small"
+    density = density if lines <= LINES_IN_SMALL_PRINT else "packed"
+    notes = notes if len(notes) <= NOTES_PRINTED else f"{notes[:NOTES_PRINTED]}… (more online)"
+    return Printed(
+        system, rules, sheet, columns, list(map(cells, sheet.traits)), key, notes, density
+    )

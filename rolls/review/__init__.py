@@ -1,0 +1,1 @@
+"""The log the next day: filters, the recap, luck and exports."""

@@ -1,0 +1,134 @@
+"""The log's filters, for the page, the CSV and the API. None can match on a hidden field."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from characters.forms.base import cleaned
+from characters.models import Character, Membership, User, Visibility
+from characters.text import LABEL_LENGTH, TRAIT_LENGTH, fold
+from rolls.forms.review import SessionField
+from rolls.models import Roll
+from rolls.models.rolls import OUTCOMES, TESTS
+from rolls.visibility import Viewer
+
+MOST_WORDS = 12
+YES_OR_NO = [("true", "Yes"), ("false", "No")]
+OUTCOME_CHOICES = OUTCOMES | {"fumble": "Fumble, or may be"}
+SECRECY_CHOICES = dict(Visibility.choices) | {"secret": "Still secret"}
+
+
+def _choice(label: str, choices: Any, method: str = "by_field", **kwargs: Any) -> filters.Filter:
+    return filters.ChoiceFilter(
+        label=label, choices=list(dict(choices).items()), method=method, empty_label="Any", **kwargs
+    )
+
+
+def _day(label: str, method: str) -> filters.Filter:
+    bounds = [MinValueValidator(date(1970, 1, 2)), MaxValueValidator(date(9998, 12, 31))]
+    widget = forms.DateInput({"type": "date"})
+    return filters.DateFilter(label=label, method=method, validators=bounds, widget=widget)
+
+
+class SessionFilter(filters.Filter):
+    field_class = SessionField
+
+
+class RollFilter(filters.FilterSet):
+    q = filters.CharFilter(
+        label="Search labels and names",
+        method="search",
+        max_length=LABEL_LENGTH,
+        widget=forms.SearchInput,
+    )
+    session = SessionFilter(label="Game session")
+    since = _day("From", "from_day")
+    until = _day("To", "to_day")
+    character = filters.ModelChoiceFilter(
+        label="Character", method="by_character", empty_label="Any"
+    )
+    player = filters.ModelChoiceFilter(label="Player", method="by_player", empty_label="Any")
+    trait = filters.CharFilter(
+        label="Trait, Skill or stat",
+        method="by_trait",
+        max_length=TRAIT_LENGTH,
+        widget=forms.TextInput({"list": "trait-names"}),
+    )
+    test = _choice("Kind of test", TESTS)
+    outcome = _choice("Outcome", OUTCOME_CHOICES, "by_outcome")
+    spent = _choice("Karma spent", YES_OR_NO, "by_spend")
+    visibility = _choice("Secrecy", SECRECY_CHOICES, "by_secrecy")
+    real_dice = _choice("Real dice", YES_OR_NO, "by_flag")
+    voided = _choice("Voided", YES_OR_NO, "by_flag")
+
+    def __init__(self, member: Membership, data: Any, viewer: Viewer | None = None) -> None:
+        self.viewer = viewer or Viewer.of(member)
+        super().__init__(data, self.viewer.rolls())
+        campaign = member.campaign
+        self.characters: QuerySet[Character] = (
+            campaign.characters.all() if member.is_gm else campaign.characters.named_to_players()
+        )
+        self.filters["session"].extra["campaign"] = campaign
+        self.filters["character"].queryset = self.characters
+        self.filters["player"].queryset = User.objects.filter(memberships__campaign=campaign)
+
+    def checked(self) -> QuerySet[Roll]:
+        cleaned(self.form)
+        rolls: QuerySet[Roll] = self.qs
+        return rolls
+
+    def _where(self, field: str, **lookups: Any) -> Q:
+        return self.viewer.knows(field) & Q(**lookups)
+
+    def search(self, rolls: QuerySet, name: str, text: str) -> QuerySet:
+        for word in fold(text).split()[:MOST_WORDS]:
+            rolls = rolls.filter(
+                self._where("name_key", name_key__contains=word)
+                | self._where("label_key", label_key__contains=word)
+                | self._where("trait_key", trait_key__contains=word)
+            )
+        return rolls
+
+    def from_day(self, rolls: QuerySet, name: str, day: date) -> QuerySet:
+        return rolls.filter(created_at__gte=_midnight(day))
+
+    def to_day(self, rolls: QuerySet, name: str, day: date) -> QuerySet:
+        return rolls.filter(created_at__lt=_midnight(day + timedelta(days=1)))
+
+    def by_character(self, rolls: QuerySet, name: str, character: Character) -> QuerySet:
+        return rolls.filter(self._where("character_id", character=character))
+
+    def by_player(self, rolls: QuerySet, name: str, user: User) -> QuerySet:
+        return rolls.filter(self._where("roller_id", roller=user))
+
+    def by_trait(self, rolls: QuerySet, name: str, trait: str) -> QuerySet:
+        return rolls.filter(self._where("trait_key", trait_key__contains=f"\n{fold(trait)}\n"))
+
+    def by_field(self, rolls: QuerySet, name: str, value: object) -> QuerySet:
+        return rolls.filter(self._where(name, **{name: value}))
+
+    def by_flag(self, rolls: QuerySet, name: str, answer: str) -> QuerySet:
+        return self.by_field(rolls, name, answer == "true")
+
+    def by_outcome(self, rolls: QuerySet, name: str, outcome: str) -> QuerySet:
+        if outcome == "fumble":
+            return self.by_field(rolls, "may_fumble", True).filter(Q(fumble=True) | Q(fumble=None))
+        return self.by_field(rolls, name, outcome)
+
+    def by_spend(self, rolls: QuerySet, name: str, answer: str) -> QuerySet:
+        lookup = "spent__gt" if answer == "true" else "spent"
+        return rolls.filter(self._where(name, **{lookup: 0}))
+
+    def by_secrecy(self, rolls: QuerySet, name: str, secrecy: str) -> QuerySet:
+        if secrecy == "secret":
+            return rolls.filter(revealed=False).exclude(visibility=Visibility.PUBLIC)
+        return self.by_field(rolls, name, secrecy)
+
+
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time.min))

@@ -1,0 +1,98 @@
+"""What the table page and the GM's screen show beside the log."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from django.db.models import Prefetch, QuerySet
+
+from characters.models import Character, Pool, SheetChange
+from rolls.feed import Feed
+from rolls.models import RollRequest, Webhook
+from rolls.orders import terms_of
+from rolls.rules import RULES
+
+RECENT_CHANGES = 8
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request, to all the characters that it went to."""
+
+    requests: list[RollRequest]
+    terms: str
+
+    @property
+    def is_answered(self) -> bool:
+        return all(request.roll_id for request in self.requests)
+
+
+@dataclass
+class Table:
+    feed: Feed
+
+    @property
+    def layout(self) -> str:
+        return f"{self.feed.member.is_gm:d}"
+
+    def visible(self) -> QuerySet[Character]:
+        member = self.feed.member
+        characters = member.campaign.characters.select_related("owner")
+        return characters if member.is_gm else characters.named_to_players()
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        return list(self.visible())
+
+    @property
+    def party(self) -> list[Character]:
+        """The viewer's own come first, and then those they could claim."""
+        user_id = self.feed.member.user_id
+        party = [c for c in self.characters if not c.npc and not c.retired]
+        return sorted(party, key=lambda c: (c.owner_id != user_id, not c.claimable))
+
+    @property
+    def has_character(self) -> bool:
+        return any(character.owner_id == self.feed.member.user_id for character in self.party)
+
+    @property
+    def npcs(self) -> list[Character]:
+        return [c for c in self.characters if c.npc and not c.retired]
+
+    @property
+    def retired(self) -> list[Character]:
+        return [c for c in self.characters if c.retired and (self.feed.member.is_gm or not c.npc)]
+
+
+class Screen(Table):
+    def visible(self) -> QuerySet[Character]:
+        pools = Prefetch("pools", Pool.objects.in_use())
+        return super().visible().filter(retired=False).prefetch_related("rows", pools)
+
+    @property
+    def pool_names(self) -> list[str]:
+        names = [pool.name for character in self.party for pool in character.pools.all()]
+        return list(dict.fromkeys(names))
+
+    @property
+    def calls(self) -> list[Call]:
+        """Every request that still waits for someone, and the latest one even if it does not."""
+        campaign = self.feed.member.campaign
+        asked = RollRequest.objects.filter(character__campaign=campaign, character__retired=False)
+        batches = set(asked.waiting().values_list("batch", flat=True))
+        batches.update(asked.order_by("-batch").values_list("batch", flat=True)[:1])
+        shown = asked.filter(batch__in=batches, withdrawn=False).select_related("character", "roll")
+        groups = [list(group) for _, group in groupby(shown, lambda request: request.batch)]
+        return [
+            Call(group, terms_of(group[0]).in_words(RULES[campaign.system])) for group in groups
+        ]
+
+    @property
+    def changes(self) -> QuerySet[SheetChange]:
+        changes = SheetChange.objects.filter(character__in=self.party, notable=True)
+        return changes.select_related("character")[:RECENT_CHANGES]
+
+    @property
+    def discord_error(self) -> str | None:
+        webhooks = Webhook.objects.filter(campaign=self.feed.member.campaign_id)
+        return webhooks.values_list("error", flat=True).first()

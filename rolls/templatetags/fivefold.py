@@ -1,0 +1,50 @@
+import zlib
+from fractions import Fraction
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_block_tag
+def region(content: str, name: str) -> SafeString:
+    """A part of a live page. The page swaps it only when its digest has changed."""
+    digest = zlib.crc32(content.encode())
+    return format_html(
+        '<div id="{}" data-digest="{}" hx-swap-oob="innerHTML" tabindex="-1">{}</div>',
+        name,
+        digest,
+        content,
+    )
+
+
+@register.filter
+def percent(chance: Fraction | float, places: int = 0) -> str:
+    """Never rounds to "certain" or "impossible" what is neither."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    least, value = 10.0**-places, round(float(chance) * 100, places)
+    if value < least:
+        return f"<{least:.{places}f}%"
+    return f">{100 - least:.{places}f}%" if value >= 100 else f"{value:.{places}f}%"
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+@register.simple_tag(takes_context=True)
+def tab(
+    context: template.RequestContext, text: str, route: str, *args: int, also: str = ""
+) -> SafeString:
+    """A link that is marked as current on its own route, and on those in `also`."""
+    match = context.request.resolver_match
+    current = match and match.url_name in (route, *also.split())
+    url = reverse(route, args=args)
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", text
+    )

@@ -1,0 +1,65 @@
+"""Whole campaigns in and out, and a campaign's tie to Discord."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from characters.access import Request, get_gm
+from characters.errors import BadInput
+from characters.forms.accounts import ConfirmForm
+from characters.membership import close_campaign
+from characters.schema import read_file
+from rolls.actions.removal import purge_campaign
+from rolls.archive import export, restore
+from rolls.archive.format import CampaignFile
+from rolls.discord import webhooks
+from rolls.forms.review import CampaignUploadForm
+from rolls.models import Webhook
+
+
+def export_campaign(request: Request, campaign_id: int) -> HttpResponse:
+    return export.export_response(get_gm(request.user, campaign_id))
+
+
+def import_campaign(request: Request) -> HttpResponse:
+    form = CampaignUploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            file = read_file(form.cleaned_data["file"].read(), CampaignFile)
+            gm = restore.import_campaign(request.user, file)
+            messages.success(
+                request, "Imported. Invite your players, and hand them their characters."
+            )
+            return redirect("people", gm.campaign_id)
+        except BadInput as refusal:
+            form.add_error("file", f"Nothing was imported. {refusal}")
+    context = {"form": form, "limit": settings.CAMPAIGN_UPLOAD_BYTES}
+    return render(request, "campaigns/import.html", context)
+
+
+def delete_campaign(request: Request, campaign_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    form = ConfirmForm(request.POST or None, expected=gm.campaign.name)
+    if form.is_valid():
+        close_campaign(gm)
+        purge_campaign(gm.campaign)
+        messages.success(request, f"{gm.campaign} is deleted.")
+        return redirect("home")
+    return render(request, "campaigns/delete.html", {"member": gm, "form": form})
+
+
+def discord(request: Request, campaign_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    form = webhooks.WebhookForm(request.POST if "address" in request.POST else None)
+    if form.is_valid():
+        webhooks.connect(gm, *form.cleaned_data["address"])
+    elif "test" in request.POST:
+        webhooks.ask_for_test(gm)
+    elif "disconnect" in request.POST:
+        webhooks.disconnect(gm)
+    else:
+        webhook = Webhook.objects.filter(campaign=campaign_id).first()
+        context = {"member": gm, "form": form, "webhook": webhook}
+        return render(request, "campaigns/discord.html", context)
+    return redirect("discord", campaign_id)

@@ -1,0 +1,28 @@
+"""What the views of the three live pages share."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh
+
+from characters.access import Request
+from characters.models import Membership
+from characters.paging import read_cursor
+from rolls.feed import Feed
+
+
+def feed_for(request: Request, member: Membership) -> Feed:
+    return Feed(member, read_cursor(request.headers.get("Fivefold-Cursor")))
+
+
+def update(
+    request: Request, template: str, feed: Feed, layout: str, context: dict[str, Any]
+) -> HttpResponse:
+    # A cursor from the future means that a backup was restored under the page.
+    rewound = feed.cursor is not None and feed.cursor > feed.revision
+    if rewound or request.headers.get("Fivefold-Layout", layout) != layout:
+        return HttpResponseClientRefresh()
+    response = render(request, template, context | {"feed": feed, "member": feed.member})
+    response["Fivefold-Cursor"] = feed.revision
+    return response

@@ -1,0 +1,86 @@
+"""The log, a roll's own page, the recap, luck, and their exports."""
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from characters.access import Request, get_member
+from characters.forms.base import cleaned
+from characters.models import Membership, Trait
+from characters.paging import page_of
+from characters.views.replies import attachment
+from rolls.forms.review import ScopeForm
+from rolls.review.filters import RollFilter
+from rolls.review.luck import luck_of
+from rolls.review.recap import recap_of
+from rolls.review.recap_text import recap_markdown
+from rolls.review.spreadsheet import csv_response
+from rolls.visibility import Viewer, get_roll
+
+
+def log(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    filters = RollFilter(member, request.GET)
+    sheets = filters.characters if member.is_gm else filters.characters.filter(npc=False)
+    names = (
+        Trait.objects.filter(character__in=sheets).order_by("name").values_list("name", flat=True)
+    )
+    context = {
+        "member": member,
+        "form": filters.form,
+        "trait_names": names.distinct(),
+        "narrowed": any(request.GET.get(name) for name in filters.filters if name != "q"),
+    }
+    if filters.is_valid():
+        page = page_of(filters.qs, "position", request.GET.get("cursor"))
+        sessions = member.campaign.sessions.in_bulk({roll.session_id for roll in page.items})
+        cards = filters.viewer.cards(page.items)
+        context |= {"page": page, "rows": [(sessions[card.session_id], card) for card in cards]}
+    return render(request, "review/_results.html" if request.htmx else "review/log.html", context)
+
+
+def roll(request: Request, roll_id: int) -> HttpResponse:
+    member, found = get_roll(request.user, roll_id)
+    viewer = Viewer.of(member)
+    context = {
+        "member": member,
+        "card": viewer.card(found),
+        "session": found.session,
+        "story": viewer.story(found),
+        "gm_tools": member.is_gm,
+    }
+    return render(request, "review/roll.html", context)
+
+
+def recap(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    form = ScopeForm(member.campaign, request.GET)
+    found = recap_of(member.campaign, Viewer.of(member), cleaned(form)["session"])
+    return render(request, "review/recap.html", {"member": member, "form": form, "recap": found})
+
+
+def luck(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    form = ScopeForm(member.campaign, request.GET)
+    found = luck_of(member.campaign, Viewer.of(member), cleaned(form)["session"])
+    return render(request, "review/luck.html", {"member": member, "form": form, "lucks": found})
+
+
+def export_log(request: Request, campaign_id: int) -> StreamingHttpResponse:
+    member = get_member(request.user, campaign_id)
+    viewer = _audience(request, member)
+    return csv_response(member.campaign, viewer, RollFilter(member, request.GET, viewer).checked())
+
+
+def export_recap(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    campaign, viewer = member.campaign, _audience(request, member)
+    session = cleaned(ScopeForm(campaign, request.GET))["session"]
+    return HttpResponse(
+        recap_markdown(recap_of(campaign, viewer, session)),
+        content_type="text/markdown; charset=utf-8",
+        headers=attachment(f"{campaign} {session or ''} recap{' GM only' * viewer.is_gm}", "md"),
+    )
+
+
+def _audience(request: Request, member: Membership) -> Viewer:
+    return Viewer(member.campaign_id) if "player_safe" in request.GET else Viewer.of(member)

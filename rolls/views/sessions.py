@@ -1,0 +1,41 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from characters.access import Request, get_gm, get_member
+from characters.editing import StaleEdit
+from characters.forms.base import cleaned
+from characters.paging import page_of
+from rolls.actions import sessions
+from rolls.forms.review import SessionForm, SessionNameForm
+
+
+def session_list(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    page = page_of(member.campaign.sessions.all(), "number", request.GET.get("cursor"))
+    context = {"member": member, "page": page, "form": SessionNameForm()}
+    return render(request, "review/sessions.html", context)
+
+
+@require_POST
+def start(request: Request, campaign_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    session = sessions.start_session(gm, **cleaned(SessionNameForm(request.POST)))
+    messages.success(request, f"The next roll goes into {session}.")
+    return redirect("sessions", campaign_id)
+
+
+def edit(request: Request, campaign_id: int, session_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    session = get_object_or_404(gm.campaign.sessions.all(), pk=session_id)
+    data = request.POST.copy()
+    form = SessionForm(data or None, initial=vars(session))
+    if form.is_valid():
+        try:
+            sessions.edit_session(gm, session, **form.cleaned_data)
+            return redirect("sessions", campaign_id)
+        except StaleEdit as stale:
+            data["revision"] = str(session.revision)
+            form.add_error(None, f"{stale} Save again to replace that with what is below.")
+    return render(request, "review/session.html", {"member": gm, "session": session, "form": form})

@@ -1,0 +1,91 @@
+"""The play page, and the moves made from it."""
+
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from characters.access import Request, get_character, get_member, get_own_character
+from characters.forms.base import cleaned, first_error
+from characters.models import Character, Membership
+from characters.views.replies import changed
+from rolls.actions import karma, rolling
+from rolls.feed import Feed
+from rolls.forms.play import ChoiceForm, FreeRollForm, HabitsForm, RollForm
+from rolls.orders import Order
+from rolls.play import Play
+from rolls.views.live import feed_for, update
+from rolls.visibility import get_roll
+
+
+def sheet(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_character(request.user, character_id)
+    feed = Feed(member)
+    context = {
+        "member": member,
+        "character": character,
+        "feed": feed,
+        "play": Play(feed, character, Order(visibility=member.visibility)),
+        "form": ChoiceForm(member),
+        "free_form": FreeRollForm(auto_id="free-%s", initial={"visibility": member.visibility}),
+    }
+    return render(request, "sheet/page.html", context)
+
+
+def sheet_feed(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_character(request.user, character_id)
+    form = ChoiceForm(member, request.GET)
+    return _update(request, member, character, request.GET, form.choice(), first_error(form))
+
+
+def _update(
+    request: Request,
+    member: Membership,
+    character: Character,
+    data: QueryDict,
+    choice: Order,
+    problem: str = "",
+) -> HttpResponse:
+    feed = feed_for(request, member)
+    play = Play(feed, character, choice, problem, frozenset(data.getlist("put_off")))
+    context = {"play": play, "character": character}
+    return update(request, "sheet/update.html", feed, play.layout, context)
+
+
+@require_POST
+def roll(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    form = RollForm(member, request.POST)
+    cleaned(form)
+    order = form.order()
+    rolling.roll_test(member, character, order, form.roll_key())
+    if not request.htmx:
+        return redirect(character)
+    # The page resets its other choices, and the buttons must match.
+    staying = Order(visibility=order.visibility, defender=order.defender)
+    return _update(request, member, character, request.POST, staying)
+
+
+@require_POST
+def roll_dice(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    rolling.roll_dice(member, character, **cleaned(FreeRollForm(request.POST)))
+    return changed()
+
+
+@require_POST
+def spend(request: Request, roll_id: int) -> HttpResponse:
+    karma.spend_karma(*get_roll(request.user, roll_id))
+    return changed()
+
+
+@require_POST
+def undo(request: Request, roll_id: int) -> HttpResponse:
+    karma.undo_spend(*get_roll(request.user, roll_id))
+    return changed()
+
+
+@require_POST
+def remember_habits(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    Membership.objects.filter(pk=member.pk).update(**cleaned(HabitsForm(request.POST)))
+    return HttpResponse(status=204)

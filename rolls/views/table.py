@@ -1,0 +1,55 @@
+"""The campaign's front page, where everyone sees the party and the live log."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from characters import accounts, throttle
+from characters.access import Request, get_member
+from characters.forms.base import cleaned
+from characters.views.replies import changed
+from characters.views.signin import require_open_signup, sign_in
+from rolls.actions import rolling
+from rolls.demo import dicex_demo, five_by_five_demo
+from rolls.feed import Feed
+from rolls.forms.play import FreeRollForm
+from rolls.screen import Table
+from rolls.views.live import feed_for, update
+
+
+def table(request: Request, campaign_id: int) -> HttpResponse:
+    feed = Feed(get_member(request.user, campaign_id))
+    context = {
+        "member": feed.member,
+        "feed": feed,
+        "table": Table(feed),
+        "free_form": FreeRollForm(auto_id="free-%s"),
+    }
+    return render(request, "table/page.html", context)
+
+
+def table_feed(request: Request, campaign_id: int) -> HttpResponse:
+    table = Table(feed_for(request, get_member(request.user, campaign_id)))
+    return update(request, "table/update.html", table.feed, table.layout, {"table": table})
+
+
+@require_POST
+def roll_dice(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    rolling.roll_dice(member, None, **cleaned(FreeRollForm(request.POST)))
+    return changed()
+
+
+@login_not_required
+@require_POST
+def demo(request: HttpRequest) -> HttpResponse:
+    require_open_signup()
+    throttle.DEMOS.take(request)
+    if not request.user.is_authenticated:
+        sign_in(request, accounts.create_guest("Guest"))
+    assert request.user.is_authenticated
+    with transaction.atomic():
+        make = dicex_demo if request.POST.get("game") == "dicex" else five_by_five_demo
+        return redirect(make(request.user))

@@ -1,0 +1,127 @@
+"""Who may see a roll, and which of its fields. Every page, count and export goes through here."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from django.db.models import Case, Count, F, Q, QuerySet, Value, When
+from django.shortcuts import get_object_or_404
+
+from characters.access import get_member
+from characters.models import Membership, User, Visibility
+from rolls.cards import Card
+from rolls.models import Roll, RollEvent
+from rolls.models.rolls import RollQuerySet
+
+
+class Sight(IntEnum):
+    NOTHING = 0  # A secret: only that it happened.
+    OUTCOME = 1  # An NPC's roll.
+    DICE = 2  # A roll against a hidden difficulty.
+    ALL = 3
+
+
+_SHOWN_FROM = {
+    Sight.NOTHING: "id position created_at session_id system voided",
+    Sight.OUTCOME: "label roller_id roller_name by_gm npc defender_name visibility revealed "
+    "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key",
+    Sight.DICE: "test trait_pk trait_name trait_value skill_name skill_value modifier dice faces "
+    "result first_outcome karma_earned advancement_earned spent target_hidden trait_key",
+    Sight.ALL: "target level chance",
+}
+NEEDS = {field: sight for sight, fields in _SHOWN_FROM.items() for field in fields.split()}
+NAME_FIELDS = ("character_id", "character_name", "name_key")
+
+
+@dataclass(frozen=True)
+class Viewer:
+    campaign_id: int
+    # With no user this is the table as a whole, as in Discord or a player-safe export.
+    user_id: int | None = None
+    is_gm: bool = False
+
+    @classmethod
+    def of(cls, member: Membership) -> "Viewer":
+        return cls(member.campaign_id, member.user_id, member.is_gm)
+
+    def rolls(self) -> RollQuerySet:
+        """The campaign's rolls, each marked with how much of it this viewer may see."""
+        return Roll.objects.filter(campaign=self.campaign_id).annotate(
+            sight=self._sight(), owner_id=F("character__owner")
+        )
+
+    def _sight(self) -> Case | Value:
+        if self.is_gm:
+            return Value(Sight.ALL.value)
+        allowed = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
+        if self.user_id:
+            mine = Q(roller=self.user_id) | Q(character__owner=self.user_id)
+            allowed |= Q(visibility=Visibility.PRIVATE) & mine
+        return Case(
+            When(allowed, then=_SIGHT_IF_ALLOWED),
+            default=Sight.NOTHING.value,
+        )
+
+    def controls(self, owner_id: int | None) -> bool:
+        return self.is_gm or (owner_id is not None and owner_id == self.user_id)
+
+    def knows(self, field: str) -> Q:
+        """The rolls whose field may be filtered on. A match on any other would give it away."""
+        if self.is_gm:
+            return Q()
+        return Q(off_stage=False) if field in NAME_FIELDS else Q(sight__gte=NEEDS[field].value)
+
+    def _mask(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        named = self.is_gm or not row["off_stage"]
+        shown = {name: row[name] for name in row if NEEDS.get(name, 9) <= row["sight"]}
+        return shown | {name: row[name] for name in NAME_FIELDS if named and name in row}
+
+    def card(self, roll: Roll, *, holds_offer: bool = False) -> Card:
+        """`roll` comes from `rolls()`."""
+        row = vars(roll)
+        shown = self._mask(row)
+        controls = self.controls(row["owner_id"])
+        if row["sight"] >= Sight.DICE:
+            shown["offer"] = roll.offer if holds_offer else None
+            shown["can_undo"] = holds_offer and controls and roll.spent > 0
+            # It tells how much was in a pool, which only the owner and the GMs may know.
+            shown["shortfall"] = roll.shortfall if controls else ""
+        return Card.of(shown, secret=row["sight"] == Sight.NOTHING)
+
+    def cards(self, rolls: list[Roll]) -> list[Card]:
+        return [self.card(roll) for roll in rolls]
+
+    def tally(self, rolls: QuerySet[Roll], *fields: str) -> Iterator[tuple[dict[str, Any], int]]:
+        """Count rolls by these fields. A field is missing from a group that may not show it."""
+        for row in (
+            rolls.values(*fields, "sight", "off_stage").annotate(count=Count("*")).order_by()
+        ):
+            yield self._mask(row), row["count"]
+
+    def news(self, cursor: int) -> QuerySet[Roll]:
+        """Rolls changed since a revision. That a secret one changed would hint at a spend."""
+        changed = self.rolls().filter(revision__gt=cursor)
+        if self.is_gm:
+            return changed
+        return changed.filter(Q(position__gt=cursor) | Q(voided=True) | self.knows("outcome"))
+
+    def story(self, roll: Roll) -> list[RollEvent]:
+        return [event for event in roll.events.all() if self.may_tell(roll, event)]
+
+    def may_tell(self, roll: Roll, event: RollEvent) -> bool:
+        about_karma = event.kind in (RollEvent.Kind.SPENT, RollEvent.Kind.UNDONE)
+        return bool(vars(roll)["sight"] >= NEEDS["spent" if about_karma else "outcome"])
+
+
+_SIGHT_IF_ALLOWED = Case(
+    When(npc=True, then=Sight.OUTCOME.value),
+    When(target_hidden=True, then=Sight.DICE.value),
+    default=Sight.ALL.value,
+)
+
+
+def get_roll(user: User, roll_id: int) -> tuple[Membership, Roll]:
+    roll = get_object_or_404(Roll.objects.only("campaign"), pk=roll_id)
+    member = get_member(user, roll.campaign_id)
+    return member, get_object_or_404(Viewer.of(member).rolls(), pk=roll_id)
