@@ -1,0 +1,120 @@
+// What every page needs: the time zone, plain words when a request fails, and a few small controls.
+
+const STEADY_MS = 500;
+const NOTICE_MS = 6000;
+const NO_ANSWER =
+  "The server did not answer, so that may not have gone through. Check the log, then try again.";
+
+document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
+const on = (name, handler, options) => document.addEventListener(name, handler, options);
+
+// crypto.randomUUID does not exist over plain HTTP.
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+let noticeTimer;
+function notify(text) {
+  const notice = document.querySelector("#notice");
+  notice.textContent = text;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
+}
+
+function complain(text, signedOut = false) {
+  const problem = document.querySelector("#problem");
+  const close = Object.assign(document.createElement("button"), { textContent: "Close" });
+  close.addEventListener("click", () => problem.replaceChildren());
+  problem.replaceChildren(Object.assign(document.createElement("span"), { textContent: text }));
+  if (signedOut) {
+    const href = `${problem.dataset.signIn}?next=${encodeURIComponent(location.pathname)}`;
+    problem.append(Object.assign(document.createElement("a"), { href, textContent: "Sign in" }));
+  }
+  problem.append(close);
+}
+
+const isQuiet = (event) => event.detail.requestConfig?.elt.matches("[data-quiet]");
+
+on("htmx:configRequest", ({ detail }) => {
+  // Read each time, so that signing in again in another tab mends this one.
+  detail.headers["X-CSRFToken"] = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "";
+  if (detail.verb === "post" && !detail.formData.has("key")) detail.formData.set("key", newKey());
+  if (detail.elt.matches("[data-tidy-url]")) {
+    for (const [name, value] of [...detail.formData]) if (!value) detail.formData.delete(name);
+  }
+});
+
+on("htmx:afterRequest", (event) => {
+  const { xhr, successful, requestConfig } = event.detail;
+  if (isQuiet(event)) return;
+  if (xhr.status >= 400) {
+    // Anything but plain text came from a proxy, and is not fit to show.
+    const ours = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    complain(ours ? xhr.responseText : NO_ANSWER, xhr.status === 401);
+  } else if (successful) {
+    document.querySelector("#problem").replaceChildren();
+    if (requestConfig.elt.matches("[data-once]")) startAfresh(requestConfig);
+  }
+});
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  on(name, (event) => isQuiet(event) || complain(NO_ANSWER));
+}
+
+on("changed", ({ detail }) => detail.notice && notify(detail.notice));
+
+// The key changes only on success, so that a retry is known for what it is.
+function startAfresh({ elt: form, formData: sent }) {
+  form.elements.key.value = newKey();
+  for (const field of form.querySelectorAll("[name=label], [name=reason], [name=modifier]")) {
+    if (field.value === sent.get(field.name)) field.value = field.defaultValue;
+  }
+}
+
+// On a fast network the first tap is answered before the second lands, on whatever is there by then.
+on("htmx:beforeRequest", ({ detail }) => {
+  const tapped = detail.requestConfig.triggeringEvent?.submitter ?? detail.elt;
+  const group = tapped.closest("[data-steady]");
+  group?.setAttribute("aria-disabled", "true");
+  setTimeout(() => group?.removeAttribute("aria-disabled"), STEADY_MS);
+});
+
+on(
+  "click",
+  (event) => {
+    if (event.target.closest("[aria-disabled] button")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
+on("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+const controls = {
+  back: () => history.back(),
+  print: () => print(),
+  copy(button) {
+    document.getElementById(button.dataset.copy).select();
+    // navigator.clipboard does not exist over plain HTTP.
+    notify(document.execCommand("copy") ? "Copied." : "Selected. Copy it from your browser's menu.");
+  },
+  step(button) {
+    const input = button.parentElement.querySelector("input");
+    input.stepUp(Number(button.dataset.step));
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  },
+  tickAll(button) {
+    const boxes = [...button.parentElement.querySelectorAll("input")];
+    const checked = boxes.some((box) => !box.checked);
+    for (const box of boxes) box.checked = checked;
+  },
+};
+
+on("click", ({ target }) => {
+  const button = target.closest("button");
+  for (const name in button?.dataset) controls[name]?.(button);
+});
