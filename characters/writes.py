@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -27,7 +27,7 @@ class Write:
     """Proof that the campaign's lock is held. A function that needs the lock takes one."""
 
     member: Membership
-    now: datetime = field(default_factory=timezone.now)
+    now: datetime
 
     @property
     def campaign(self) -> Campaign:
@@ -62,7 +62,7 @@ def writing(member: Membership) -> Iterator[Write]:
         campaign.refresh_from_db()
         news = {"campaign_id": campaign.pk, "revision": campaign.revision}
         transaction.on_commit(lambda: campaign_changed.send(Campaign, **news), robust=True)
-        yield Write(member)
+        yield Write(member, timezone.now())
 
 
 def taking_turns() -> AbstractContextManager:

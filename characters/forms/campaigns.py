@@ -29,6 +29,7 @@ class SettingsForm(ChangesForm):
         super().__init__(*args, **kwargs)
         self.fields["starting_karma"].widget.attrs["max"] = MOST_STARTING_KARMA
         if not self.instance.game.points:
+            self.fields["sheets_locked"].help_text = "Only a GM can then raise a value."
             for name in HOUSE_RULES:
                 del self.fields[name]
 

@@ -148,22 +148,25 @@ class SheetForms:
         self.system = system
         self.balances = {pool.pk: pool.balance for pool in stored.pools} if stored else {}
         self.about = AboutForm(data, initial=_about(stored) | {"revision": revision})
+
+        def formset(kind: Any, prefix: str, initial: list[Any], **form_kwargs: Any) -> Any:
+            # Django skips a posted row that equals its initial values, and here that would
+            # remove it from the sheet.
+            initial = [dict(row) for row in initial] if data is None else []
+            return kind(data, prefix=prefix, initial=initial, form_kwargs=form_kwargs)
+
         self.lists = {
-            f"{kind}s": RowFormSet(
-                data,
-                prefix=f"{kind}s",
-                initial=[dict(row) for row in stored.lists[kind]] if stored else _suggested(scale),
-                form_kwargs={"system": system, "scale": scale},
+            f"{kind}s": formset(
+                RowFormSet,
+                f"{kind}s",
+                stored.lists[kind] if stored else _suggested(scale),
+                system=system,
+                scale=scale,
             )
             for kind, scale in system.scales.items()
         }
         own = [p for p in stored.pools if not points_name(system, p.name)] if stored else []
-        self.pools = PoolFormSet(
-            data,
-            prefix="pools",
-            initial=[dict(pool) for pool in own],
-            form_kwargs={"system": system},
-        )
+        self.pools = formset(PoolFormSet, "pools", own, system=system)
 
     def sheet(self) -> Sheet | None:
         """The sheet as typed or, with each problem put beside its field, None."""

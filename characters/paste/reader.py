@@ -86,7 +86,9 @@ class _Reader:
         if (rows := self.next_rows(index)) is None:
             return False
         repeats = rows is self.lines[index + 1] and self.repeats(rows)
-        return line.after_blank and repeats if numbered else line.after_blank or repeats
+        if numbered:
+            return repeats and (line.after_blank or len(rows.entries) != 1)
+        return repeats or line.after_blank
 
     def next_rows(self, index: int) -> Line | None:
         """The rows that this line would head, unless a likelier name stands between."""

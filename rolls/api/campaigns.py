@@ -18,6 +18,7 @@ from rolls.api.schemas import (
     Me,
     NewCampaign,
     PasteIn,
+    PathId,
     answers,
     pk,
 )
@@ -44,7 +45,7 @@ def import_campaign(request: Call, file: CampaignFile) -> Status:
 
 
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))
-def export_campaign(request: Call, id: str) -> HttpResponse:
+def export_campaign(request: Call, id: PathId) -> HttpResponse:
     return export.export_response(get_member(request.auth, pk(id)))
 
 
@@ -58,13 +59,13 @@ def accept_invite(request: Call, code: str) -> CampaignOut:
 
 
 @router.post("/campaigns/{id}/characters", response=answers(201, CharacterOut))
-def create_character(request: Call, id: str, file: CharacterFile) -> Status:
+def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
     member = get_member(request.auth, pk(id))
     return Status(201, _character(member, editing.import_character(member, file)))
 
 
 @router.post("/campaigns/{id}/characters/paste", response=answers(201, list[CharacterOut]))
-def paste_characters(request: Call, id: str, body: PasteIn) -> Status:
+def paste_characters(request: Call, id: PathId, body: PasteIn) -> Status:
     member = get_member(request.auth, pk(id))
     sheets = read_paste(member.campaign.game, body.text).checked_sheets()
     created = editing.create_characters(member, sheets, origin="Pasted")
@@ -72,7 +73,7 @@ def paste_characters(request: Call, id: str, body: PasteIn) -> Status:
 
 
 @router.get("/characters/{id}", response=answers(200, CharacterOut))
-def read_character(request: Call, id: str) -> CharacterOut:
+def read_character(request: Call, id: PathId) -> CharacterOut:
     return _character(*get_character(request.auth, pk(id)))
 
 

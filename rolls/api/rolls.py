@@ -10,7 +10,7 @@ from characters.paging import page_of
 from characters.schema import SystemKey
 from characters.systems import DEFAULT_SYSTEM, SYSTEMS
 from rolls.actions import karma, rolling, rulings
-from rolls.api.schemas import Call, Odds, RollIn, RollOut, RollPage, VoidIn, answers, pk
+from rolls.api.schemas import Call, Odds, PathId, RollIn, RollOut, RollPage, VoidIn, answers, pk
 from rolls.models import Roll
 from rolls.orders import Order
 from rolls.review.filters import RollFilter
@@ -44,7 +44,7 @@ CSV = {"responses": {200: {"content": {"text/csv": {"schema": {"type": "string"}
 @router.post("/characters/{id}/rolls", response=answers(201, RollOut))
 def make_roll(
     request: Call,
-    id: str,
+    id: PathId,
     body: RollIn,
     key: str = Header("", alias="Idempotency-Key", max_length=255),
 ) -> Status:
@@ -67,35 +67,35 @@ def make_roll(
 
 
 @router.post("/rolls/{id}/spend", response=answers(200, RollOut))
-def spend_karma(request: Call, id: str) -> RollOut:
+def spend_karma(request: Call, id: PathId) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     karma.spend_karma(member, roll)
     return _one(member, roll)
 
 
 @router.post("/rolls/{id}/reveal", response=answers(200, RollOut))
-def reveal_roll(request: Call, id: str) -> RollOut:
+def reveal_roll(request: Call, id: PathId) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     rulings.reveal_roll(member, roll)
     return _one(member, roll)
 
 
 @router.post("/rolls/{id}/void", response=answers(200, RollOut))
-def void_roll(request: Call, id: str, body: VoidIn | None = None) -> RollOut:
+def void_roll(request: Call, id: PathId, body: VoidIn | None = None) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     rulings.void_roll(member, roll, (body and body.reason) or "")
     return _one(member, roll)
 
 
 @router.get("/campaigns/{id}/rolls", response=answers(200, RollPage), openapi_extra=FILTERS)
-def list_rolls(request: Call, id: str, cursor: str = "") -> RollPage:
+def list_rolls(request: Call, id: PathId, cursor: str = "") -> RollPage:
     member = get_member(request.auth, pk(id))
     page = page_of(RollFilter(member, request.GET).checked(), "position", cursor)
     return RollPage(items=_shown(member, page.items), next=page.next)
 
 
 @router.get("/campaigns/{id}/rolls.csv", response=answers(200, None), openapi_extra=FILTERS | CSV)
-def export_rolls(request: Call, id: str) -> StreamingHttpResponse:
+def export_rolls(request: Call, id: PathId) -> StreamingHttpResponse:
     member = get_member(request.auth, pk(id))
     filters = RollFilter(member, request.GET)
     return csv_response(member.campaign, filters.viewer, filters.checked())

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictInt
 from characters import schema
 from characters.models import Membership, User, Visibility
 from characters.paste.reader import PASTE_LENGTH
-from characters.sheet import PoolRow, Row, Trouble
+from characters.sheet import Flag, PoolRow, Row, Trouble
 from characters.systems import DEFAULT_SYSTEM, SYSTEMS
 from rolls.cards import Card
 from rolls.models import FREE
@@ -15,6 +15,7 @@ from rolls.rules.base import Outcome, Test
 from rolls.rules.dice import MOST_DICE
 
 Id = Annotated[str, BeforeValidator(str)]
+PathId = Annotated[str, Field(examples=["1"])]
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
@@ -84,8 +85,8 @@ class CharacterOut(BaseModel):
     skills: list[Row]
     trouble: Trouble | None
     pools: list[PoolRow] | None = Field(description="For the owner and the GMs only.")
-    npc: bool
-    retired: bool
+    npc: Flag = False
+    retired: Flag = False
 
 
 class RollIn(schema.Record):
