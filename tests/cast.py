@@ -1,0 +1,109 @@
+"""The standing cast: a GM, a player, another player and an outsider, and ways to act as them."""
+
+import re
+from functools import cached_property
+from html import unescape
+
+from django.db.models import Sum
+from django.test import Client
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from characters.accounts import create_token
+from characters.editing import Cast
+from characters.models import Pool
+from rolls.actions.rolling import roll_test
+from rolls.orders import Order
+from tests.factories import WREN, CampaignFactory, MemberFactory, UserFactory, make_character
+
+FIVE_BY_FIVE = (WREN, "Anselm\nLearned 5, Tough 2\nKarma 1", "Ogre\nBrutal 5, Dim 1\nKarma 7")
+DICEX = (
+    "Ilse\nAttack 10, Defence 9, Wits 2\nWounds 0/12",
+    "Marlo\nAttack 7, Defense 10",
+    "Guard\nAttack 11, Defence 12",
+)
+
+
+class Person:
+    def __init__(self, user=None, member=None):
+        self.member, self.user = member, member.user if member else user
+
+    @cached_property
+    def client(self):
+        client = Client()
+        if self.user:
+            client.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    @cached_property
+    def token(self):
+        return create_token(self.user, "tests") if self.user else "none"
+
+    def get(self, route, *args, headers=None, **query):
+        return self.client.get(url(route, *args), query, headers=headers)
+
+    def post(self, route, *args, **data):
+        return self.client.post(url(route, *args), data)
+
+    def tap(self, route, *args, **data):
+        return self.client.post(url(route, *args), data, headers={"HX-Request": "true"})
+
+    def reads(self, route, *args, **query):
+        response = self.get(route, *args, **query)
+        assert response.status_code == 200
+        return text_of(response)
+
+    def api(self, method, path, body="", headers=None):
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
+        call = getattr(Client(), method.lower())
+        sending = {} if method == "GET" else {"data": body, "content_type": "application/json"}
+        return call(f"/api/v1{path}", headers=headers, **sending)
+
+
+class Table:
+    def __init__(self, system="five-by-five"):
+        self.campaign = CampaignFactory(system=system)
+        self.gm, self.player, self.other = (
+            Person(
+                member=MemberFactory(
+                    campaign=self.campaign, user__display_name=name, is_gm=name == "Gail"
+                )
+            )
+            for name in ("Gail", "Pat", "Olu")
+        )
+        self.outsider, self.visitor = Person(UserFactory()), Person()
+        texts = FIVE_BY_FIVE if self.campaign.game.points else DICEX
+        self.hero = make_character(self.player.member, texts[0])
+        self.friend = make_character(self.other.member, texts[1])
+        self.npc = make_character(self.gm.member, texts[2], Cast.NPC)
+
+    def roll(self, *faces, who=None, by=None, **order):
+        """A roll on server dice that land as given. By default, the hero's first Trait."""
+        who = who or self.hero
+        owners = {person.user.pk: person for person in (self.player, self.other)}
+        by = by or owners.get(who.owner_id, self.gm)
+        if "test" not in order:
+            order.setdefault("trait", who.rows.filter(kind="trait").first().name)
+        return roll_test(by.member, who, Order(**order), scripted=faces or None)
+
+    def balance(self, name="Karma", who=None):
+        return (who or self.hero).pools.get(name=name).balance
+
+    def configure(self, **settings):
+        type(self.campaign).objects.filter(pk=self.campaign.pk).update(**settings)
+
+
+def url(route, *args):
+    return reverse(route, args=[getattr(arg, "pk", arg) for arg in args])
+
+
+def text_of(response):
+    html = response.getvalue().decode()
+    if "html" in response.get("Content-Type", ""):
+        html = unescape(strip_tags(html.replace("><", "> <")))
+    return re.sub(r"\s+", " ", html)
+
+
+def assert_ledgers_balance():
+    for pool in Pool.objects.annotate(total=Sum("entries__amount", default=0)):
+        assert pool.balance == pool.total, pool

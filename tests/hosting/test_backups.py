@@ -1,0 +1,91 @@
+import sqlite3
+import subprocess
+from contextlib import closing
+from zipfile import ZipFile
+
+from tests.hosting.play import BusyTable
+from tests.servers import ROOT, Server, Visitor, eventually
+
+DUMP = "dumpdata --natural-foreign -e contenttypes -e auth.permission -e axes -o everything.json"
+
+
+def test_a_backup_taken_during_play_restores_with_its_logins(sqlite_server, tmp_path):
+    server, table = sqlite_server, BusyTable(sqlite_server.url)
+    with table.playing(3):
+        eventually(lambda: len(table.acknowledged) > 10)
+        saved = list(table.acknowledged)
+        assert server.manage("backup", "copy.zip").returncode == 0
+    assert "Stop the server first" in server.manage("restore", "copy.zip").stderr
+
+    elsewhere = Server(tmp_path / "elsewhere")
+    assert elsewhere.manage("restore", tmp_path / "copy.zip").returncode == 0
+    with elsewhere:
+        table.url = elsewhere.url
+        table.audit(saved)
+        assert table.client().http.get("/account/").status_code == 200
+
+
+def test_a_damaged_backup_is_refused_and_a_good_one_keeps_what_it_replaces(sqlite_server):
+    server, folder = sqlite_server, sqlite_server.folder
+    server.manage("backup", "good.zip")
+    Visitor(server.url).sign_up("later")
+    server.stop()
+    good = (folder / "good.zip").read_bytes()
+    with ZipFile(folder / "good.zip") as whole, ZipFile(folder / "cut-inside.zip", "w") as cut:
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[:50_000])
+    (folder / "cut.zip").write_bytes(good[:-100])
+    (folder / "flipped.zip").write_bytes(good[:2000] + bytes([good[2000] ^ 1]) + good[2001:])
+    for name in ("cut.zip", "flipped.zip", "cut-inside.zip"):
+        assert "Nothing was changed" in server.manage("restore", name).stderr
+    assert "left alone" in server.manage("backup", server.log).stderr
+    assert server.manage("token", "later").returncode == 0
+
+    server.manage("restore", "good.zip")
+    assert "no user called later" in server.manage("token", "later").stderr
+    [kept] = folder.glob("data/backups/replaced-*")
+    assert server.manage("token", "later", FIVEFOLD_DATA_DIR=str(kept)).returncode == 0
+
+
+def test_a_version_1_backup_restores(tmp_path):
+    server = Server(tmp_path)
+    assert server.manage("restore", ROOT / "tests/files/backup-v1.zip").returncode == 0
+    with server:
+        gm = Visitor(server.url)
+        gm.token = server.manage("token", "gail").stdout.strip()
+        assert len(gm.export({"id": 1})["rolls"]) == 9
+
+
+def test_serve_backs_up_before_it_migrates(sqlite_server):
+    server = sqlite_server
+    server.stop()
+    assert not list(server.folder.glob("data/backups/*"))
+    server.manage("migrate", "sessions", "zero")
+    server.start()
+    [backup] = server.folder.glob("data/backups/before-upgrade-*.zip")
+    with closing(sqlite3.connect(ZipFile(backup).extract("fivefold.sqlite3", server.folder))) as old:
+        apps = {app for (app,) in old.execute("SELECT app FROM django_migrations")}
+    assert ("rolls" in apps, "sessions" in apps) == (True, False)
+
+
+def test_moving_to_postgresql_and_then_through_pg_dump(sqlite_server, cluster):
+    server, table = sqlite_server, BusyTable(sqlite_server.url)
+    with table.playing(2):
+        eventually(lambda: len(table.acknowledged) > 20)
+    server.stop()
+    first, second = cluster.new_database(), cluster.new_database()
+    assert server.manage(*DUMP.split()).returncode == 0
+    assert server.manage("migrate", DATABASE_URL=first).returncode == 0
+    assert server.manage("loaddata", "everything.json", DATABASE_URL=first).returncode == 0
+    assert "pg_dump" in server.manage("backup", "x.zip", DATABASE_URL=first).stderr
+
+    dump = server.folder / "fivefold.dump"
+    subprocess.run([cluster.programs() / "pg_dump", "-Fc", "-f", dump, first], check=True)
+    subprocess.run([cluster.programs() / "pg_restore", "--no-owner", "-d", second, dump], check=True)
+    server.env["DATABASE_URL"] = second
+    server.start()
+    before = len(table.acknowledged)
+    with table.playing(2):
+        eventually(lambda: len(table.acknowledged) > before + 5)
+    assert {status for _, status in table.statuses} <= {201, 204, 409}
+    table.audit()

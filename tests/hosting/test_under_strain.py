@@ -1,0 +1,92 @@
+"""Races, crashes and a full disk, against the real server."""
+
+import random
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from tests.hosting.play import BusyTable
+from tests.servers import Server, eventually
+
+
+def more_rolls(table, number):
+    goal = len(table.acknowledged) + number
+    eventually(lambda: len(table.acknowledged) >= goal, 90)
+
+
+def test_sixteen_clients_race_through_two_processes(server):
+    table = BusyTable(server.url)
+    url = server.env["DATABASE_URL"]
+    with Server(server.folder, DATABASE_URL=url) as second, table.playing(16, [server.url, second.url]):
+        more_rolls(table, 200)
+    assert {status for _, status in table.statuses} == {201, 204, 409}
+    assert all(table.statuses[move, 204] for move in ("spend", "undo", "void"))
+    table.audit()
+
+    wren = table.gm.paste(table.campaign)
+    path, body = f"/characters/{wren['id']}/rolls", {"trait": "Nimble", "faces": [2, 3]}
+    clients = [table.client() for _ in range(16)]
+    with ThreadPoolExecutor(16) as pool:
+        rolls = pool.map(lambda c: c.call("POST", path, body, **{"Idempotency-Key": "k"}), clients)
+        [roll] = {reply.json()["id"] for reply in rolls}
+        spends = pool.map(lambda c: c.call("POST", f"/rolls/{roll}/spend").status_code, clients)
+        assert sorted(spends) == [200] + [409] * 15
+    assert table.gm.api("GET", f"/characters/{wren['id']}")["pools"][0]["balance"] == 3
+
+
+def test_twenty_kills_lose_no_acknowledged_roll(server):
+    table, dice = BusyTable(server.url), random.Random(20)
+    with table.playing(3):
+        for _ in range(20):
+            more_rolls(table, dice.randint(1, 6))
+            server.stop(signal.SIGKILL)
+            server.start()
+    assert table.statuses["no answer", 0] >= 20
+    assert max(status for _, status in table.statuses) < 500
+    table.audit()
+
+
+def assert_honest_error(table):
+    path = f"/characters/{table.characters[0]['id']}/roll/"
+    data = {"test": "unskilled", "visibility": "public", "label": "Refused"}
+    reply = table.gm.post(path, headers={"HX-Request": "true"}, **data)
+    assert (reply.status_code, "database" in reply.text) == (503, True)
+
+
+def test_play_resumes_after_postgresql_restarts(cluster, tmp_path):
+    with Server(tmp_path, DATABASE_URL=cluster.new_database()) as server:
+        table = BusyTable(server.url)
+        with table.gm.watch(table.campaign) as socket:
+            with table.playing(2):
+                more_rolls(table, 10)
+                cluster.control("stop")
+                try:
+                    assert_honest_error(table)
+                    assert not server.is_healthy()
+                finally:
+                    cluster.control("start")
+                more_rolls(table, 10)
+            latest = table.gm.http.get(f"/campaigns/{table.campaign['id']}/feed/")
+            revision = latest.headers["Fivefold-Cursor"]
+            eventually(lambda: socket.recv(20) == f'{{"revision": {revision}}}')
+        assert 500 not in {status for _, status in table.statuses}
+        table.audit()
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="Needs Linux's prlimit")
+def test_play_resumes_after_sqlite_cannot_write(sqlite_server):
+    table, process = BusyTable(sqlite_server.url), psutil.Process(sqlite_server.process.pid)
+    unlimited = process.rlimit(psutil.RLIMIT_FSIZE)
+    with table.playing(2):
+        more_rolls(table, 10)
+        # The kernel now refuses the server's writes, as it does on a full disk.
+        process.rlimit(psutil.RLIMIT_FSIZE, (1, unlimited[1]))
+        assert_honest_error(table)
+        eventually(lambda: table.statuses["roll", 503])
+        process.rlimit(psutil.RLIMIT_FSIZE, unlimited)
+        more_rolls(table, 10)
+    assert 500 not in {status for _, status in table.statuses}
+    assert "Refused" not in str(table.gm.export(table.campaign))
+    table.audit()

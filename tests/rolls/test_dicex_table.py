@@ -1,0 +1,142 @@
+import pytest
+
+from characters.membership import set_on_stage
+from rolls.actions.sessions import start_session
+from tests.cast import Table, text_of
+from tests.characters.test_sheets import as_opened, typed
+
+
+@pytest.fixture
+def fight(dicex):
+    set_on_stage(dicex.gm.member, dicex.npc, True)
+    return dicex
+
+
+def split(table, person, defender, **shares):
+    data = {f"share-{getattr(table, name).pk}": share for name, share in shares.items()}
+    return person.post("split", defender, **data)
+
+
+def faced(table, attacker):
+    return table.roll(who=attacker, defender=table.npc.pk).target
+
+
+@pytest.mark.parametrize("system", ["dicex", "rollover"])
+def test_nothing_of_karma_or_trouble_is_on_show(db, system, admin_client):
+    table = Table(system)
+    roll = table.roll(3, 3, 3, difficulty=9)
+    pages = [("sheet", table.hero), ("edit", table.hero), ("print", table.hero), ("roll", roll)]
+    routes = ("build", "screen", "settings", "recap", "luck", "log")
+    texts = [table.gm.reads(*page) for page in pages + [(r, table.campaign) for r in routes]]
+    texts.append(text_of(admin_client.get(f"/admin/characters/character/{table.hero.pk}/change/")))
+    for text in texts:
+        assert not [word for word in ("Karma", "Trouble", "Advancement", "Skill") if word in text]
+
+
+def test_buttons_show_the_dice_and_then_the_chance(dicex):
+    def buttons(**choice):
+        return dicex.other.reads("sheet-feed", dicex.friend, visibility="public", **choice)
+
+    assert "Roll Attack 7 3D6 Roll" in buttons(modifier=2)
+    assert "Roll Attack 7 3D6+1 50%" in buttons(modifier=3, difficulty=12)
+    assert "Difficulty: Use a whole number from 0 to 999." in buttons(difficulty=1000)
+
+
+@pytest.mark.parametrize(
+    ("data", "shown"),
+    [
+        ({"faces": "3", "difficulty": 1}, "= 3 Success by 2 needed 1 or more"),
+        ({"faces": "1", "modifier": -1, "difficulty": 4}, "− 1 = 0 Failure by 4"),
+        ({"modifier": -9}, "= 0"),
+        ({"faces": "4"}, "A D3 shows 1 to 3"),
+        ({"modifier": 100}, "from -99 to 99"),
+        ({"test": "unskilled"}, "no Unskilled test"),
+    ],
+)
+def test_rolling_small_stats_with_real_dice(dicex, data, shown):
+    wits = dicex.hero.rows.get(name="Wits").pk
+    response = dicex.player.tap("make-roll", dicex.hero, trait=wits, visibility="public", **data)
+    assert shown in text_of(response)
+
+
+def test_an_attack_faces_the_defence_and_the_log_says_whom(fight):
+    assert fight.roll(4, 4, 4, defender=fight.friend.pk).target == 10
+    assert faced(fight, fight.hero) == 12
+    log = fight.player.reads("log", fight.campaign)
+    assert "Ilse attacks Guard" in log
+    assert "Ilse attacks Marlo Attack 10 + + + 1 = 13 Success by 3 needed 10 or more" in log
+
+
+def test_an_npc_off_stage_cannot_be_attacked(dicex):
+    data = {"trait": dicex.hero.rows.first().pk, "defender": dicex.npc.pk, "visibility": "public"}
+    assert dicex.player.tap("make-roll", dicex.hero, **data).status_code == 409
+
+
+def test_a_split(fight):
+    assert "come to 13" in text_of(split(fight, fight.gm, fight.npc, hero=7, friend=6))
+    split(fight, fight.gm, fight.npc, hero=7)
+    assert (faced(fight, fight.hero), faced(fight, fight.friend)) == (7, 0)
+    assert "7 against Ilse" in fight.gm.reads("sheet", fight.npc)
+    fight.gm.post("split", fight.npc, clear="")
+    assert faced(fight, fight.friend) == 12
+
+
+def test_the_form_shows_chances_only_where_they_may_be_known(fight):
+    shares = {f"share-{fight.hero.pk}": 6, f"share-{fight.npc.pk}": 4}
+    page = text_of(fight.other.tap("split", fight.friend, **shares))
+    assert "Attack 10 hits 6: 98.1%" in page
+    assert "Faces 4; the chance is hidden" in page
+    assert not fight.friend.shares.exists()
+
+
+def edit_stat(table, name, **changes):
+    form = as_opened(table.npc)
+    form["traits"] = [row | changes if row["name"] == name else row for row in form["traits"]]
+    assert table.gm.post("edit", table.npc, **typed(**form)).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("event", "then"),
+    [
+        (lambda table, wait: wait(hours=5), 7),
+        (lambda table, wait: edit_stat(table, "Attack", value=1), 7),
+        (lambda table, wait: wait(hours=6), 12),
+        (lambda table, wait: start_session(table.gm.member, ""), 12),
+        (lambda table, wait: edit_stat(table, "Defence", value=13), 13),
+        (lambda table, wait: edit_stat(table, "Attack", defence=True), 11),
+    ],
+)
+def test_when_a_split_lapses(fight, wait, event, then):
+    split(fight, fight.gm, fight.npc, hero=7)
+    event(fight, wait)
+    assert [faced(fight, fight.hero) for _ in "12"] == [then, then]
+
+
+@pytest.mark.parametrize(
+    ("route", "query", "shown"),
+    [
+        ("odds", {"target": 4, "karma": 2}, "succeeds 55.6%"),
+        ("dice-odds", {"value": 10, "difficulty": 6}, "3D6+1 reaches 6 98.1% of the time. Exactly 53/54"),
+        ("dice-odds", {"value": 0, "difficulty": 0}, "no dice reaches 0 100%"),
+        ("dice-odds", {"value": 99, "modifier": 99, "difficulty": 70}, ">99.9%"),
+        ("compare-odds", {}, "1 10 21 50.0% 2 20 42 0%"),
+        ("compare-odds", {"value": 3, "dicex": 3}, "1 3 3 66.7% 2 6 6 72.2%"),
+    ],
+)
+def test_the_odds_pages(dicex, route, query, shown):
+    assert shown in dicex.visitor.reads(route, **query)
+
+
+@pytest.mark.parametrize(
+    ("route", "query"),
+    [
+        ("odds", {"target": 7}),
+        ("dice-odds", {"value": 10**9}),
+        ("dice-odds", {"modifier": "-100"}),
+        ("dice-odds", {"system": "five-by-five"}),
+        ("compare-odds", {"rollover": "9" * 5000}),
+    ],
+)
+def test_odds_out_of_range_are_refused(dicex, route, query):
+    response = dicex.visitor.get(route, **query)
+    assert (response.status_code, 'role="alert" id="id_' in response.text) == (422, True)

@@ -1,0 +1,153 @@
+import json
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+
+from characters.models import Campaign, Character
+from characters.schema import read_file
+from rolls.archive import restore
+from rolls.archive.format import CampaignFile
+from rolls.demo import dicex_demo
+from rolls.discord.webhooks import connect
+from rolls.models import Roll
+from tests.cast import assert_ledgers_balance, text_of
+
+FILES = Path(__file__).parents[1] / "files"
+CHARACTER, CAMPAIGN = FILES / "character-v1.json", FILES / "campaign-v1.json"
+
+
+def upload(person, route, *args, raw):
+    return person.post(route, *args, file=SimpleUploadedFile("file.json", raw))
+
+
+def without_the_mark(raw):
+    file = json.loads(raw)
+    for roll in file["rolls"]:
+        roll.pop("imported", None)
+    return file
+
+
+def as_notepad_saves(raw):
+    return b"\xef\xbb\xbf" + raw.replace(b"\n", b"\r\n")
+
+
+@pytest.mark.parametrize("save", [bytes, as_notepad_saves])
+def test_a_version_1_character_loads_and_downloads_the_same(table, save):
+    table.configure(starting_karma=9)
+    upload(table.player, "upload", table.campaign, raw=save(CHARACTER.read_bytes()))
+    character = Character.objects.last()
+    assert table.player.get("download", character).json() == json.loads(CHARACTER.read_bytes())
+    assert "Imported Pat" in table.player.reads("ledger", character)
+    assert "Żaneta: Imported: Fencing 5" in table.gm.reads("screen", table.campaign)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda raw: raw[:200], "cut off, nested too deep or not JSON: EOF while parsing"),
+        (lambda raw: b"[" * 100_000, "nested too deep"),
+        (lambda raw: raw.decode().encode("utf-16"), "Save the file as UTF-8"),
+        (lambda raw: CAMPAIGN.read_bytes(), 'is not "fivefold.character"'),
+        (lambda raw: raw.replace(b'"version": 1', b'"version": 2, "x": 1'), "newer Fivefold"),
+        (lambda raw: raw.replace(b'"value": 5', b'"value": 6'), "traits[0].value: 6 is no Trait"),
+        (lambda raw: raw.replace(b'"value": 5', b'"value": true'), "traits[0].value: Input should"),
+        (lambda raw: raw.replace(b'"skills"', b'"skils"'), "skils: Extra inputs"),
+        (lambda raw: raw.replace(b'"balance": 3', b'"balance": -3'), "pools[0].balance"),
+        (lambda raw: raw.replace(b"five-by-five", b"dicex"), "this character is for Dicex"),
+    ],
+)
+def test_a_bad_character_file_says_what_and_where(table, spoil, message):
+    response = upload(table.player, "upload", table.campaign, raw=spoil(CHARACTER.read_bytes()))
+    assert message in text_of(response)
+    assert Character.objects.count() == 3
+
+
+@pytest.mark.parametrize("save", [bytes, as_notepad_saves])
+def test_a_version_1_campaign_loads_and_exports_the_same(table, save):
+    upload(table.outsider, "import-campaign", raw=save(CAMPAIGN.read_bytes()))
+    campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
+    exported = table.outsider.get("export-campaign", campaign).content
+    assert without_the_mark(exported) == without_the_mark(CAMPAIGN.read_bytes())
+    assert set(campaign.rolls.values_list("imported", flat=True)) == {True}
+    assert set(campaign.characters.values_list("owner", "claimable")) == {(None, False)}
+    assert campaign.expires_at is None
+    assert_ledgers_balance()
+
+
+def test_play_goes_on_after_an_import(table):
+    gm = restore.import_campaign(table.gm.user, read_file(CAMPAIGN.read_bytes(), CampaignFile))
+    wren, latest = gm.campaign.characters.first(), gm.campaign.rolls.latest("position")
+    before = table.balance(who=wren)
+    table.gm.tap("reveal", gm.campaign.rolls.get(visibility="blind", revealed=False))
+    assert table.balance(who=wren) == before + 1
+    table.gm.tap("make-roll", wren, test="unskilled", visibility="public")
+    assert Roll.objects.latest("pk").position > latest.position
+
+
+def test_a_dicex_campaign_comes_back_the_same(table):
+    campaign = dicex_demo(table.gm.user).campaign
+    table.gm.tap("roll-target", campaign, value=4, visibility="private")
+    first = table.gm.get("export-campaign", campaign).content
+    copy = table.gm.api("POST", "/campaigns/import", first).json()["id"]
+    second = table.gm.api("GET", f"/campaigns/{copy}/export").content
+    assert without_the_mark(first) == without_the_mark(second)
+
+
+def test_an_export_holds_no_secrets_of_the_server(table):
+    connect(table.gm.member, "123456/hook-secret")
+    table.roll(2, 3)
+    secrets = [table.gm.token, table.gm.user.password, table.campaign.invite_code, "hook-secret"]
+    text = table.gm.get("export-campaign", table.campaign).text
+    assert [secret for secret in [*secrets, table.player.user.username] if secret in text] == []
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        ("rolls.0.outcome", "critical", "rolls[0]: outcome is critical, and the rules give success"),
+        ("rolls.0.faces", [2, 7], "rolls[0]: A D6 shows 1 to 6"),
+        ("rolls.0.spent", 1, "rolls[0]: spent is 1"),
+        ("rolls.0.target", 20, "rolls[0]: target is 20"),
+        ("rolls.0.trait_value", 9, "rolls[0]: trait_value"),
+        ("rolls.0.modifier", 99, "rolls[0]: A shift runs"),
+        ("rolls.0.karma_earned", 5, "rolls[0]: karma_earned is 5"),
+        ("rolls.0.session", 9, "rolls[0]: there is no such session"),
+        ("rolls.0.character", 9, "rolls[0]: there is no such character"),
+        ("rolls.0.revealed", True, "rolls[0]: its events do not match"),
+        ("rolls.0.events.1.ledger", [], "rolls[0]: its ledger lines give more Karma"),
+        ("rolls.0.events.0.at", "yesterday", "rolls[0].events[0].at"),
+        ("ledger.0.amount", -1, "ledger[0]: it leaves the pool at -1"),
+        ("ledger.0.pool", 9, "ledger[0]: there is no such"),
+        ("characters.0.pools.0.balance", 99, "characters[0].pools[0]: 99 is not its ledger's"),
+        ("characters.0.traits.0.value", 9, "characters[0]: traits[0].value"),
+        ("settings.starting_karma", 21, "settings.starting_karma"),
+        ("version", 2, "newer Fivefold"),
+    ],
+)
+def test_a_campaign_file_is_checked_against_the_rules(table, place, value, message):
+    file = part = json.loads(CAMPAIGN.read_bytes())
+    *path, last = [int(step) if step.isdigit() else step for step in place.split(".")]
+    for step in path:
+        part = part[step]
+    part[last] = value
+    response = table.gm.api("POST", "/campaigns/import", file)
+    assert response.status_code == 422
+    assert message in response.json()["detail"]
+    assert Campaign.objects.count() == 1
+
+
+def test_an_import_that_fails_midway_leaves_nothing(table, monkeypatch):
+    insert = restore._insert
+    monkeypatch.setattr(restore, "_insert", lambda rows: 1 / 0 if Roll.objects.exists() else insert(rows))
+    with pytest.raises(ZeroDivisionError):
+        restore.import_campaign(table.gm.user, read_file(CAMPAIGN.read_bytes(), CampaignFile))
+    assert (Campaign.objects.count(), Roll.objects.count()) == (1, 0)
+
+
+def test_the_import_command(table):
+    assert "Imported" in call_command("import_campaign", CAMPAIGN, table.outsider.user.username)
+    assert table.outsider.user.memberships.get().is_gm
+    with pytest.raises(CommandError, match="No such file"):
+        call_command("import_campaign", "missing.json", table.gm.user.username)

@@ -1,0 +1,167 @@
+"""All that a player can fetch is the same whichever way a hidden roll came out."""
+
+import re
+from contextlib import suppress
+
+import pytest
+from django.db import transaction
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from characters.errors import Refused
+from characters.membership import set_on_stage
+from characters.models import Campaign
+from rolls.actions.karma import spend_karma
+from rolls.actions.requests import request_rolls
+from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
+from rolls.discord.messages import next_message
+from rolls.models import RollRequest
+from rolls.orders import Terms
+from rolls.rules.base import Test
+from tests.cast import Table
+
+FILTERS = [
+    {},
+    *({"outcome": outcome} for outcome in ("critical", "success", "failure", "fumble")),
+    *({name: answer} for name in ("spent", "real_dice", "voided") for answer in ("true", "false")),
+    *({"test": test} for test in ("standard", "trouble")),
+    *({"q": word} for word in ("nimble", "brutal", "plot", "ogre")),
+    *({"trait": trait} for trait in ("nimble", "brutal")),
+]
+# Times, ids, cursors, and the keys and digests that are made from them.
+VARYING = re.compile(
+    r'\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d(:\d\d)?|value="\w{64}"|data-(cursor|digest|position)="\d+"'
+)
+
+
+def everything(table, person, roll, since):
+    campaign, hero = table.campaign, table.hero
+    cursor = {"Fivefold-Cursor": str(since)}
+    replies = [
+        *(person.get(route, hero) for route in ("sheet", "ledger", "history", "download")),
+        *(person.get(route, campaign) for route in ("table", "recap", "luck", "recap-markdown")),
+        *(person.get(route, campaign) for route in ("sessions", "log", "log-csv")),
+        person.get("sheet-feed", hero, headers=cursor, visibility="public"),
+        person.get("table-feed", campaign, headers=cursor),
+        person.get("roll", roll),
+        person.api("GET", f"/characters/{hero.pk}"),
+        *(
+            person.api("GET", f"/campaigns/{campaign.pk}/rolls?{name}={value}")
+            for query in FILTERS
+            for name, value in query.items() or [("q", "")]
+        ),
+        *(person.tap(route, roll) for route in ("spend", "undo", "rule", "reveal", "void")),
+    ]
+    texts = [f"{reply.status_code} {reply.getvalue().decode()}" for reply in replies]
+    texts.append(next_message(campaign.pk, 0, 10**6)[0])
+    ids = rf"(rolls/|roll-|when-|\"id\": \"|last_roll\" value=\"){roll.pk}\b"
+    return [re.sub(ids, "", VARYING.sub("", text)) for text in texts]
+
+
+def as_seen(table, person, make_roll, *afterwards):
+    """Play one version of events, look at it, and take it back."""
+    assert person.client and person.token  # noqa: PT018
+    savepoint = transaction.savepoint()
+    roll = make_roll()
+    since = Campaign.objects.get(pk=table.campaign.pk).revision
+    for action in afterwards:
+        with suppress(Refused):
+            action(table.gm.member, roll)
+    seen = everything(table, person, roll, since) + everything(table, person, roll, since - 1)[11:13]
+    transaction.savepoint_rollback(savepoint)
+    return seen
+
+
+def rule_it_a_fumble(gm, roll):
+    rule_fumble(gm, roll, True, "The plot thickens")
+
+
+faces = st.tuples(st.integers(1, 6), st.integers(1, 6))
+
+
+@pytest.mark.parametrize(
+    ("visibility", "viewer"), [("blind", "player"), ("blind", "other"), ("private", "other")]
+)
+def test_a_hidden_roll_changes_nothing_that_a_player_can_fetch(table, visibility, viewer):
+    table.roll(2, 3)
+
+    @settings(max_examples=2)
+    @given(faces, faces, st.sampled_from([{}, {"test": Test.TROUBLE}]), st.booleans())
+    @example((3, 3), (2, 3), {}, False)
+    @example((1, 4), (1, 3), {}, True)
+    @example((6, 6), (6, 1), {"test": Test.TROUBLE}, False)
+    def check(one, another, order, voided):
+        moves = [spend_karma, rule_it_a_fumble] + [void_roll] * voided
+        first, second = (
+            as_seen(
+                table,
+                getattr(table, viewer),
+                lambda: table.roll(*thrown, visibility=visibility, label=label, **order),  # noqa: B023
+                *moves,
+            )
+            for thrown, label in ((one, "The plot"), (another, ""))
+        )
+        assert first == second
+
+    check()
+
+
+def test_the_comparison_can_fail(table):
+    one, another = (as_seen(table, table.other, lambda: table.roll(2, n)) for n in (3, 4))  # noqa: B023
+    assert one != another
+
+
+@pytest.mark.parametrize("on_stage", [True, False])
+def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
+    set_on_stage(table.gm.member, table.npc, on_stage)
+    first = as_seen(table, table.player, lambda: table.roll(1, 2, who=table.npc, trait="Brutal"))
+    second = as_seen(
+        table, table.player, lambda: table.roll(1, 2, who=table.npc, trait="Dim"), spend_karma
+    )
+    # A card that is sent again says only that the GM did something to it.
+    del first[12], first[11], second[12], second[11]
+    assert first == second
+    assert ("Ogre" in "".join(first), "Success" in "".join(first)) == (on_stage, True)
+
+
+def test_a_hidden_difficulty_and_an_npcs_defence_stay_hidden(db):
+    table = Table("dicex")
+    set_on_stage(table.gm.member, table.npc, True)
+    before = set()
+
+    def against(difficulty):
+        table.npc.rows.filter(name="Defence").update(value=difficulty)
+        preview = table.player.reads("sheet-feed", table.hero, defender=table.npc.pk, visibility="public")
+        request_rolls(table.gm.member, [table.hero], Terms("Climb", 0, difficulty, "public", True))
+        before.add((preview, table.player.reads("sheet", table.hero)))
+        answer = table.roll(4, 4, 4, request=RollRequest.objects.get().pk)
+        assert (answer.target, answer.outcome) == (difficulty, "success")
+        return answer
+
+    def attack(defence):
+        table.npc.rows.filter(name="Defence").update(value=defence)
+        return table.roll(4, 4, 4, defender=table.npc.pk)
+
+    for make in (against, attack):
+        easy, hard = (as_seen(table, table.player, lambda: make(n)) for n in (5, 11))  # noqa: B023
+        assert easy == hard
+    assert len(before) == 1
+
+
+@pytest.mark.parametrize(
+    ("visibility", "audience"),
+    [("public", "gm player other"), ("private", "gm player"), ("blind", "gm")],
+)
+def test_who_sees_a_roll(table, visibility, audience):
+    roll = table.roll(2, 3, visibility=visibility, label="The plot", by=table.gm)
+    for name in ("gm", "player", "other"):
+        page = getattr(table, name).reads("log", table.campaign)
+        assert ("The plot" in page) == (name in audience) != ("Wren rolled in secret" in page)
+    reveal_roll(table.gm.member, roll)
+    assert "The plot" in table.other.reads("log", table.campaign)
+
+
+def test_the_roller_of_a_private_roll_still_sees_it_after_a_hand_over(table):
+    roll = table.roll(2, 3, visibility="private", label="The plot")
+    table.gm.post("hand-over", table.hero, member=table.other.member.pk)
+    assert "The plot" in table.player.reads("roll", roll)

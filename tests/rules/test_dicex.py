@@ -1,0 +1,91 @@
+from fractions import Fraction
+
+import icepool
+import pytest
+
+from characters.errors import BadInput
+from rolls.rules import RULES, odds
+from rolls.rules.base import Attempt
+from rolls.rules.dice import parse_dice
+
+DICEX, ROLLOVER = RULES["dicex"], RULES["rollover"]
+
+
+def test_the_table_of_dice():
+    dice = [DICEX.dice(Attempt(value=points)) for points in range(12)]
+    assert ", ".join(map(str, dice)) == (
+        "no dice, 1D3-1, 1D3, 1D6, 1D6+1, 1D6+2, 2D6, 2D6+1, 2D6+2, 3D6, 3D6+1, 3D6+2"
+    )
+    assert [d.lowest for d in dice] == [0, 0, 1, 1, 2, 3, 2, 3, 4, 3, 4, 5]
+    assert [d.mean for d in dice] == [0, 1, 2, 3.5, 4.5, 5.5, 7, 8, 9, 10.5, 11.5, 12.5]
+    assert [d.highest for d in dice] == [0, 2, 3, 6, 7, 8, 12, 13, 14, 18, 19, 20]
+
+
+def test_modifiers_are_added_before_the_dice_are_chosen():
+    assert str(DICEX.dice(Attempt(value=7, modifier=2))) == "3D6"
+    assert str(DICEX.dice(Attempt(value=2, modifier=-5))) == "no dice"
+    assert ROLLOVER.resolve(Attempt(value=1, modifier=-20), (1, 1, 1)).result == -16
+
+
+@pytest.mark.parametrize("points", range(61))
+def test_odds_agree_with_icepool(points):
+    small = {0: icepool.Die([0]), 1: icepool.d(3) - 1, 2: icepool.d(3)}
+    dicex = small[points] if points < 3 else (points // 3) @ icepool.d6 + points % 3
+    for rules, die in ((DICEX, dicex), (ROLLOVER, 3 @ icepool.d6 + points)):
+        dice = rules.dice(Attempt(value=points))
+        assert dice.distribution() == {total: die.probability(total) for total in die}
+        assert odds.chances_to_reach(dice) == {t: die.probability(">=", t) for t in die}
+        for difficulty in range(0, dice.highest + 3, 3):
+            chance = rules.chance(Attempt(value=points, difficulty=difficulty))
+            assert chance == die.probability(">=", difficulty)
+
+
+@pytest.mark.parametrize(
+    ("rules", "stat", "difficulty", "chance"),
+    [
+        (DICEX, 10, 12, "1/2"),
+        (DICEX, 10, 6, "212/216"),
+        (DICEX, 3, 3, "2/3"),
+        (DICEX, 6, 6, "13/18"),
+        (ROLLOVER, 10, 21, "1/2"),
+        (ROLLOVER, 10, 11, "1"),
+        (ROLLOVER, 20, 42, "0"),
+    ],
+)
+def test_published_chances(rules, stat, difficulty, chance):
+    assert rules.chance(Attempt(value=stat, difficulty=difficulty)) == Fraction(chance)
+
+
+@pytest.mark.parametrize(
+    ("difficulty", "outcome", "level"),
+    [(5, "success", 3), (8, "success", 0), (10, "failure", 2), (None, None, None)],
+)
+def test_levels(difficulty, outcome, level):
+    got = DICEX.resolve(Attempt(value=7, difficulty=difficulty), (3, 4))
+    assert (got.result, got.outcome, got.level, got.karma) == (8, outcome, level, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("2d6+1", "2D6+1"),
+        ("d20", "1D20"),
+        ("3D6 - 1", "3D6-1"),
+        (" 2 d 6 − 1 ", "2D6-1"),
+        ("２ｄ６", "2D6"),
+        ("d%", "1D100"),
+        ("1+d8+2d4+2", "1D8+2D4+3"),
+        ("100d1000", "100D1000"),
+    ],
+)
+def test_dice_as_people_type_them(typed, read):
+    assert str(parse_dice(typed)) == read
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["", "7", "d", "0d6", "d1", "101d6", "60d6+41d4", "d1001", "2d6 1", "2d6+", "-d6", "9" * 9999],
+)
+def test_other_dice_are_refused_with_what_is_accepted(typed):
+    with pytest.raises(BadInput, match="up to 100 dice"):
+        parse_dice(typed)

@@ -1,0 +1,182 @@
+"""Real `serve` processes, a throwaway PostgreSQL, and people who talk to them over HTTP."""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import httpx
+import psycopg
+from websockets.sync.client import connect
+
+ROOT = Path(__file__).parents[1]
+PASSWORD = "a long walk north"
+WREN = "Wren\nNimble 4, Tough 2\nSkills: Lockpicking 2\nTrouble: Curious\nKarma 5"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "It never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, folder, *options, program=(sys.executable, ROOT / "manage.py"), **env):
+        self.folder, self.options, self.program = Path(folder), options, program
+        self.folder.mkdir(exist_ok=True)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.folder / f"serve-{self.port}.log"
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("DJANGO", "FIVEFOLD"))}
+        ours = {"FIVEFOLD_DATA_DIR": str(self.folder / "data"), "FIVEFOLD_ROLLS_PER_MINUTE": "0"}
+        self.env = inherited | ours | {"DATABASE_URL": ""} | env
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
+        with self.log.open("a") as log:
+            command = [*self.program, "serve", "--port", str(self.port), *self.options]
+            self.process = subprocess.Popen(
+                command,
+                env=self.env,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                # A test run that is itself in the background inherits an ignored Ctrl-C.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+        eventually(self.is_healthy, 90)
+        return self
+
+    def is_healthy(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).is_success
+        except httpx.TransportError:
+            return False
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        return self.process.wait(20)
+
+    def manage(self, *arguments, **env):
+        command = [*self.program, *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=600
+        )
+
+
+class Visitor:
+    """A browser without the browser: it keeps cookies, and sends the CSRF token."""
+
+    def __init__(self, url, verify=False):
+        self.url = url
+        self.http = httpx.Client(base_url=url, trust_env=False, timeout=60, verify=verify)
+
+    def post(self, path, headers=None, **data):
+        if "csrftoken" not in self.http.cookies:
+            self.http.get("/sign-in/")
+        ours = {"X-CSRFToken": self.http.cookies["csrftoken"], "Origin": self.url}
+        return self.http.post(path, data=data, headers=ours | (headers or {}))
+
+    def sign_up(self, username=None):
+        username = username or uuid.uuid4().hex
+        self.post("/sign-up/", username=username, password1=PASSWORD, password2=PASSWORD)
+        return self.with_token()
+
+    def join(self, campaign, name="Guest"):
+        self.post(f"/join/{campaign['invite_code']}/", display_name=name)
+        return self.with_token()
+
+    def with_token(self):
+        self.token = re.search(r"ff_[\w-]+", self.post("/account/tokens/", name="Tests").text)[0]
+        return self
+
+    def call(self, method, path, body=None, **headers):
+        headers["Authorization"] = f"Bearer {self.token}"
+        return self.http.request(method, f"/api/v1{path}", json=body, headers=headers)
+
+    def api(self, method, path, body=None):
+        return self.call(method, path, body).raise_for_status().json()
+
+    def new_campaign(self, system="five-by-five", name="The Salt Road"):
+        return self.api("POST", "/campaigns", {"name": name, "system": system})
+
+    def paste(self, campaign, text=WREN):
+        return self.api("POST", f"/campaigns/{campaign['id']}/characters/paste", {"text": text})[0]
+
+    def roll(self, character, **body):
+        return self.api("POST", f"/characters/{character['id']}/rolls", {"trait": "Nimble"} | body)
+
+    def export(self, campaign):
+        return self.api("GET", f"/campaigns/{campaign['id']}/export")
+
+    @property
+    def cookie(self):
+        return "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+
+    def watch(self, campaign, url=None, **options):
+        url = url or self.url
+        return connect(
+            f"{url.replace('http', 'ws')}/campaigns/{campaign['id']}/live/",
+            **{"origin": url, "additional_headers": {"Cookie": self.cookie}, "proxy": None} | options,
+        )
+
+
+class Cluster:
+    """A PostgreSQL of our own, so that a test may restart it."""
+
+    @staticmethod
+    def programs():
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        found = shutil.which("initdb") or (debian and debian[-1])
+        return Path(found).parent if found else None
+
+    def __enter__(self):
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="fivefold-pg-")), free_port()
+        # PostgreSQL refuses to run as root.
+        self.user = "nobody" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self.run("initdb", "-D", "data", "-U", "fivefold", "-A", "trust", "-E", "UTF8", "--no-sync")
+        self.control("start")
+        return self
+
+    def __exit__(self, *error):
+        self.control("stop")
+        shutil.rmtree(self.folder)
+
+    def run(self, program, *arguments):
+        command = [self.programs() / program, *arguments]
+        subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
+
+    def control(self, action):
+        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1"
+        self.run("pg_ctl", action, "-w", "-D", "data", "-l", "log", "-m", "fast", "-o", options)
+
+    def url(self, name="postgres"):
+        return f"postgres://fivefold@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        name = f"db_{uuid.uuid4().hex}"
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)

@@ -1,0 +1,128 @@
+"""Every route, as each kind of visitor. A route with no entry here fails."""
+
+import pytest
+from django.db import transaction
+from django.db.migrations.loader import MigrationLoader
+from django.urls import URLResolver, get_resolver, reverse
+
+from characters import accounts
+from characters.models import ApiToken
+from tests.cast import Table
+
+ROLES = ("gm", "player", "other", "outsider", "visitor")
+# For each role in turn: let in, forbidden, not found, or asked to sign in.
+ANYONE = ("in", "in", "in", "in", "in")
+USERS = ("in", "in", "in", "in", "sign in")
+MEMBERS = ("in", "in", "in", 404, "sign in")
+OWNER = ("in", "in", 403, 404, "sign in")
+GM = ("in", 403, 403, 404, "sign in")
+ONLY_THE_PLAYER = (404, "in", 404, 404, "sign in")
+
+RULES = {
+    ANYONE: "home rules blank-sheet odds dice-odds compare-odds healthz login sign-up demo join "
+    "use-device-link first-admin reset-password api:odds api:openapi-json api:openapi-view",
+    USERS: "account password make-device-link tokens delete-account logout new-campaign "
+    "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite",
+    MEMBERS: "table table-feed table-dice habits log log-csv recap recap-markdown luck sessions "
+    "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
+    "api:paste_characters api:list_rolls api:export_rolls",
+    OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
+    "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma",
+    GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
+    "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
+    "rule void api:export_campaign api:reveal_roll api:void_roll",
+    ONLY_THE_PLAYER: "revoke-token",
+    (404,) * 5: "api:api-root",
+}
+ENTRIES = {name: expected for expected, names in RULES.items() for name in names.split()}
+# The API reads a body before it looks at rights, so these must be well formed.
+BODY = {
+    "api:create_character": {"format": "fivefold.character", "version": 1, "system": "dicex", "name": "A"},
+    "api:paste_characters": {"text": "A"},
+    "api:make_roll": {"trait": "Nimble"},
+}
+
+
+def routes(resolver=None, prefix="", arguments=()):
+    for entry in (resolver or get_resolver()).url_patterns:
+        names = (*arguments, *entry.pattern.regex.groupindex)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix, names)
+        else:
+            yield f"{prefix}{entry.name}", names, str(entry.pattern)
+
+
+OURS = {name: rest for name, *rest in routes() if not name.startswith("admin:")}
+
+
+def test_every_route_has_an_entry():
+    assert OURS.keys() == ENTRIES.keys()
+
+
+def verdict(response):
+    if response.status_code == 401 or "/sign-in/?next=" in response.get("Location", ""):
+        return "sign in"
+    assert response.status_code < 500
+    return response.status_code if response.status_code in (403, 404) else "in"
+
+
+def path_to(name, table):
+    arguments, pattern = OURS[name]
+    roll = table.roll(2, 3)
+    accounts.create_token(table.player.user, "A bot")
+    values = {
+        "campaign_id": table.campaign.pk,
+        "character_id": table.hero.pk,
+        "roll_id": roll.pk,
+        "session_id": roll.session_id,
+        "member_id": table.player.member.pk,
+        "pool_id": table.hero.pools.get(name="Wounds").pk,
+        "token_id": ApiToken.objects.last().pk,
+        "code": table.campaign.invite_code,
+        "system": "dicex",
+    }
+    values["id"] = values.get(f"{pattern.partition('s/')[0]}_id")
+    return reverse(name, kwargs={argument: values.get(argument, 1) for argument in arguments})
+
+
+@pytest.mark.parametrize("name", ENTRIES)
+def test_who_gets_in(table, name):
+    path = path_to(name, table)
+    for role, expected in zip(ROLES, ENTRIES[name], strict=True):
+        person, verdicts = getattr(table, role), set()
+        for method in ("GET", "POST"):
+            assert person.client.session is not None and person.token  # noqa: PT018
+            savepoint = transaction.savepoint()
+            if name.startswith("api:"):
+                response = person.api(method, path.removeprefix("/api/v1"), BODY.get(name, ""))
+            else:
+                response = person.client.post(path, {"x": 1}) if method == "POST" else person.client.get(path)
+            transaction.savepoint_rollback(savepoint)
+            if response.status_code != 405:
+                verdicts.add(verdict(response))
+        assert verdicts == {expected}, role
+
+
+@pytest.mark.parametrize("name", [name for name in OURS if "character_id" in OURS[name][0]])
+def test_an_npc_does_not_exist_for_players(db, name):
+    table = Table()
+    table.gm.tap("stage", table.npc, on_stage="yes")
+    assert table.player.post(name, table.npc).status_code == 404
+
+
+def test_the_admin_is_for_staff(table):
+    for name, arguments, _ in routes():
+        if name.startswith("admin:") and name not in ("admin:None", "admin:login", "admin:logout"):
+            values = {key: "characters" if key == "app_label" else 1 for key in arguments}
+            assert "/login/" in table.gm.client.get(reverse(name, kwargs=values)).url
+
+
+def test_pages_carry_a_strict_policy(table):
+    policy = table.player.get("sheet", table.hero)["Content-Security-Policy"]
+    assert ("default-src 'self'" in policy, "unsafe" in policy) == (True, False)
+
+
+def test_no_migration_of_characters_depends_on_rolls():
+    migrations = MigrationLoader(None).disk_migrations
+    ours = [migration for (app, _), migration in migrations.items() if app == "characters"]
+    assert {app for migration in ours for app, _ in migration.dependencies} - {"characters"} == {"auth"}
