@@ -1,3 +1,5 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.cast", "tests.servers")
+pytest.register_assert_rewrite(
+    "tests.browser.chromium", "tests.cast", "tests.hosting.play", "tests.servers"
+)

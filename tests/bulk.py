@@ -26,7 +26,8 @@ def long_campaign_file(count):
     def post(who, pool, kind, amount, signed):
         balances[who][pool] += amount
         ledger.append(
-            {"character": who, "pool": pool, "kind": kind, "amount": amount, "reason": kind} | signed
+            {"character": who, "pool": pool, "kind": kind, "amount": amount, "reason": kind}
+            | signed
         )
         return len(ledger) - 1
 
@@ -54,9 +55,17 @@ def long_campaign_file(count):
         {
             "name": name,
             "traits": [{"name": trait, "value": value} for trait, value in TRAITS.items()],
-            "pools": [{"name": "Karma", "balance": karma}, {"name": "Advancement", "balance": more}],
+            "pools": [
+                {"name": "Karma", "balance": karma},
+                {"name": "Advancement", "balance": more},
+            ],
         }
         for name, (karma, more) in zip(NAMES, balances, strict=True)
     ]
     header = {"format": "fivefold.campaign", "version": 1, "system": "five-by-five", "name": "Long"}
-    return header | {"characters": characters, "ledger": ledger, "sessions": sessions, "rolls": rolls}
+    return header | {
+        "characters": characters,
+        "ledger": ledger,
+        "sessions": sessions,
+        "rolls": rolls,
+    }

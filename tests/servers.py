@@ -41,7 +41,9 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / f"serve-{self.port}.log"
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("DJANGO", "FIVEFOLD"))}
+        inherited = {
+            k: v for k, v in os.environ.items() if not k.startswith(("DJANGO", "FIVEFOLD"))
+        }
         ours = {"FIVEFOLD_DATA_DIR": str(self.folder / "data"), "FIVEFOLD_ROLLS_PER_MINUTE": "0"}
         self.env = inherited | ours | {"DATABASE_URL": ""} | env
 
@@ -80,7 +82,12 @@ class Server:
     def manage(self, *arguments, **env):
         command = [*self.program, *map(str, arguments)]
         return subprocess.run(
-            command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=600
+            command,
+            env=self.env | env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=600,
         )
 
 
@@ -105,6 +112,13 @@ class Visitor:
     def join(self, campaign, name="Guest"):
         self.post(f"/join/{campaign['invite_code']}/", display_name=name)
         return self.with_token()
+
+    def at(self, url):
+        """The same person with connections of their own, perhaps to another process."""
+        twin = Visitor(url)
+        twin.token = self.token
+        twin.http.cookies.update(self.http.cookies)
+        return twin
 
     def with_token(self):
         self.token = re.search(r"ff_[\w-]+", self.post("/account/tokens/", name="Tests").text)[0]
@@ -137,7 +151,8 @@ class Visitor:
         url = url or self.url
         return connect(
             f"{url.replace('http', 'ws')}/campaigns/{campaign['id']}/live/",
-            **{"origin": url, "additional_headers": {"Cookie": self.cookie}, "proxy": None} | options,
+            **{"origin": url, "additional_headers": {"Cookie": self.cookie}, "proxy": None}
+            | options,
         )
 
 
@@ -148,7 +163,7 @@ class Cluster:
     def programs():
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         found = shutil.which("initdb") or (debian and debian[-1])
-        return Path(found).parent if found else None
+        return Path(found).resolve().parent if found else None
 
     def __enter__(self):
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="fivefold-pg-")), free_port()

@@ -37,7 +37,12 @@ RULES = {
 ENTRIES = {name: expected for expected, names in RULES.items() for name in names.split()}
 # The API reads a body before it looks at rights, so these must be well formed.
 BODY = {
-    "api:create_character": {"format": "fivefold.character", "version": 1, "system": "dicex", "name": "A"},
+    "api:create_character": {
+        "format": "fivefold.character",
+        "version": 1,
+        "system": "dicex",
+        "name": "A",
+    },
     "api:paste_characters": {"text": "A"},
     "api:make_roll": {"trait": "Nimble"},
 }
@@ -96,7 +101,11 @@ def test_who_gets_in(table, name):
             if name.startswith("api:"):
                 response = person.api(method, path.removeprefix("/api/v1"), BODY.get(name, ""))
             else:
-                response = person.client.post(path, {"x": 1}) if method == "POST" else person.client.get(path)
+                response = (
+                    person.client.post(path, {"x": 1})
+                    if method == "POST"
+                    else person.client.get(path)
+                )
             transaction.savepoint_rollback(savepoint)
             if response.status_code != 405:
                 verdicts.add(verdict(response))
@@ -125,4 +134,6 @@ def test_pages_carry_a_strict_policy(table):
 def test_no_migration_of_characters_depends_on_rolls():
     migrations = MigrationLoader(None).disk_migrations
     ours = [migration for (app, _), migration in migrations.items() if app == "characters"]
-    assert {app for migration in ours for app, _ in migration.dependencies} - {"characters"} == {"auth"}
+    assert {app for migration in ours for app, _ in migration.dependencies} - {"characters"} == {
+        "auth"
+    }

@@ -130,7 +130,9 @@ def test_closing_sign_up_leaves_invites_open(table, settings):
     assert "Try the demo" not in table.visitor.reads("home")
     assert table.visitor.post("sign-up", **NEW).status_code == 403
     assert table.visitor.post("demo").status_code == 403
-    assert table.visitor.post("join", table.campaign.invite_code, display_name="A").status_code == 302
+    assert (
+        table.visitor.post("join", table.campaign.invite_code, display_name="A").status_code == 302
+    )
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ def fields_on(client, path):
     for inline in context["inline_admin_formsets"]:
         forms += [inline.formset.management_form, *inline.formset.forms]
     values = {field.html_name: field.value() for form in forms for field in form}
-    return {name: value for name, value in values.items() if value is not None and value is not False}
+    return {
+        name: value for name, value in values.items() if value is not None and value is not False
+    }
 
 
 @pytest.fixture
@@ -30,7 +32,8 @@ def test_rows_are_edited_inline_and_the_history_says_so(table, save):
     changes = {"rows-0-value": 5, "rows-2-0-DELETE": "on", "rows-3-0-name": "Greedy"}
     assert save(changes).status_code == 302
     assert (
-        "Nimble from 4 to 5. Removed Skill Lockpicking. Trouble is now “Greedy”. (In the admin.) admin"
+        "Nimble from 4 to 5. Removed Skill Lockpicking. Trouble is now “Greedy”. "
+        "(In the admin.) admin"
     ) in table.player.reads("history", table.hero)
 
 
@@ -94,7 +97,9 @@ def test_every_list_opens_and_searches(admin_client, table, model):
 
 def test_deleting_a_user_keeps_their_rolls(admin_client, table):
     roll = table.roll(1, 1)
-    assert admin_client.post(page_of(table.player.user, "delete"), {"post": "yes"}).status_code == 302
+    assert (
+        admin_client.post(page_of(table.player.user, "delete"), {"post": "yes"}).status_code == 302
+    )
     assert "Rolled by Pat" in table.gm.reads("roll", roll)
 
 

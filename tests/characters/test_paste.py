@@ -170,7 +170,19 @@ def test_problems_name_their_line(text, problem):
     assert problem in read_paste(RANKED, text).problems[0]
 
 
-AWKWARD = ["Karma", "Trouble: x", "- a", "Notes", "a 1, b 2", "(D)", "> q", "\\", "**b**", "x*", "4"]
+AWKWARD = [
+    "Karma",
+    "Trouble: x",
+    "- a",
+    "Notes",
+    "a 1, b 2",
+    "(D)",
+    "> q",
+    "\\",
+    "**b**",
+    "x*",
+    "4",
+]
 names = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=12)).map(one_line).filter(bool)
 prose = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=30))
 rows = st.lists(
@@ -190,7 +202,11 @@ rows = st.lists(
             "trouble": st.none() | st.fixed_dictionaries({"name": names, "description": prose}),
             "pools": st.lists(
                 st.fixed_dictionaries(
-                    {"name": names, "balance": st.integers(0, 3), "maximum": st.sampled_from([None, 5])}
+                    {
+                        "name": names,
+                        "balance": st.integers(0, 3),
+                        "maximum": st.sampled_from([None, 5]),
+                    }
                 ),
                 max_size=2,
             ),
@@ -209,7 +225,9 @@ def test_a_marked_defence_pastes_back():
     assert read(sheet_text(DICEX, sheet), DICEX) == [sheet]
 
 
-@given(st.lists(st.sampled_from([*AWKWARD, "", "Skills", "Ada", "a (2)", "Name:", "b 3/2"]) | prose))
+@given(
+    st.lists(st.sampled_from([*AWKWARD, "", "Skills", "Ada", "a (2)", "Name:", "b 3/2"]) | prose)
+)
 def test_any_text_gives_sheets_or_problems(lines):
     paste = read_paste(SKILLED, "\n".join(lines))
     assert paste.sheets or paste.problems

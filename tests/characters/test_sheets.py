@@ -56,8 +56,16 @@ def test_building_twice_by_a_double_tap_makes_one_character(table):
     ("data", "field", "message"),
     [
         ({"traits": [{"name": "Brave", "value": 6}]}, "traits-0-value", "use 1 to 5"),
-        ({"traits": [{"name": "Ж", "value": 1}, {"name": "ж", "value": 2}]}, "traits-1-name", "already"),
-        ({"skills": [{"description": "Lost?", "value": 1}]}, "skills-0-name", "Give this row a name"),
+        (
+            {"traits": [{"name": "Ж", "value": 1}, {"name": "ж", "value": 2}]},
+            "traits-1-name",
+            "already",
+        ),
+        (
+            {"skills": [{"description": "Lost?", "value": 1}]},
+            "skills-0-name",
+            "Give this row a name",
+        ),
         ({"pools": [{"name": "karma"}]}, "pools-0-name", "has Karma already"),
         ({"pools": [{"name": "HP", "balance": 4, "maximum": 3}]}, "pools-0-maximum", "over 3"),
         ({"name": "x" * 81}, "name", "at most 80"),
@@ -85,7 +93,11 @@ def test_names_show_as_typed(table, name):
 def test_the_editor_adds_renames_reorders_and_removes(table):
     form = as_opened(table.hero)
     nimble, _, mighty = form["traits"]
-    form["traits"] = [mighty | {"value": 2}, nimble | {"name": "Quick"}, {"name": "Sly", "value": 1}]
+    form["traits"] = [
+        mighty | {"value": 2},
+        nimble | {"name": "Quick"},
+        {"name": "Sly", "value": 1},
+    ]
     table.player.post("edit", table.hero, **typed(**form | {"pools": []}))
     sheet = read_sheet(table.hero)
     assert [(r.name, r.value) for r in sheet.traits] == [("Mighty", 2), ("Quick", 4), ("Sly", 1)]
@@ -99,13 +111,17 @@ def test_the_editor_adds_renames_reorders_and_removes(table):
 
 def test_saving_an_untouched_sheet_changes_nothing(table):
     before = read_sheet(table.hero)
-    assert table.player.post("edit", table.hero, **typed(**as_opened(table.hero))).status_code == 302
+    assert (
+        table.player.post("edit", table.hero, **typed(**as_opened(table.hero))).status_code == 302
+    )
     assert (read_sheet(table.hero), table.hero.changes.count()) == (before, 1)
 
 
 def test_the_editor_cannot_reach_another_sheets_rows(table):
     theirs = read_sheet(table.friend)
-    form = as_opened(table.hero) | {"traits": [{"pk": theirs.traits[0].pk, "name": "X", "value": 1}]}
+    form = as_opened(table.hero) | {
+        "traits": [{"pk": theirs.traits[0].pk, "name": "X", "value": 1}]
+    }
     form["pools"] = [{"pk": theirs.pools[0].pk, "name": "Y"}]
     assert table.player.post("edit", table.hero, **typed(**form)).status_code == 302
     assert read_sheet(table.friend) == theirs
@@ -160,8 +176,13 @@ def test_a_character_with_history_is_retired_and_one_without_is_deleted(table):
     table.roll(2, 3)
     table.player.post("remove-character", table.hero)
     table.other.post("remove-character", table.friend)
-    assert list(Character.objects.filter(npc=False).values_list("name", "retired")) == [("Wren", True)]
-    assert table.player.tap("make-roll", table.hero, test="unskilled", visibility="public").status_code == 409
+    assert list(Character.objects.filter(npc=False).values_list("name", "retired")) == [
+        ("Wren", True)
+    ]
+    assert (
+        table.player.tap("make-roll", table.hero, test="unskilled", visibility="public").status_code
+        == 409
+    )
     table.player.post("unretire", table.hero)
     assert "Roll Nimble" in table.player.reads("sheet", table.hero)
 
@@ -176,7 +197,9 @@ def test_pools_ledger_and_notes_are_for_the_owner_and_gms(table):
 
 def test_own_pools_stay_in_bounds_and_only_a_gm_adjusts_karma(table):
     wounds, karma = (table.hero.pools.get(name=name) for name in ("Wounds", "Karma"))
-    taps = [table.player.tap("adjust-pool", wounds, amount=n).status_code for n in (-1, -1, 3, 1, 0)]
+    taps = [
+        table.player.tap("adjust-pool", wounds, amount=n).status_code for n in (-1, -1, 3, 1, 0)
+    ]
     assert taps == [204, 409, 204, 409, 422]
     assert table.player.tap("adjust-pool", karma, amount=1).status_code == 403
     for _ in "12":

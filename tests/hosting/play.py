@@ -23,10 +23,7 @@ class BusyTable:
         self.labels = count()
 
     def client(self, url=None):
-        client = Visitor(url or self.url)
-        client.token = self.gm.token
-        client.http.cookies.update(self.gm.http.cookies)
-        return client
+        return self.gm.at(url or self.url)
 
     def move(self, client, dice):
         character = dice.choice(self.characters)["id"]
@@ -77,7 +74,9 @@ class BusyTable:
         tied = []
         for roll in file["rolls"]:
             places = [place for event in roll["events"] for place in event.get("ledger", [])]
-            karma = sum(file["ledger"][p]["amount"] for p in places if file["ledger"][p]["pool"] == 0)
+            karma = sum(
+                file["ledger"][p]["amount"] for p in places if file["ledger"][p]["pool"] == 0
+            )
             due = 0 if roll.get("voided") else roll.get("karma_earned", 0) - roll.get("spent", 0)
             assert karma == due or roll.get("shortfall")
             tied += places

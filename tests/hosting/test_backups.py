@@ -63,7 +63,9 @@ def test_serve_backs_up_before_it_migrates(sqlite_server):
     server.manage("migrate", "sessions", "zero")
     server.start()
     [backup] = server.folder.glob("data/backups/before-upgrade-*.zip")
-    with closing(sqlite3.connect(ZipFile(backup).extract("fivefold.sqlite3", server.folder))) as old:
+    with closing(
+        sqlite3.connect(ZipFile(backup).extract("fivefold.sqlite3", server.folder))
+    ) as old:
         apps = {app for (app,) in old.execute("SELECT app FROM django_migrations")}
     assert ("rolls" in apps, "sessions" in apps) == (True, False)
 
@@ -81,7 +83,9 @@ def test_moving_to_postgresql_and_then_through_pg_dump(sqlite_server, cluster):
 
     dump = server.folder / "fivefold.dump"
     subprocess.run([cluster.programs() / "pg_dump", "-Fc", "-f", dump, first], check=True)
-    subprocess.run([cluster.programs() / "pg_restore", "--no-owner", "-d", second, dump], check=True)
+    subprocess.run(
+        [cluster.programs() / "pg_restore", "--no-owner", "-d", second, dump], check=True
+    )
     server.env["DATABASE_URL"] = second
     server.start()
     before = len(table.acknowledged)

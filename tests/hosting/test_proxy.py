@@ -26,8 +26,12 @@ def proxied(tmp_path):
     url = f"https://localhost:{port}"
     with Server(tmp_path, FIVEFOLD_PUBLIC_URL=url) as server:
         site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
-        site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace(":8000", f":{server.port}")
-        site = re.sub(r"\S+fullchain.pem", str(certificate), re.sub(r"\S+privkey.pem", str(key), site))
+        site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace(
+            ":8000", f":{server.port}"
+        )
+        site = re.sub(
+            r"\S+fullchain.pem", str(certificate), re.sub(r"\S+privkey.pem", str(key), site)
+        )
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
         (tmp_path / "nginx.conf").write_text(

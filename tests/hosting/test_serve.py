@@ -28,7 +28,7 @@ def test_the_first_run_and_a_clean_stop(sqlite_server):
     assert f"Fivefold is at {server.url}/" in server.log.read_text()
     link = re.search(r"/setup/\S+", server.log.read_text())[0]
     admin.post(link, username="ada", password1=PASSWORD, password2=PASSWORD)
-    style = re.search(r'/static/admin/css/base\.\w+\.css', admin.http.get("/admin/").text)[0]
+    style = re.search(r"/static/admin/css/base\.\w+\.css", admin.http.get("/admin/").text)[0]
     assert admin.http.get(style).headers["Content-Encoding"] == "gzip"
 
     with admin.with_token().watch(admin.new_campaign()) as websocket:
@@ -61,8 +61,15 @@ def test_a_mistake_gets_one_clear_line(served, env, message):
 
 
 def test_the_wifi_address_is_listed_first(monkeypatch):
-    adapters = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.2", "wlan0": "192.168.1.7"}
-    found = [network.ifaddr.Adapter(n, n, [network.ifaddr.IP(ip, 24, n)]) for n, ip in adapters.items()]
+    adapters = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "eth0": "10.0.0.2",
+        "wlan0": "192.168.1.7",
+    }
+    found = [
+        network.ifaddr.Adapter(n, n, [network.ifaddr.IP(ip, 24, n)]) for n, ip in adapters.items()
+    ]
     monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: found)
     assert network.reachable_hosts("0.0.0.0") == ["192.168.1.7", "10.0.0.2", "172.17.0.1"]
 
@@ -77,7 +84,9 @@ def test_sockets_are_for_members_on_our_own_pages(served):
         lambda: gm.watch(campaign, origin=None),
         lambda: gm.watch({"id": "x"}),
         lambda: gm.watch(
-            campaign, "http://other.example", sock=socket.create_connection(("127.0.0.1", served.port))
+            campaign,
+            "http://other.example",
+            sock=socket.create_connection(("127.0.0.1", served.port)),
         ),
     ]
     for attempt in attempts:
@@ -114,13 +123,18 @@ def test_request_size_limits(served):
     file = (ROOT / "tests/files/campaign-v1.json").read_bytes()
     assert post("/campaigns/import", file + b" " * 2**22).status_code == 201
     with socket.create_connection(("127.0.0.1", served.port), timeout=20) as raw:
-        raw.sendall(b"POST /campaigns/import/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 41943041\r\n\r\n")
+        raw.sendall(
+            b"POST /campaigns/import/ HTTP/1.1\r\nHost: localhost\r\n"
+            b"Content-Length: 41943041\r\n\r\n"
+        )
         assert raw.recv(100).startswith(b"HTTP/1.1 413")
 
 
 def test_a_hanging_discord_holds_up_no_roll(tmp_path):
     with stand_in_discord() as discord:
-        (tmp_path / "local.py").write_text(f"from config.settings import *\nDISCORD_ORIGIN = {discord.origin!r}")
+        (tmp_path / "local.py").write_text(
+            f"from config.settings import *\nDISCORD_ORIGIN = {discord.origin!r}"
+        )
         with Server(tmp_path, DJANGO_SETTINGS_MODULE="local", PYTHONPATH=str(tmp_path)) as server:
             gm = Visitor(server.url).sign_up()
             campaign = gm.new_campaign()
@@ -142,8 +156,19 @@ def test_no_input_to_the_api_gives_a_500(server):
     campaign = gm.new_campaign()
     # Campaign, character and roll 1 now exist, and 1 is what the schema gives as an id.
     gm.roll(gm.paste(campaign))
-    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/api/v1/openapi.json"]
-    command += ["--header", f"Authorization: Bearer {gm.token}", "--seed", "5", "--max-examples", "15"]
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        "run",
+        f"{server.url}/api/v1/openapi.json",
+    ]
+    command += [
+        "--header",
+        f"Authorization: Bearer {gm.token}",
+        "--seed",
+        "5",
+        "--max-examples",
+        "15",
+    ]
     command += ["--checks", "not_a_server_error,response_schema_conformance"]
     command += ["--phases", "examples,fuzzing", "--suppress-health-check", "all"]
     result = subprocess.run(command, cwd=server.folder, capture_output=True, text=True, timeout=600)

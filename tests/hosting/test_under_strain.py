@@ -19,7 +19,10 @@ def more_rolls(table, number):
 def test_sixteen_clients_race_through_two_processes(server):
     table = BusyTable(server.url)
     url = server.env["DATABASE_URL"]
-    with Server(server.folder, DATABASE_URL=url) as second, table.playing(16, [server.url, second.url]):
+    with (
+        Server(server.folder, DATABASE_URL=url) as second,
+        table.playing(16, [server.url, second.url]),
+    ):
         more_rolls(table, 200)
     assert {status for _, status in table.statuses} == {201, 204, 409}
     assert all(table.statuses[move, 204] for move in ("spend", "undo", "void"))

@@ -44,7 +44,9 @@ def test_from_a_new_campaign_to_a_spend(db):
     made = answer(player.api("POST", f"/characters/{wren['id']}/rolls", body), 201)
     expected = {"label": "Door", "faces": [2, 3], "result": 6, "target": 4, "outcome": "failure"}
     expected |= {"may_fumble": False, "level": None, "earned": {"karma": 0, "advancement": 0}}
-    assert (expected | {"offer": {"cost": 2, "outcome": "success"}, "spent": 0}).items() <= made.items()
+    assert (
+        expected | {"offer": {"cost": 2, "outcome": "success"}, "spent": 0}
+    ).items() <= made.items()
 
     spent = answer(player.api("POST", f"/rolls/{made['id']}/spend"))
     assert (spent["outcome"], spent["spent"], spent["offer"]) == ("success", 2, None)
@@ -68,14 +70,20 @@ def test_a_character_needs_only_its_header_and_can_be_sent_back(table):
 def test_paste(table):
     table.configure(system="five-by-five-ranked")
     path = f"/campaigns/{table.campaign.pk}/characters/paste"
-    assert len(answer(table.player.api("POST", path, {"text": sample("label-then-description")}), 201)) == 2
+    assert (
+        len(answer(table.player.api("POST", path, {"text": sample("label-then-description")}), 201))
+        == 2
+    )
     both = sample("one-line-each") + "\n" + sample("not-on-the-ladder")
     assert "7 is no rank" in answer(table.player.api("POST", path, {"text": both}), 422)["detail"]
     assert Character.objects.count() == 5
 
 
 def test_an_offer_is_given_when_unaffordable_and_only_while_it_stands(table):
-    assert roll(table, test="unskilled", faces=[4, 5])["offer"] == {"cost": 10, "outcome": "success"}
+    assert roll(table, test="unskilled", faces=[4, 5])["offer"] == {
+        "cost": 10,
+        "outcome": "success",
+    }
     assert roll(table, test="trouble", faces=[6, 6])["earned"] == {"karma": 2, "advancement": 1}
     items = answer(table.player.api("GET", f"/campaigns/{table.campaign.pk}/rolls"))["items"]
     assert [(item["result"], item["offer"]) for item in items] == [(None, None), (20, None)]
@@ -112,7 +120,14 @@ def test_dicex_rolls(dicex):
 
 @pytest.mark.parametrize(
     "body",
-    [{"shift": 11}, {"modifier": 1}, {"difficulty": 4}, {"skill": "Flying"}, {"shfit": 1}, {"faces": []}],
+    [
+        {"shift": 11},
+        {"modifier": 1},
+        {"difficulty": 4},
+        {"skill": "Flying"},
+        {"shfit": 1},
+        {"faces": []},
+    ],
 )
 def test_bad_rolls(table, body):
     roll(table, 422, trait="Nimble", **body)
@@ -146,7 +161,9 @@ def test_a_session_cookie_is_no_token(table):
     ],
 )
 def test_odds(client, query, chance):
-    assert answer(client.get(f"/api/v1/odds?{query}"), 200 if chance else 422).get("chance") == chance
+    assert (
+        answer(client.get(f"/api/v1/odds?{query}"), 200 if chance else 422).get("chance") == chance
+    )
 
 
 def test_the_token_command_prints_only_a_token(table, capsys):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from characters.membership import set_on_stage
@@ -30,7 +32,7 @@ def test_nothing_of_karma_or_trouble_is_on_show(db, system, admin_client):
     texts = [table.gm.reads(*page) for page in pages + [(r, table.campaign) for r in routes]]
     texts.append(text_of(admin_client.get(f"/admin/characters/character/{table.hero.pk}/change/")))
     for text in texts:
-        assert not [word for word in ("Karma", "Trouble", "Advancement", "Skill") if word in text]
+        assert not re.findall(".{,40}(?:Karma|Trouble|Advancement|Skill)", text)
 
 
 def test_buttons_show_the_dice_and_then_the_chance(dicex):
@@ -116,7 +118,11 @@ def test_when_a_split_lapses(fight, wait, event, then):
     ("route", "query", "shown"),
     [
         ("odds", {"target": 4, "karma": 2}, "succeeds 55.6%"),
-        ("dice-odds", {"value": 10, "difficulty": 6}, "3D6+1 reaches 6 98.1% of the time. Exactly 53/54"),
+        (
+            "dice-odds",
+            {"value": 10, "difficulty": 6},
+            "3D6+1 reaches 6 98.1% of the time. Exactly 53/54",
+        ),
         ("dice-odds", {"value": 0, "difficulty": 0}, "no dice reaches 0 100%"),
         ("dice-odds", {"value": 99, "modifier": 99, "difficulty": 70}, ">99.9%"),
         ("compare-odds", {}, "1 10 21 50.0% 2 20 42 0%"),

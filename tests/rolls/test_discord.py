@@ -27,7 +27,10 @@ def lines(discord):
     ("address", "accepted"),
     [
         (f" {ADDRESS}/ ", True),
-        (ADDRESS.replace("discord.com/api", "ptb.discordapp.com/api/v10") + "?thread_id=123456", True),
+        (
+            ADDRESS.replace("discord.com/api", "ptb.discordapp.com/api/v10") + "?thread_id=123456",
+            True,
+        ),
         (ADDRESS.replace("https", "http"), False),
         (ADDRESS.replace(".com", ".com.example.org"), False),
         (ADDRESS.replace(".com", ".com@example.org"), False),
@@ -65,7 +68,9 @@ def test_secrets_wait_for_their_reveal(table, discord):
     table.roll(1, 2, who=table.npc)
     assert lines(discord) == ["**An NPC** · **Success**"]
     reveal_roll(table.gm.member, roll)
-    assert lines(discord)[1:] == ["Revealed: **Wren** · Nimble 4 · 2 × 3 = 6 · **Success** · needed 4 or less"]
+    assert lines(discord)[1:] == [
+        "Revealed: **Wren** · Nimble 4 · 2 × 3 = 6 · **Success** · needed 4 or less"
+    ]
 
 
 def test_users_text_neither_mentions_nor_formats(table, discord):
@@ -107,7 +112,9 @@ def test_a_redirect_or_a_deleted_webhook_stops_delivery(table, discord, wait, st
     deliver_due()
     wait(days=1)
     assert len(lines(discord)) == 1
-    assert f"Delivery is failing. Discord answered {status}" in table.gm.reads("discord", table.campaign)
+    assert f"Delivery is failing. Discord answered {status}" in table.gm.reads(
+        "discord", table.campaign
+    )
 
 
 def test_an_unreachable_discord_is_shown(table, discord):

@@ -8,7 +8,9 @@ from rolls.models import Roll, RollRequest
 
 
 def cards_after(table, cursor):
-    response = table.other.get("table-feed", table.campaign, headers={"Fivefold-Cursor": str(cursor)})
+    response = table.other.get(
+        "table-feed", table.campaign, headers={"Fivefold-Cursor": str(cursor)}
+    )
     ids = [int(pk) for pk in re.findall(r'<article id="roll-(\d+)"', response.text)]
     return ids, int(response["Fivefold-Cursor"])
 

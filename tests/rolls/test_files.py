@@ -106,7 +106,11 @@ def test_an_export_holds_no_secrets_of_the_server(table):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("rolls.0.outcome", "critical", "rolls[0]: outcome is critical, and the rules give success"),
+        (
+            "rolls.0.outcome",
+            "critical",
+            "rolls[0]: outcome is critical, and the rules give success",
+        ),
         ("rolls.0.faces", [2, 7], "rolls[0]: A D6 shows 1 to 6"),
         ("rolls.0.spent", 1, "rolls[0]: spent is 1"),
         ("rolls.0.target", 20, "rolls[0]: target is 20"),
@@ -140,7 +144,9 @@ def test_a_campaign_file_is_checked_against_the_rules(table, place, value, messa
 
 def test_an_import_that_fails_midway_leaves_nothing(table, monkeypatch):
     insert = restore._insert
-    monkeypatch.setattr(restore, "_insert", lambda rows: 1 / 0 if Roll.objects.exists() else insert(rows))
+    monkeypatch.setattr(
+        restore, "_insert", lambda rows: 1 / 0 if Roll.objects.exists() else insert(rows)
+    )
     with pytest.raises(ZeroDivisionError):
         restore.import_campaign(table.gm.user, read_file(CAMPAIGN.read_bytes(), CampaignFile))
     assert (Campaign.objects.count(), Roll.objects.count()) == (1, 0)

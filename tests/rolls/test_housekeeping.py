@@ -29,7 +29,9 @@ def test_deleting_a_campaign_needs_its_name_and_touches_no_other(table):
     assert Campaign.objects.count() == 2
     table.gm.post("delete-campaign", table.campaign, name="the salt road")
     assert list(Roll.objects.all()) == [kept]
-    assert set(LedgerEntry.objects.values_list("pool__character__campaign")) == {(other.campaign.pk,)}
+    assert set(LedgerEntry.objects.values_list("pool__character__campaign")) == {
+        (other.campaign.pk,)
+    }
 
 
 def test_deleting_an_account_takes_a_campaign_with_nobody_else_in_it(table):

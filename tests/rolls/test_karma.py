@@ -147,8 +147,14 @@ def test_fumble_rulings(table):
     roll = table.roll(4, 4)
     for _ in "12":
         table.gm.tap("rule", roll, fumble="true", note="The pick snaps")
-    assert "Fumble needed 4 or less Ruled a fumble. The pick snaps" in table.other.reads("log", table.campaign)
+    assert "Fumble needed 4 or less Ruled a fumble. The pick snaps" in table.other.reads(
+        "log", table.campaign
+    )
     table.gm.tap("rule", roll)
-    assert [event.note for event in roll.events.all()] == ["", "A fumble: The pick snaps", "No fumble"]
+    assert [event.note for event in roll.events.all()] == [
+        "",
+        "A fumble: The pick snaps",
+        "No fumble",
+    ]
     with pytest.raises(Refused):
         rule_fumble(table.gm.member, table.roll(2, 3), True)

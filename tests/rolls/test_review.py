@@ -79,15 +79,21 @@ def test_times_and_dates_are_the_viewers(table):
 
 
 @pytest.mark.parametrize("value", ["x" * 200, "\x00", "9" * 130])
-@pytest.mark.parametrize("name", ["q", "session", "since", "until", "character", "player", "outcome"])
+@pytest.mark.parametrize(
+    "name", ["q", "session", "since", "until", "character", "player", "outcome"]
+)
 def test_a_bad_filter_gets_a_message(table, name, value):
     assert 'role="alert" id="id_' in table.player.get("log", table.campaign, **{name: value}).text
     assert table.player.get("log-csv", table.campaign, **{name: value}).status_code == 422
 
 
-@pytest.mark.parametrize("query", [{"until": "9999-12-31"}, {"since": "0001-01-01"}, {"cursor": "x"}])
+@pytest.mark.parametrize(
+    "query", [{"until": "9999-12-31"}, {"since": "0001-01-01"}, {"cursor": "x"}]
+)
 def test_extreme_values_get_a_message(table, query):
-    response = table.player.api("GET", f"/campaigns/{table.campaign.pk}/rolls?{'='.join(*query.items())}")
+    response = table.player.api(
+        "GET", f"/campaigns/{table.campaign.pk}/rolls?{'='.join(*query.items())}"
+    )
     assert response.status_code == 422
 
 
@@ -179,7 +185,11 @@ def test_luck_counts_successes_before_karma_with_real_dice_apart(evening):
 
 @pytest.mark.parametrize(
     ("throws", "verdict"),
-    [([(4, 5)], "Unusually unlucky"), ([(6, 1)], "Unusually lucky"), ([(6, 1), (4, 5)], "Ordinary luck.")],
+    [
+        ([(4, 5)], "Unusually unlucky"),
+        ([(6, 1)], "Unusually lucky"),
+        ([(6, 1), (4, 5)], "Ordinary luck."),
+    ],
 )
 def test_luck_in_plain_words(table, throws, verdict):
     for faces in (throws * 24)[:24]:
@@ -214,19 +224,41 @@ def test_a_long_csv_has_every_row(table, monkeypatch):
     monkeypatch.setattr("rolls.review.spreadsheet.ROWS_AT_A_TIME", 2)
     for number in "12345":
         table.roll(6, 1, label=number)
-    assert [row["Label"] for row in rows_of(table.gm.get("log-csv", table.campaign))] == list("54321")
+    assert [row["Label"] for row in rows_of(table.gm.get("log-csv", table.campaign))] == list(
+        "54321"
+    )
 
 
 def test_player_safe_exports(evening):
     assert "ПЕРЕЙТИ" in evening.gm.reads("log-csv", evening.campaign)
     assert "ПЕРЕЙТИ" not in evening.gm.reads("log-csv", evening.campaign, player_safe=1)
-    assert rows_of(evening.gm.get("log-csv", evening.campaign, player_safe=1, outcome="critical")) == []
-    whole, safe = (evening.gm.reads("recap-markdown", evening.campaign, **q) for q in ({}, {"player_safe": 1}))
+    assert (
+        rows_of(evening.gm.get("log-csv", evening.campaign, player_safe=1, outcome="critical"))
+        == []
+    )
+    whole, safe = (
+        evening.gm.reads("recap-markdown", evening.campaign, **q) for q in ({}, {"player_safe": 1})
+    )
     assert ("1 critical" in whole, "started with 5" in whole) == (True, True)
     assert ("critical" in safe, "started with" in safe) == (False, False)
 
 
-PIECES = ["[a](b)", "=1+1", "@x", "`", "\\", "<b>", "*", "_", "1. ", "http://a.b", "# ", "&lt;", " ", "!"]
+PIECES = [
+    "[a](b)",
+    "=1+1",
+    "@x",
+    "`",
+    "\\",
+    "<b>",
+    "*",
+    "_",
+    "1. ",
+    "http://a.b",
+    "# ",
+    "&lt;",
+    " ",
+    "!",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), min_size=1).map("".join).map(one_line).filter(bool))

@@ -24,7 +24,9 @@ def tap_trait(table, person=None, name="Nimble", **data):
 def test_buttons_show_target_and_chance_for_the_chosen_skill_and_shift(table):
     assert "Roll Nimble 4 4 or less 44%" in table.player.reads("sheet", table.hero)
     skill = table.hero.rows.get(name="Lockpicking").pk
-    page = table.player.reads("sheet-feed", table.hero, skill=skill, modifier=1, visibility="public")
+    page = table.player.reads(
+        "sheet-feed", table.hero, skill=skill, modifier=1, visibility="public"
+    )
     assert "Roll Nimble 4 10 or less 67%" in page
     assert "Roll Unskilled 2 or less 33%" in page
     assert "Cannot leave a lock alone doubles 17%" in page
@@ -93,7 +95,13 @@ def test_rolls_that_the_state_forbids(table):
 
 def test_trouble_ignores_the_skill_and_shift_on_the_page(table):
     skill = table.hero.rows.get(name="Bluff").pk
-    data = {"test": "trouble", "skill": skill, "modifier": 3, "faces": "6,6", "visibility": "public"}
+    data = {
+        "test": "trouble",
+        "skill": skill,
+        "modifier": 3,
+        "faces": "6,6",
+        "visibility": "public",
+    }
     table.player.tap("make-roll", table.hero, **data)
     assert Roll.objects.values_list("modifier", "skill_name", "outcome").get() == (0, "", "success")
     assert (table.balance(), table.balance("Advancement")) == (7, 1)
@@ -167,7 +175,9 @@ def test_the_demo(db):
     page = text_of(first.client.get(sheet))
     assert ("Wren Karma 5" in page, "GM screen" in page, Roll.objects.count()) == (True, True, 5)
     assert "Brother Anselm" in page
-    assert "Roll Attack 10 3D6+1" in text_of(second.client.get(second.post("demo", game="dicex").url))
+    assert "Roll Attack 10 3D6+1" in text_of(
+        second.client.get(second.post("demo", game="dicex").url)
+    )
     assert second.client.get(sheet).status_code == 404
 
 

@@ -30,7 +30,8 @@ FILTERS = [
 ]
 # Times, ids, cursors, and the keys and digests that are made from them.
 VARYING = re.compile(
-    r'\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d(:\d\d)?|value="\w{64}"|data-(cursor|digest|position)="\d+"'
+    r"\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d(:\d\d)?"
+    r'|value="\w{64}"|data-(cursor|digest|position)="\d+"'
 )
 
 
@@ -67,7 +68,9 @@ def as_seen(table, person, make_roll, *afterwards):
     for action in afterwards:
         with suppress(Refused):
             action(table.gm.member, roll)
-    seen = everything(table, person, roll, since) + everything(table, person, roll, since - 1)[11:13]
+    seen = (
+        everything(table, person, roll, since) + everything(table, person, roll, since - 1)[11:13]
+    )
     transaction.savepoint_rollback(savepoint)
     return seen
 
@@ -131,7 +134,9 @@ def test_a_hidden_difficulty_and_an_npcs_defence_stay_hidden(db):
 
     def against(difficulty):
         table.npc.rows.filter(name="Defence").update(value=difficulty)
-        preview = table.player.reads("sheet-feed", table.hero, defender=table.npc.pk, visibility="public")
+        preview = table.player.reads(
+            "sheet-feed", table.hero, defender=table.npc.pk, visibility="public"
+        )
         request_rolls(table.gm.member, [table.hero], Terms("Climb", 0, difficulty, "public", True))
         before.add((preview, table.player.reads("sheet", table.hero)))
         answer = table.roll(4, 4, 4, request=RollRequest.objects.get().pk)

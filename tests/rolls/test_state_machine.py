@@ -41,7 +41,12 @@ class Evening(RuleBasedStateMachine):
         counting = [one for one in self.made if not (one["void"] or one["hidden"])]
         return bool(counting) and counting[-1] is made
 
-    @rule(target=rolls, faces=st.sampled_from(list(THROWS)), blind=st.booleans(), trouble=st.booleans())
+    @rule(
+        target=rolls,
+        faces=st.sampled_from(list(THROWS)),
+        blind=st.booleans(),
+        trouble=st.booleans(),
+    )
     def roll(self, faces, blind, trouble):
         earns, price = THROWS[faces]
         order = {"test": Test.TROUBLE} if trouble and price != 2 else {}
@@ -56,7 +61,11 @@ class Evening(RuleBasedStateMachine):
     def spend(self, made):
         with suppress(Refused):
             spend_karma(self.player, made["roll"])
-        if self.holds_the_offer(made) and not made["spent"] and 0 < (made["price"] or 0) <= self.karma:
+        if (
+            self.holds_the_offer(made)
+            and not made["spent"]
+            and 0 < (made["price"] or 0) <= self.karma
+        ):
             made["spent"] = made["price"]
             self.karma -= made["spent"]
 

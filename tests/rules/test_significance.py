@@ -20,7 +20,9 @@ def flagged(weights, tests, campaigns=400):
         throws = [dice.choices(range(1, 7), weights, k=2) for _ in attempts]
         outcomes = [RANKED.judge(a, t).outcome for a, t in zip(attempts, throws, strict=True)]
         variance = sum(chance * (1 - chance) for chance in chances)
-        by_successes += successes_p(tests - outcomes.count("failure"), sum(chances), variance) < UNUSUAL
+        by_successes += (
+            successes_p(tests - outcomes.count("failure"), sum(chances), variance) < UNUSUAL
+        )
         counts = Counter(face for throw in throws for face in throw)
         by_faces += faces_p([counts[face] for face in range(1, 7)]) < UNUSUAL
     return by_successes / campaigns, by_faces / campaigns

@@ -1,0 +1,98 @@
+"""Phones and laptops in real Chromium, and what every screen on them is held to."""
+
+import os
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
+# A name for loopback that the browser does not trust, as it does not trust a Wi-Fi address.
+WIFI_NAME = "laptop.test"
+WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def launched():
+    with sync_playwright() as playwright:
+        rules = (
+            f"--host-resolver-rules=MAP {WIFI_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        )
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[rules, "--no-proxy-server"]
+        )
+
+
+class Devices:
+    """Each is a browser of its own. A script error or a blocked resource on any fails the test."""
+
+    def __init__(self, browser, url):
+        self.browser, self.url, self.contexts, self.errors = browser, url, [], []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for context in self.contexts:
+            context.close()
+        assert not self.errors
+
+    def phone(self, visitor=None, **options):
+        return self._open(visitor, viewport=PHONE, is_mobile=True, has_touch=True, **options)
+
+    def laptop(self, visitor=None, **options):
+        return self._open(visitor, viewport=LAPTOP, **options)
+
+    def _open(self, visitor, **options):
+        context = self.browser.new_context(**{"base_url": self.url} | options)
+        self.contexts.append(context)
+        if visitor:
+            cookies = visitor.http.cookies.items()
+            context.add_cookies([{"name": n, "value": v, "url": self.url} for n, v in cookies])
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", lambda m: "Content Security" in m.text and self.errors.append(m.text))
+        page.on("dialog", lambda dialog: dialog.accept())
+        return page
+
+
+def button(scope, start):
+    return scope.get_by_role("button", name=re.compile(f"^{re.escape(start)}"))
+
+
+def link(scope, name):
+    return scope.get_by_role("link", name=name, exact=True)
+
+
+def cards(page, text=None):
+    return page.get_by_role("log").locator("article", has_text=text)
+
+
+def unfold(page, name):
+    page.locator("summary", has_text=name).click()
+    return page.locator("details[open]", has_text=name)
+
+
+def expect_live(page):
+    expect(page.locator("#connection")).to_have_attribute("data-state", "live")
+
+
+def look(page, name):
+    """WCAG 2.2 AA in both themes, and no sideways scroll. SCREENSHOTS=folder keeps pictures."""
+    width = page.viewport_size["width"]
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        if folder := os.environ.get("SCREENSHOTS"):
+            picture = Path(folder, f"{name}-{width}-{theme}.png")
+            page.screenshot(path=picture, full_page=True, animations="disabled")
+        found = Axe().run(page, options={"runOnly": WCAG_AA, "resultTypes": ["violations"]})
+        assert not found.violations_count, f"{name}, {theme}: {found.generate_report()}"
+    assert page.evaluate("document.documentElement.scrollWidth") <= width, name

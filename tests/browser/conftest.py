@@ -1,0 +1,31 @@
+import pytest
+
+from tests.browser.chromium import CHROMIUM, Devices, launched
+from tests.browser.party import Party
+from tests.servers import Server
+
+
+# Not for the whole session: while Playwright's event loop runs, Django refuses to query.
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed, so the browser tests cannot run")
+    with launched() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("served")) as running:
+        yield running
+
+
+@pytest.fixture
+def devices(browser, server):
+    with Devices(browser, server.url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def party(devices):
+    return Party(devices)

@@ -1,0 +1,138 @@
+"""A GM and two players at once."""
+
+import re
+import signal
+
+from playwright.sync_api import expect
+
+from rolls.feed import LIVE_CARDS
+from tests.browser.chromium import button, cards, expect_live, look, unfold
+from tests.browser.party import opened
+from tests.servers import Server
+
+
+def test_an_update_leaves_typing_focus_and_skill_alone(party):
+    gm, pat, olu = party.gm_screen, party.pats_phone, party.olus_phone
+    party.pat.roll(party.wren, faces=[2, 3])
+    gm.get_by_label("Reason or note").press_sequentially("Wrong Tr")
+    pat.get_by_label("Lockpicking").check()
+    pat.get_by_placeholder("Label").press_sequentially("Pick the lo")
+
+    button(olu, "Roll Learned").tap()
+    party.pat.api("POST", f"/rolls/{cards(gm).last.get_attribute('id')[5:]}/spend")
+    for page in (gm, pat, olu):
+        expect(cards(page)).to_contain_text(["Anselm", "bought up for 2 Karma"])
+    expect(gm.locator(".pool", has_text="Karma").first).to_contain_text("3")
+
+    pat.keyboard.type("ck")
+    gm.keyboard.type("ait")
+    expect(pat.get_by_placeholder("Label")).to_have_value("Pick the lock")
+    expect(pat.get_by_label("Lockpicking")).to_be_checked()
+    expect(button(pat, "Roll Nimble")).to_contain_text("8 or less")
+    expect(cards(gm).last.get_by_label("Reason or note")).to_have_value("Wrong Trait")
+
+
+def test_a_blind_roll_reaches_no_player_until_it_is_revealed(party):
+    gm, pat, olu = party.gm_screen, party.pats_phone, party.olus_phone
+    unfold(pat, "Secrecy").get_by_label("Secrecy").select_option("blind")
+    pat.get_by_placeholder("Label").fill("Listen at the door")
+    button(pat, "Roll Trouble").tap()
+    expect(cards(gm)).to_contain_text("Listen at the door")
+    for page in (pat, olu):
+        expect(cards(page)).to_contain_text("Wren rolled in secret")
+        assert "Listen at the door" not in page.content()
+    assert party.karma() == 5
+
+    button(gm, "Reveal").click()
+    for page in (pat, olu):
+        expect(cards(page)).to_contain_text(re.compile("Listen at the door.*Earned", re.S))
+    assert party.karma() > 5
+
+
+def test_pages_catch_up_after_a_restart(server, party):
+    pages = party.gm_screen, party.pats_phone, party.olus_phone
+    old = party.pat.roll(party.wren, label="Before")
+    expect(cards(party.pats_phone)).to_have_count(1)
+    party.pats_phone.get_by_placeholder("Label").fill("Half typ")
+    server.stop(signal.SIGKILL)
+    for page in pages:
+        expect(page.locator("#connection")).to_have_text("Reconnecting…")
+    look(party.pats_phone, "reconnecting")
+
+    with Server(server.folder) as unseen:
+        gm = party.gm.at(unseen.url)
+        gm.api("POST", f"/rolls/{old['id']}/void")
+        for label in ("First", "Second"):
+            gm.roll(party.wren, label=label)
+    server.start()
+    for page in pages:
+        expect_live(page)
+        expect(cards(page).locator("q")).to_have_text(["Second", "First", "Before"])
+        expect(cards(page).last).to_contain_text("Voided")
+    expect(party.pats_phone.get_by_placeholder("Label")).to_have_value("Half typ")
+
+
+def test_a_socket_that_dies_silently_is_noticed(devices, party):
+    page, sockets = devices.phone(party.pat), []
+
+    def greet_and_fall_silent(socket):
+        sockets.append(socket)
+        socket.connect_to_server() if len(sockets) > 1 else socket.send('{"revision": 0}')
+
+    page.clock.install()
+    page.route_web_socket("**/live/", greet_and_fall_silent)
+    opened(page, party.sheet_path)
+    page.wait_for_load_state("networkidle")
+    party.pat.roll(party.wren)
+    expect(cards(page)).to_have_count(0)
+    page.clock.fast_forward(26_000)
+    expect(cards(page)).to_have_count(1)
+    expect_live(page)
+    assert len(sockets) == 2
+
+
+def test_with_websockets_blocked_it_polls(devices, party):
+    page = devices.phone(party.pat)
+    page.route_web_socket("**/live/", lambda socket: socket.close())
+    page.goto(party.sheet_path)
+    expect(page.locator("#connection")).to_contain_text("Checking every 5 seconds")
+    party.olu.roll(party.anselm, trait="Tough")
+    expect(cards(page)).to_contain_text("Anselm")
+
+
+def test_the_log_is_bounded_and_stays_still_under_a_reader(party):
+    for number in range(LIVE_CARDS):
+        party.olu.roll(party.anselm, trait="Tough", label=f"Roll {number}.")
+    pages = party.pats_phone, party.gm_screen
+    for page in pages:
+        cards(page, "Roll 15.").evaluate("card => card.scrollIntoView()")
+    tops = [cards(page, "Roll 15.").bounding_box()["y"] for page in pages]
+    for _ in range(3):
+        party.olu.roll(party.anselm, trait="Tough", label="New")
+    for page, top in zip(pages, tops, strict=True):
+        expect(cards(page, "New")).to_have_count(3)
+        expect(cards(page)).to_have_count(LIVE_CARDS)
+        assert abs(cards(page, "Roll 15.").bounding_box()["y"] - top) <= 2
+
+
+def test_a_removed_member_hears_no_more(party):
+    gm, pat, olu = party.gm_screen, party.pats_phone, party.olus_phone
+    gm.goto(f"{party.path}people/")
+    button(gm, "Remove Olu").click()
+    expect(olu.locator("#connection")).to_contain_text("no longer yours to see")
+    button(pat, "Roll Nimble").tap()
+    expect(cards(pat)).to_have_count(1)
+    expect(cards(olu)).to_have_count(0)
+
+
+def test_a_login_moves_to_another_device_once(devices, party):
+    old, new = party.pats_phone, devices.laptop()
+    old.goto("/account/")
+    button(old, "Use another device").tap()
+    address = old.get_by_label("Sign-in link").input_value()
+    look(old, "device-link")
+    new.goto(address)
+    button(new, "Sign in as Pat").click()
+    expect(new.get_by_role("link", name="Play Wren")).to_be_visible()
+    old.goto(address)
+    expect(old.get_by_role("heading")).to_have_text("This link has expired")

@@ -1,0 +1,53 @@
+import io
+import os
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from tests.browser.party import Party
+from tests.servers import WREN
+
+
+def rows(noun, count):
+    return "\n".join(f"{noun} number {'x' * n} (3): {'and so on ' * 8}" for n in range(count))
+
+
+CROWDED = (
+    f"Crowded\nTraits:\n{rows('Trait', 15)}\nSkills:\n{rows('Skill', 15)}\n"
+    f"Trouble: Curious\nWounds 1/5\nNotes:\n{'A long tale. ' * 700}"
+)
+
+
+def printed(page, name):
+    for paper in ("A4", "Letter"):
+        pdf = page.pdf(format=paper)
+        if folder := os.environ.get("SCREENSHOTS"):
+            Path(folder, f"{name}-{paper}.pdf").write_bytes(pdf)
+        [sheet] = PdfReader(io.BytesIO(pdf)).pages
+        yield " ".join(sheet.extract_text().split())
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "shows"),
+    [
+        ("five-by-five", WREN, ["Nimble 4 4 8", "Curious", "a 6 counts as 0"]),
+        ("five-by-five", CROWDED, [f"Skill number {'x' * 14}", "A long tale", "a 6 counts as 0"]),
+        ("dicex", "Ilse\nAttack 10, Wits 1", ["Attack 10 3D6+1", "1D3-1", "Defence"]),
+    ],
+    ids=["usual", "crowded", "dicex"],
+)
+def test_a_sheet_prints_on_one_page(devices, system, text, shows):
+    party = Party(devices, system, (text, "Other\nWits 2"))
+    page = devices.laptop(party.pat)
+    page.goto(f"{party.sheet_path}print/")
+    for words in printed(page, text.split()[0]):
+        assert [part for part in shows if part not in words] == []
+
+
+@pytest.mark.parametrize("system", ["five-by-five", "five-by-five-ranked", "dicex", "rollover"])
+def test_so_does_a_blank_one(devices, system):
+    page = devices.laptop()
+    page.goto(f"/rules/blank/{system}/")
+    for words in printed(page, f"blank-{system}"):
+        assert "Roll" in words

@@ -1,0 +1,59 @@
+"""Pages that keep their state in the address."""
+
+import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import cards, link, unfold
+
+
+def test_filters_live_in_the_address_and_survive_going_back(devices, party):
+    party.pat.roll(party.wren, label="Перейти реку", faces=[2, 3])
+    party.pat.roll(party.wren, label="Реку again", faces=[1, 2])
+    party.pat.roll(party.wren, label="Climb", faces=[1, 2])
+    page = devices.laptop(party.gm)
+    page.goto(f"{party.path}log/")
+    page.get_by_label("Search").fill("РЕКУ")
+    expect(cards(page)).to_have_count(2)
+    expect(page.get_by_label("Search")).to_be_focused()
+    unfold(page, "Filters").get_by_label("Outcome").select_option("failure")
+    expect(page).to_have_url(re.compile(r"log/\?q=[%\w]+&outcome=failure$"))
+
+    cards(page).get_by_role("link").click()
+    expect(page.get_by_role("heading", name="Its story")).to_be_visible()
+    page.go_back()
+    expect(cards(page)).to_have_count(1)
+    expect(page.get_by_label("Outcome")).to_have_value("failure")
+    page.go_back()
+    expect(cards(page)).to_have_count(2)
+    expect(page.get_by_label("Outcome")).to_have_value("")
+    expect(page.get_by_label("Search")).to_have_value("РЕКУ")
+
+
+def test_times_are_the_viewers_own(devices, party):
+    time = datetime.fromisoformat(party.pat.roll(party.wren)["time"])
+    page = devices.phone(party.pat, timezone_id="Asia/Kathmandu")
+    page.goto("/")
+    link(page, "Play Wren").tap()
+    local = time.astimezone(ZoneInfo("Asia/Kathmandu"))
+    expect(cards(page).locator("time")).to_contain_text(f"{local:%H:%M}")
+
+
+def test_odds_follow_the_form_into_a_link_that_can_be_shared(devices):
+    page, friend = devices.phone(), devices.laptop()
+    page.goto("/odds/dice/")
+    page.get_by_label("Stat", exact=True).fill("10")
+    page.get_by_label("Difficulty", exact=True).fill("6")
+    expect(page.locator(".headline")).to_contain_text("98.1%")
+    friend.goto(page.url)
+    expect(friend.locator(".headline")).to_contain_text("98.1%")
+
+
+def test_the_api_docs_need_no_other_host(devices):
+    page, asked = devices.laptop(), []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto("/api/v1/docs")
+    expect(page.get_by_text("/rolls/{id}/spend").first).to_be_visible()
+    assert [url for url in asked if not url.startswith(devices.url)] == []

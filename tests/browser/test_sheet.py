@@ -1,0 +1,178 @@
+"""One player and one phone."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import WIFI_NAME, button, cards, expect_live, link, look, unfold
+from tests.browser.party import Party
+from tests.servers import Server
+
+
+def roll_until_karma_can_help(page):
+    for tries in range(1, 80):
+        page.get_by_label("Label").first.fill(f"Try {tries}")
+        button(page, "Roll Learned").tap()
+        expect(page.locator("#tray")).to_contain_text(f"Try {tries}")
+        if (spend := page.get_by_role("button", name=re.compile(r"^Spend \d+ Karma to"))).count():
+            return spend, f"Try {tries}"
+    pytest.fail("No failure that Karma could buy back")
+
+
+def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path):
+    with Server(tmp_path, FIVEFOLD_ALLOWED_HOSTS=WIFI_NAME) as server:
+        page = devices.phone(base_url=f"http://{WIFI_NAME}:{server.port}")
+        page.goto("/")
+        assert not page.evaluate("isSecureContext")
+        button(page, "Try the demo").tap()
+        expect_live(page)
+        karma = page.locator(".balance", has_text="Karma").locator("b")
+        expect(karma).to_have_text("5")
+        place = button(page, "Roll Learned").bounding_box()
+
+        spend, label = roll_until_karma_can_help(page)
+        expect(spend).to_be_in_viewport(ratio=1)
+        assert button(page, "Roll Learned").bounding_box() == place
+        look(page, "demo-failure")
+        before, price = int(karma.inner_text()), int(spend.inner_text().split()[1])
+        spend.tap()
+        expect(karma).to_have_text(str(before - price))
+        story = f"Failure at first, bought up for {price} Karma"
+        expect(page.locator("#tray")).to_contain_text(story)
+        expect(cards(page).first).to_contain_text(story)
+
+        link(page, "Log").tap()
+        expect(cards(page).first).to_contain_text(re.compile(f"{label}.*Success.*{story}", re.S))
+
+
+def test_buttons_follow_the_choices_which_reset_after_a_roll(party):
+    page, nimble = party.pats_phone, button(party.pats_phone, "Roll Nimble")
+    expect(nimble).to_contain_text("4 or less 44%")
+    page.get_by_label("Lockpicking").check()
+    expect(nimble).to_contain_text("8 or less 61%")
+    button(page, "Harder").tap()
+    expect(nimble).to_contain_text("6 or less 56%")
+    unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
+    page.get_by_placeholder("Label").fill("The vault")
+    nimble.tap()
+
+    expect(page.locator("#tray")).to_contain_text("Nimble 4 + Lockpicking 2, 1 harder")
+    expect(nimble).to_contain_text("4 or less 44%")
+    expect(page.get_by_label("None")).to_be_checked()
+    expect(page.get_by_placeholder("Label")).to_be_empty()
+    page.reload()
+    expect(page.locator("#terms")).to_contain_text("Private")
+
+
+@pytest.mark.parametrize("gap", [0, 200])
+def test_a_double_tap_rolls_once_and_spends_once(party, gap):
+    page = party.pats_phone
+
+    def tap_twice(target):
+        target.click(trial=True)
+        box = target.bounding_box()
+        # The right-hand end of Spend is where Undo appears.
+        for _ in range(2):
+            page.touchscreen.tap(box["x"] + box["width"] - 8, box["y"] + 8)
+            page.wait_for_timeout(gap)
+
+    tap_twice(button(page, "Roll Nimble"))
+    expect(cards(page)).to_have_count(1)
+    party.pat.roll(party.wren, faces=[2, 3])
+    before = party.karma()
+    expect(cards(page)).to_have_count(2)
+    tap_twice(button(page, "Spend 2 Karma"))
+    button(page, "Undo").click(trial=True)
+    assert (len(party.rolls()), party.karma()) == (2, before - 2)
+
+
+def test_a_roll_whose_reply_was_lost_is_not_made_again(devices, party):
+    page = devices.phone(party.pat)
+    page.route_web_socket("**/live/", lambda socket: None)
+    page.route("**/feed/*", lambda route: route.abort())
+    page.route("**/roll/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.goto(party.sheet_path)
+    page.get_by_placeholder("Label").fill("Only once")
+    button(page, "Roll Nimble").tap()
+    expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
+    look(page, "no-answer")
+
+    button(page, "Roll Nimble").tap()
+    expect(page.locator("#tray")).to_contain_text("Only once")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert len(party.rolls()) == 1
+
+
+def test_an_expired_login_is_explained_on_the_sheet(party):
+    page = party.pats_phone
+    page.get_by_placeholder("Label").fill("Still here")
+    page.context.clear_cookies()
+    button(page, "Roll Nimble").tap()
+    expect(page.get_by_role("alert")).to_contain_text("You are signed out")
+    expect(page.get_by_label("Password")).to_have_count(0)
+    expect(page.get_by_placeholder("Label")).to_have_value("Still here")
+    assert party.rolls() == []
+
+
+def test_real_dice_offer_only_the_faces_of_a_d3(devices):
+    page = Party(devices, "dicex", ("Ilse\nWits 2, Luck 0", "Marlo\nWits 3")).pats_phone
+    unfold(page, "Secrecy").get_by_label("I roll real dice").check()
+    button(page, "Roll Wits").tap()
+    expect(button(page, "Face")).to_have_count(3)
+    button(page, "Face 3").tap()
+    expect(cards(page, "real dice").get_by_role("img")).to_have_accessible_name("3 = 3")
+    button(page, "Roll Luck").tap()
+    expect(cards(page).first.get_by_role("img")).to_have_accessible_name("no dice = 0")
+
+
+def test_the_editor_adds_moves_renames_and_removes(party):
+    page = party.pats_phone
+    link(page, "Edit").tap()
+    traits = page.get_by_role("group", name="Traits", exact=True)
+    button(traits, "Add a Trait").tap()
+    page.keyboard.type("nimble")
+    button(page, "Save sheet").tap()
+    expect(traits.get_by_role("listitem").nth(2)).to_contain_text("on this list already")
+    look(page, "editor-refused")
+
+    rows = traits.locator(".edit-row")
+    rows.nth(2).get_by_label("Trait name").fill("Жанна's <b>wit</b>")
+    rows.nth(2).get_by_label("More for this row").tap()
+    for _ in range(2):
+        button(traits, "Move up").tap()
+    rows.nth(2).get_by_label("More for this row").tap()
+    button(rows.nth(2), "Remove").tap()
+    button(page, "Save sheet").tap()
+    names = page.locator(".roll-buttons .name")
+    expect(names).to_contain_text(["Жанна's <b>wit</b> 1", "Nimble 4", "Unskilled", "Trouble"])
+    expect(names).to_have_count(4)
+
+
+def test_by_keyboard_alone_with_focus_kept(devices, party):
+    page = devices.laptop(party.pat)
+    page.goto(party.sheet_path)
+
+    def press(key, on, way="Tab"):
+        for _ in range(60):
+            if on.evaluate("element => element === document.activeElement"):
+                return page.keyboard.press(key)
+            page.keyboard.press(way)
+        pytest.fail(f"{way} never reached {on}")
+
+    nimble = button(page, "Roll Nimble")
+    press("ArrowRight", page.get_by_label("None"))
+    expect(nimble).to_contain_text("8 or less")
+    press("Enter", page.get_by_placeholder("Label"))
+    press("Enter", page.locator("summary", has_text="Secrecy"))
+    press("Space", page.get_by_label("I roll real dice"))
+    press("Enter", nimble, "Shift+Tab")
+    press("Enter", button(page, "Face 2"))
+    press("Enter", button(page, "Face 5"))
+    expect(cards(page)).to_have_count(1)
+    expect(nimble).to_be_focused()
+
+    press("Enter", button(page, "Spend 1 Karma"))
+    expect(button(page, "Undo")).to_be_enabled()
+    page.keyboard.press("Tab")
+    expect(button(page, "Undo")).to_be_focused()
