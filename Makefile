@@ -3,15 +3,25 @@ PORT = 8000
 PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes
+PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: run test check bench pins
+.PHONY: run test test-postgresql test-wheel check bench pins
 
 run: .venv/run-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 test: .venv/dev-ready
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The hosting tests run on both databases by themselves.
+test-postgresql: .venv/dev-ready
+	$(BIN)/python -m tests.on_postgresql $(PYTEST) --ignore tests/browser --ignore tests/hosting $(ARGS)
+
+test-wheel: .venv/dev-ready
+	rm -rf dist
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+	$(BIN)/python -m tests.installed dist/*.whl
 
 # Loading the settings creates a data folder, and checks should not touch the real one.
 check: export FIVEFOLD_DATA_DIR = .venv/check-data

@@ -7,11 +7,7 @@ from characters.systems import System
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Rules
 
-# Roughly what fits on the page at full size, and with small print, in lines of text.
-LINES_AT_FULL_SIZE = 26
-LINES_IN_SMALL_PRINT = 44
-LINE_LENGTH = 70
-NOTES_PRINTED = 700
+NOTES_PRINTED = 1500
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,6 @@ class Printed:
     rows: list[tuple[Row, list[str]]]
     key: list[tuple[Row, list[str]]]
     notes: str
-    density: str
 
 
 def printed(system: System, sheet: Sheet | None) -> Printed:
@@ -38,16 +33,8 @@ def printed(system: System, sheet: Sheet | None) -> Printed:
     levels = [Row(name=f"Trait {level}", value=level) for level in system.traits.values]
     key = list(map(cells, levels)) if system.skills and not sheet else []
     if sheet is None:
-        return Printed(system, rules, None, columns, [], key, "", "roomy")
+        return Printed(system, rules, None, columns, [], key, "")
 
     notes = " / ".join(filter(None, sheet.notes.splitlines()))
-    texts = [row.name + row.description for row in sheet.traits + sheet.skills] + [
-        notes[:NOTES_PRINTED]
-    ]
-    lines = sum(1 + len(text) // LINE_LENGTH for text in texts) + len(sheet.pools) // 2
-    density = "roomy" if lines <= LINES_AT_FULL_SIZE else "small"
-    density = density if lines <= LINES_IN_SMALL_PRINT else "packed"
     notes = notes if len(notes) <= NOTES_PRINTED else f"{notes[:NOTES_PRINTED]}… (more online)"
-    return Printed(
-        system, rules, sheet, columns, list(map(cells, sheet.traits)), key, notes, density
-    )
+    return Printed(system, rules, sheet, columns, list(map(cells, sheet.traits)), key, notes)

@@ -46,10 +46,12 @@ class Table:
 
     @property
     def party(self) -> list[Character]:
-        """The viewer's own come first, and then those they could claim."""
-        user_id = self.feed.member.user_id
+        """A player's own come first, and then those they could claim."""
+        member = self.feed.member
         party = [c for c in self.characters if not c.npc and not c.retired]
-        return sorted(party, key=lambda c: (c.owner_id != user_id, not c.claimable))
+        if member.is_gm:
+            return party
+        return sorted(party, key=lambda c: (c.owner_id != member.user_id, not c.claimable))
 
     @property
     def has_character(self) -> bool:

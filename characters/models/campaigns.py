@@ -98,6 +98,10 @@ class Membership(models.Model):
     def __str__(self) -> str:
         return str(self.user)
 
+    @property
+    def own_character(self) -> "Character | None":
+        return self.campaign.characters.filter(owner=self.user_id, retired=False).first()
+
     def controls(self, character: "Character") -> bool:
         """Whether this member may play the character and see its pools, ledger and notes."""
         return self.is_gm or character.owner_id == self.user_id

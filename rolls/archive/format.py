@@ -132,10 +132,10 @@ class CampaignFile(schema.Record):
     name: schema.Name
     system: schema.SystemKey
     settings: Settings = Settings()
-    characters: Annotated[list[CharacterRecord], Field(fail_fast=True)] = []
-    ledger: Annotated[list[Line], Field(fail_fast=True)] = []
-    sessions: Annotated[list[Session], Field(fail_fast=True)] = []
-    rolls: Annotated[list[RollRecord], Field(fail_fast=True)] = []
+    characters: Annotated[list[CharacterRecord], Field(fail_fast=True)]
+    ledger: Annotated[list[Line], Field(fail_fast=True)]
+    sessions: Annotated[list[Session], Field(fail_fast=True)]
+    rolls: Annotated[list[RollRecord], Field(fail_fast=True)]
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,8 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.utils.choices import CallableChoiceIterator
+from django.forms.models import ModelChoiceIterator
 
 from characters.fields import LineInput, ParagraphsInput
 from characters.models import Campaign, Character
@@ -11,23 +12,27 @@ from rolls.models import GameSession
 SESSIONS_IN_A_MENU = 20
 
 
+class LatestSessions(ModelChoiceIterator):
+    field: "SessionField"
+
+    def __iter__(self) -> Iterator[Any]:
+        yield "", "Whole campaign"
+        sessions = dict.fromkeys([*self.queryset[:SESSIONS_IN_A_MENU], self.field.chosen])
+        yield from map(self.choice, filter(None, sessions))
+
+
 class SessionField(forms.ModelChoiceField):
     """Accepts any of the campaign's sessions, and lists only the latest and the chosen one."""
 
+    iterator = LatestSessions
+    chosen: GameSession | None = None
+
     def __init__(self, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(campaign.sessions.all(), **kwargs)
-        self.sessions = campaign.sessions
-        self.chosen: list[GameSession] = []
-        self.widget.choices = CallableChoiceIterator(self.menu)
 
     def clean(self, value: Any) -> GameSession | None:
-        session: GameSession | None = super().clean(value)
-        self.chosen += filter(None, [session])
-        return session
-
-    def menu(self) -> list[tuple[Any, str]]:
-        sessions = dict.fromkeys([*self.sessions.all()[:SESSIONS_IN_A_MENU], *self.chosen])
-        return [("", "Whole campaign"), *((session.pk, str(session)) for session in sessions)]
+        self.chosen = super().clean(value)
+        return self.chosen
 
 
 class ScopeForm(forms.Form):

@@ -15,6 +15,8 @@ from characters.text import LABEL_LENGTH, TRAIT_LENGTH, fold
 from rolls.forms.review import SessionField
 from rolls.models import Roll
 from rolls.models.rolls import OUTCOMES, TESTS
+from rolls.rules import RULES
+from rolls.rules.base import Outcome, Test
 from rolls.visibility import Viewer
 
 MOST_WORDS = 12
@@ -69,13 +71,24 @@ class RollFilter(filters.FilterSet):
     def __init__(self, member: Membership, data: Any, viewer: Viewer | None = None) -> None:
         self.viewer = viewer or Viewer.of(member)
         super().__init__(data, self.viewer.rolls())
-        campaign = member.campaign
+        campaign = self.campaign = member.campaign
         self.characters: QuerySet[Character] = (
             campaign.characters.all() if member.is_gm else campaign.characters.named_to_players()
         )
         self.filters["session"].extra["campaign"] = campaign
         self.filters["character"].queryset = self.characters
         self.filters["player"].queryset = User.objects.filter(memberships__campaign=campaign)
+
+    def menus(self) -> list[forms.BoundField]:
+        """The filters to show beside the search, less what the campaign's system cannot give."""
+        fields, rules = self.form.fields, RULES[self.campaign.system]
+        absent = {"q", *set(Test) - set(rules.tests)}
+        if not self.campaign.game.points:
+            absent |= {"spent", Outcome.CRITICAL, "fumble"}
+        for name in ("test", "outcome"):
+            fields[name].widget.choices = [c for c in fields[name].choices if c[0] not in absent]
+        fields["trait"].label = " or ".join(s.noun for s in self.campaign.game.scales.values())
+        return [field for field in self.form if field.name not in absent]
 
     def checked(self) -> QuerySet[Roll]:
         cleaned(self.form)

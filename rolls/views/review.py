@@ -27,6 +27,7 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
     context = {
         "member": member,
         "form": filters.form,
+        "menus": filters.menus,
         "trait_names": names.distinct(),
         "narrowed": any(request.GET.get(name) for name in filters.filters if name != "q"),
     }

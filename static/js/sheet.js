@@ -80,6 +80,8 @@ if (form) {
     if (detail.requestConfig.elt !== form) return;
     const sent = detail.requestConfig.formData;
     if (detail.successful) reset(sent);
-    if (!detail.successful || sent.get("request")) preview();
+    // An update that set out during the roll was worked out for the choices as they were then.
+    const hadChoices = ["request", "skill", "difficulty"].some((name) => sent.get(name));
+    if (!detail.successful || hadChoices || Number(sent.get("modifier"))) preview();
   });
 }

@@ -85,14 +85,20 @@ def expect_live(page):
     expect(page.locator("#connection")).to_have_attribute("data-state", "live")
 
 
+def picture(page, name):
+    """Kept only if SCREENSHOTS names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        path = Path(folder, f"{name}-{page.viewport_size['width']}.png")
+        whole = not page.locator("dialog[open]").count()
+        page.screenshot(path=path, full_page=whole, animations="disabled")
+
+
 def look(page, name):
-    """WCAG 2.2 AA in both themes, and no sideways scroll. SCREENSHOTS=folder keeps pictures."""
+    """WCAG 2.2 AA in both themes, and no sideways scroll."""
     width = page.viewport_size["width"]
     for theme in ("dark", "light"):
         page.emulate_media(color_scheme=theme)
-        if folder := os.environ.get("SCREENSHOTS"):
-            picture = Path(folder, f"{name}-{width}-{theme}.png")
-            page.screenshot(path=picture, full_page=True, animations="disabled")
+        picture(page, f"{name}-{theme}")
         found = Axe().run(page, options={"runOnly": WCAG_AA, "resultTypes": ["violations"]})
         assert not found.violations_count, f"{name}, {theme}: {found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth") <= width, name

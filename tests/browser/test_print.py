@@ -14,8 +14,13 @@ def rows(noun, count):
 
 
 CROWDED = (
-    f"Crowded\nTraits:\n{rows('Trait', 15)}\nSkills:\n{rows('Skill', 15)}\n"
+    f"Crowded\nTraits:\n{rows('Trait', 10)}\nSkills:\n{rows('Skill', 10)}\n"
     f"Trouble: Curious\nWounds 1/5\nNotes:\n{'A long tale. ' * 700}"
+)
+FULLEST = (
+    f"Fullest\nTraits:\n{rows('Trait', 40)}\nSkills:\n{rows('Skill', 40)}\nTrouble: Curious\n"
+    + "".join(f"Pool {number} 1/5\n" for number in range(20))
+    + f"Notes:\n{'A long tale. ' * 700}"
 )
 
 
@@ -31,15 +36,16 @@ def printed(page, name):
 @pytest.mark.parametrize(
     ("system", "text", "shows"),
     [
-        ("five-by-five", WREN, ["Nimble 4 4 8", "Curious", "a 6 counts as 0"]),
-        ("five-by-five", CROWDED, [f"Skill number {'x' * 14}", "A long tale", "a 6 counts as 0"]),
+        ("five-by-five", WREN, ["Nimble 4 4 6 8 10 12 15", "Curious", "a 6 counts as 0"]),
+        ("five-by-five", CROWDED, [f"Skill number {'x' * 9}", "A long tale", "and so on"]),
+        ("five-by-five", FULLEST, [f"Skill number {'x' * 10}", "Pool 19", "a 6 counts as 0"]),
         ("dicex", "Ilse\nAttack 10, Wits 1", ["Attack 10 3D6+1", "1D3-1", "Defence"]),
     ],
-    ids=["usual", "crowded", "dicex"],
+    ids=["usual", "crowded", "fullest", "dicex"],
 )
 def test_a_sheet_prints_on_one_page(devices, system, text, shows):
     party = Party(devices, system, (text, "Other\nWits 2"))
-    page = devices.laptop(party.pat)
+    page = devices.phone(party.pat)
     page.goto(f"{party.sheet_path}print/")
     for words in printed(page, text.split()[0]):
         assert [part for part in shows if part not in words] == []

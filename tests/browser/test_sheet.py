@@ -59,7 +59,7 @@ def test_buttons_follow_the_choices_which_reset_after_a_roll(party):
 
     expect(page.locator("#tray")).to_contain_text("Nimble 4 + Lockpicking 2, 1 harder")
     expect(nimble).to_contain_text("4 or less 44%")
-    expect(page.get_by_label("None")).to_be_checked()
+    expect(page.get_by_label("No Skill")).to_be_checked()
     expect(page.get_by_placeholder("Label")).to_be_empty()
     page.reload()
     expect(page.locator("#terms")).to_contain_text("Private")
@@ -100,7 +100,7 @@ def test_a_roll_whose_reply_was_lost_is_not_made_again(devices, party):
 
     button(page, "Roll Nimble").tap()
     expect(page.locator("#tray")).to_contain_text("Only once")
-    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.get_by_role("alert")).to_be_empty()
     assert len(party.rolls()) == 1
 
 
@@ -161,7 +161,7 @@ def test_by_keyboard_alone_with_focus_kept(devices, party):
         pytest.fail(f"{way} never reached {on}")
 
     nimble = button(page, "Roll Nimble")
-    press("ArrowRight", page.get_by_label("None"))
+    press("ArrowRight", page.get_by_label("No Skill"))
     expect(nimble).to_contain_text("8 or less")
     press("Enter", page.get_by_placeholder("Label"))
     press("Enter", page.locator("summary", has_text="Secrecy"))

@@ -121,9 +121,9 @@ def test_when_a_split_lapses(fight, wait, event, then):
         (
             "dice-odds",
             {"value": 10, "difficulty": 6},
-            "3D6+1 reaches 6 98.1% of the time. Exactly 53/54",
+            "Against 6, 3D6+1 succeeds 98.1% of the time. Exactly 53/54",
         ),
-        ("dice-odds", {"value": 0, "difficulty": 0}, "no dice reaches 0 100%"),
+        ("dice-odds", {"value": 0, "difficulty": 0}, "Against 0, no dice succeeds 100%"),
         ("dice-odds", {"value": 99, "modifier": 99, "difficulty": 70}, ">99.9%"),
         ("compare-odds", {}, "1 10 21 50.0% 2 20 42 0%"),
         ("compare-odds", {"value": 3, "dicex": 3}, "1 3 3 66.7% 2 6 6 72.2%"),

@@ -50,7 +50,7 @@ def test_a_request_fixes_label_shift_and_secrecy(table):
         ask(table, modifier=-2, key="k")
     mine, _ = RollRequest.objects.all()
     page = table.player.reads("sheet", table.hero)
-    assert "Spot the ambush Your next roll answers: 2 harder, blind." in page
+    assert "Spot the ambush Your next roll answers it (2 harder, blind)." in page
     assert "Roll Nimble 4 2 or less" in page
     put_off = table.player.reads("sheet-feed", table.hero, put_off=mine.pk, visibility="public")
     assert "Roll Nimble 4 4 or less" in put_off

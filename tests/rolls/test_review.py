@@ -1,8 +1,10 @@
 import csv
 import io
+import re
 from datetime import UTC, datetime
 
 import pytest
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -273,3 +275,15 @@ def test_users_text_stays_text_in_markdown(typed):
 def test_the_markdown_recap_escapes_names(table):
     table.configure(name="[a](b)")
     assert table.gm.get("recap-markdown", table.campaign).text.startswith(r"# \[a\]\(b\): ")
+
+
+@pytest.mark.parametrize("route", ["log", "recap"])
+def test_the_session_menu_lists_the_latest_and_the_chosen(table, route):
+    first, *_ = (
+        table.campaign.sessions.create(number=number, started_at=timezone.now())
+        for number in range(1, 24)
+    )
+    menu = re.search(
+        "Whole campaign(.*?Session 1 )", table.gm.reads(route, table.campaign, session=first.pk)
+    )
+    assert re.findall(r"\d+", menu[1]) == [*map(str, range(23, 3, -1)), "1"]

@@ -14,6 +14,7 @@ from characters.models import Campaign
 from rolls.actions.karma import spend_karma
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
+from rolls.actions.sessions import start_session
 from rolls.discord.messages import next_message
 from rolls.models import RollRequest
 from rolls.orders import Terms
@@ -61,7 +62,9 @@ def everything(table, person, roll, since):
 
 def as_seen(table, person, make_roll, *afterwards):
     """Play one version of events, look at it, and take it back."""
+    # Whatever is made inside gets a new id each time on PostgreSQL, so these come first.
     assert person.client and person.token  # noqa: PT018
+    start_session(table.gm.member, "")
     savepoint = transaction.savepoint()
     roll = make_roll()
     since = Campaign.objects.get(pk=table.campaign.pk).revision
@@ -124,7 +127,7 @@ def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
     # A card that is sent again says only that the GM did something to it.
     del first[12], first[11], second[12], second[11]
     assert first == second
-    assert ("Ogre" in "".join(first), "Success" in "".join(first)) == (on_stage, True)
+    assert ("Ogre" in "".join(first), "<strong>Success" in "".join(first)) == (on_stage, True)
 
 
 def test_a_hidden_difficulty_and_an_npcs_defence_stay_hidden(db):

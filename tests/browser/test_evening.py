@@ -1,0 +1,244 @@
+"""A whole evening and the day after, by the pages alone."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import button, cards, expect_live, link, look, picture, unfold
+from tests.servers import PASSWORD
+
+CAST = """Wren
+Nimble (4), Sharp-eyed (3), Charming (2)
+Skills: Lockpicking 2, Bluff 1
+Trouble: Cannot leave a lock alone
+Karma 5
+Advancement 2
+
+Brother Anselm
+Learned 5, Tough 4
+
+The Toll Ogre
+Brutal 5, Dim 1
+NPC: yes"""
+FIGHTERS = """Ilse
+Attack 10, Defence 9
+
+Marlo
+Attack 10, Defence 10
+
+Gate Guard
+Attack 11, Defence 12
+NPC: yes"""
+
+
+def sign_up(page, username, name):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Name at the table").fill(name)
+    for field in page.get_by_label("Password").all():
+        field.fill(PASSWORD)
+    page.keyboard.press("Enter")
+
+
+def prepare(gm, name, system, cast):
+    link(gm, "New campaign").click()
+    gm.get_by_label("Name").fill(name)
+    gm.get_by_label(system).check()
+    button(gm, "Create campaign").click()
+    look(gm, "empty-table")
+    link(gm, "Paste one").click()
+    gm.get_by_label("Stat block").fill(cast)
+    expect(gm.locator("#preview h2")).to_have_count(3)
+    look(gm, "paste-preview")
+    button(gm, "Save").click()
+    link(gm, "Invite players").click()
+    expect(gm.locator(".qr svg")).to_be_visible()
+    invite = gm.get_by_label("Invite link").input_value()
+    link(gm, "GM screen").click()
+    return invite
+
+
+def join(phone, invite, name):
+    phone.goto(invite)
+    phone.get_by_label("Your name").fill(name)
+    button(phone, "Join").tap()
+    return phone
+
+
+def roll_real_dice(phone, name, *faces):
+    rolled = cards(phone).count()
+    button(phone, f"Roll {name}").tap()
+    for face in faces:
+        button(phone, f"Face {face}").tap()
+    expect(cards(phone)).to_have_count(rolled + 1)
+    return phone.locator("#tray")
+
+
+def test_five_by_five(devices, server):
+    gm = devices.laptop()
+    gm.goto("/")
+    link(gm, "sign up").click()
+    sign_up(gm, "gail", "Gail")
+    invite = prepare(gm, "The Salt Road", "Trait + Skill", CAST)
+    pat, olu = arrive(devices, invite)
+    play(gm, pat, olu)
+    sleep_through_a_restart(server, gm, pat)
+    grow(gm, pat)
+    look_back(gm, olu)
+    correct_in_the_admin(devices, server, pat)
+
+
+def arrive(devices, invite):
+    # Join, Claim and Roll are the only taps between the link and the first roll.
+    pat = join(devices.phone(), invite, "Pat")
+    look(pat, "claiming")
+    button(pat, "Claim Wren").tap()
+
+    olu = join(devices.phone(), invite, "Olu")
+    link(olu, "Build a character").tap()
+    olu.get_by_label("Name", exact=True).fill("李雷🎲")
+    olu.get_by_label("Trait name").first.fill("Stubborn")
+    olu.get_by_label("Trouble Trait").fill("Owes everyone money")
+    button(olu, "Create character").tap()
+    return pat, olu
+
+
+def play(gm, pat, olu):
+    button(olu, "Roll Stubborn").tap()
+    expect(cards(gm)).to_contain_text("李雷🎲")
+    button(gm, "Void").click()
+    expect(olu.locator("#tray")).to_contain_text("Voided")
+
+    unfold(pat, "Secrecy").get_by_label("I roll real dice").check()
+    pat.reload()
+    button(pat, "Roll Nimble").tap()
+    look(pat, "dice-pad")
+    button(pat, "Cancel").tap()
+    tray = roll_real_dice(pat, "Trouble", 6, 1)
+    expect(tray).to_contain_text("May be a fumble. Earned 1 Karma.")
+    cards(gm).first.get_by_label("Reason or note").fill("The pick snaps")
+    button(gm, "Fumble").click()
+    expect(tray).to_contain_text("Ruled a fumble. The pick snaps")
+
+    roll_real_dice(pat, "Nimble", 2, 3)
+    button(pat, "Spend 2 Karma to succeed").tap()
+    expect(tray).to_contain_text("4 Karma left")
+    pat.get_by_label("Lockpicking").check()
+    roll_real_dice(pat, "Nimble", 1, 4)
+    button(pat, "Spend 3 Karma for a critical").tap()
+    expect(tray).to_contain_text("Critical success")
+    look(pat, "bought-a-critical")
+    roll_real_dice(pat, "Charming", 2, 5)
+    expect(tray).to_contain_text("It takes 6 Karma to succeed. You have 1, so you are 5 short.")
+
+    asking = unfold(gm, "Ask for a roll")
+    asking.get_by_label("李雷🎲").check()
+    asking.get_by_label("What for").fill("Notice the ambush")
+    asking.get_by_label("Secrecy").select_option("blind")
+    button(asking, "Ask").click()
+    expect(gm.locator("#calls")).to_contain_text("李雷🎲: waiting")
+    expect(olu.get_by_text("The GM asks")).to_be_in_viewport()
+    look(olu, "asked")
+    button(olu, "Roll Stubborn").tap()
+    expect(gm.locator("#calls")).to_contain_text("李雷🎲: answered")
+    expect(cards(pat).first).to_contain_text("rolled in secret")
+    look(gm, "screen-in-play")
+    button(gm, "Reveal").click()
+    expect(cards(pat).first).to_contain_text("Notice the ambush")
+
+
+def sleep_through_a_restart(server, gm, pat):
+    pat.context.set_offline(True)
+    server.stop()
+    server.start()
+    awarding = unfold(gm, "Award or take points")
+    awarding.get_by_label("Wren").check()
+    awarding.get_by_label("Pool").select_option("Advancement")
+    awarding.get_by_label("Reason").fill("A fine evening")
+    button(awarding, "Award").click()
+    expect(gm.locator("#notice")).to_have_text("Wren: +1 Advancement.")
+    expect(pat.locator("#connection")).to_have_text("Reconnecting…")
+    pat.context.set_offline(False)
+    expect_live(pat)
+    expect(link(pat, "Advancement 3")).to_be_visible()
+
+
+def grow(gm, pat):
+    link(pat, "Advance").tap()
+    button(pat, "Raise Lockpicking for 3").tap()
+    expect(gm.locator("#changes")).to_contain_text("Lockpicking from 2 to 3")
+    link(pat, "Print").tap()
+    expect(pat.get_by_role("row", name="Lockpicking")).to_contain_text("3")
+    link(pat, "Back").tap()
+
+
+def look_back(gm, olu):
+    link(gm, "Log").click()
+    link(gm, "Recap").click()
+    expect(gm.get_by_text("Left out:")).to_have_text("Left out: Brother Anselm")
+    lines = unfold(gm, "Line by line for Wren").locator(".amount b")
+    expect(lines).to_have_text(["−3", "−2", "+1", "+5"])
+    look(gm, "why-only-one-karma")
+    with gm.expect_download() as saving:
+        link(gm, "player-safe version").click()
+    recap = Path(saving.value.path()).read_text()
+    assert "Wren: 4 rolls (1 critical, 1 fumble, 1 Karma rescue)" in recap
+
+    link(olu, "Log").tap()
+    link(olu, "Recap").tap()
+    expect(olu.get_by_text("Line by line")).to_have_text("Line by line for 李雷🎲")
+
+
+def correct_in_the_admin(devices, server, pat):
+    admin = devices.laptop()
+    admin.goto(re.findall(r"/setup/\S+", server.log.read_text())[-1])
+    look(admin, "first-admin")
+    sign_up(admin, "ada", "Ada")
+    link(admin, "Account").click()
+    admin.get_by_role("link", name="Django admin").click()
+    admin.get_by_role("rowheader").get_by_role("link", name="Characters").click()
+    link(admin, "Wren").click()
+    admin.locator("[name=rows-0-value]").fill("9")
+    admin.get_by_role("button", name="Save", exact=True).click()
+    expect(admin.get_by_text("9 is no Trait level")).to_be_visible()
+    picture(admin, "admin")
+    admin.locator("[name=rows-0-value]").fill("5")
+    admin.get_by_role("button", name="Save", exact=True).click()
+    expect(button(pat, "Roll Nimble 5")).to_contain_text("5 or less")
+
+
+def test_dicex_two_against_one(devices):
+    gm = devices.laptop()
+    gm.goto("/sign-up/")
+    sign_up(gm, "gus", "Gus")
+    invite = prepare(gm, "The North Gate", "Dicex", FIGHTERS)
+    players = {name: join(devices.phone(), invite, name) for name in ("Ilse", "Marlo")}
+    for name, phone in players.items():
+        button(phone, f"Claim {name}").tap()
+        assert "Gate Guard" not in phone.content()
+
+    button(gm, "Put on stage").click()
+    gm.get_by_role("link", name="Roll for Gate Guard").click()
+    link(gm, "Split Defence").click()
+    gm.get_by_label("Ilse", exact=True).fill("6")
+    gm.get_by_label("Marlo", exact=True).fill("7")
+    expect(gm.locator("#left")).to_contain_text("more than 12")
+    button(gm, "Less against Marlo").click()
+    expect(gm.locator(".threat b")).to_have_text(["98.1%", "98.1%"])
+    look(gm, "splitting")
+    button(gm, "Save split").click()
+
+    for name, phone in players.items():
+        phone.get_by_label("Or attack").select_option(label="Gate Guard")
+        unfold(phone, "Secrecy").get_by_label("I roll real dice").check()
+        expect(button(phone, "Roll Attack")).not_to_contain_text("%")
+        tray = roll_real_dice(phone, "Attack", 1, 2, 3)
+        expect(tray).to_contain_text(
+            re.compile(f"{name} attacks Gate Guard.*Success against", re.S)
+        )
+        expect(cards(gm).first).to_contain_text("Success by 1 needed 6 or more")
+    look(phone, "attack")
+    gm.get_by_label("Or attack").select_option(label="Marlo")
+    button(gm, "Roll Attack").click()
+    expect(cards(phone).first).to_contain_text("Gate Guard attacks Marlo")
+    expect(cards(phone).first.get_by_role("img")).to_have_count(0)

@@ -1,0 +1,79 @@
+"""Each page against axe in both themes, with names as long as they may be."""
+
+import pytest
+from playwright.sync_api import expect
+
+from characters import text
+from tests.browser.chromium import Devices, button, look
+from tests.browser.party import Party
+
+NAME, TRAIT, LABEL = "W" * text.NAME_LENGTH, "M" * text.TRAIT_LENGTH, "Ж" * text.LABEL_LENGTH
+SHEETS = {
+    "five-by-five": f"{NAME}\n{TRAIT} 4\nNimble 3\nSkills: {TRAIT} 2\nTrouble: {TRAIT}\nKarma 999",
+    "dicex": f"{NAME}\n{TRAIT} 99\nNimble 3\nDefence 12",
+}
+PUBLIC = "/ /sign-in/ /sign-up/ /rules/ /rules/blank/five-by-five/ /odds/ /odds/dice/ "
+PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /nowhere/"
+ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
+ACCOUNT += "/campaigns/import/"
+CAMPAIGN = "./ screen/ log/ recap/ luck/ sessions/ people/ settings/ discord/ delete/ "
+CAMPAIGN += "characters/new/ characters/paste/ characters/upload/ sessions/{session}/"
+CHARACTER = "./ edit/ advance/ history/ ledger/ text/ print/ remove/"
+PAGES = {
+    ("five-by-five", None): PUBLIC.split(),
+    ("five-by-five", "gm"): [
+        *ACCOUNT.split(),
+        *(f"{{campaign}}{page}" for page in CAMPAIGN.split()),
+        "/rolls/{roll}/",
+    ],
+    ("five-by-five", "pat"): [f"{{sheet}}{page}" for page in CHARACTER.split()],
+    ("five-by-five", "olu"): ["{campaign}", "{campaign}screen/", "{sheet}"],
+    ("dicex", "pat"): ["{sheet}", "{sheet}edit/", "{sheet}defence/"],
+    ("dicex", "gm"): ["{campaign}screen/"],
+}
+
+
+@pytest.fixture(scope="module")
+def parties(browser, server):
+    found = {}
+    for system, sheet in SHEETS.items():
+        sheets = (f"{sheet}\n{NAME} 3/5", "Anselm\nTough 2")
+        party = found[system] = Party(Devices(browser, server.url), system, sheets, NAME)
+        party.pat.post("/account/", display_name=NAME)
+        npc = party.gm.paste(party.campaign, f"{NAME}\nNimble 3\nNPC: yes")
+        party.gm.post(f"/characters/{npc['id']}/stage/", on_stage="yes")
+        party.gm.post(f"/rolls/{party.gm.roll(npc)['id']}/void/", note=LABEL)
+        party.gm.roll(party.wren, visibility="blind")
+        party.gm.post(f"{party.path}dice/", dice="100d1000", visibility="public")
+        faces = [2, 3] if system == "five-by-five" else [6] * 33
+        party.roll = party.pat.roll(party.wren, trait=TRAIT, label=LABEL, faces=faces)
+        ask = {"characters": party.wren["id"], "label": LABEL, "visibility": "private"}
+        party.gm.post(f"{party.path}requests/", **ask)
+    return found
+
+
+def test_long_names_leave_the_karma_button_in_view(devices, parties):
+    page = devices.phone(parties["five-by-five"].pat)
+    page.goto(parties["five-by-five"].sheet_path)
+    expect(button(page, "Spend 2 Karma")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("device", ["phone", "laptop"])
+@pytest.mark.parametrize(("system", "who"), PAGES)
+def test_pages(devices, parties, system, who, device):
+    party = parties[system]
+    page = getattr(devices, device)(who and getattr(party, who))
+    names = {
+        "campaign": party.path,
+        "sheet": party.sheet_path,
+        "invite": party.campaign["invite_code"],
+        "roll": party.roll["id"],
+        "session": 1,
+    }
+    for path in PAGES[system, who]:
+        refused = "expired" in path or "nowhere" in path or "=x" in path
+        assert page.goto(path.format(**names)).ok != (
+            refused or (who == "olu" and "screen" in path)
+        )
+        page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
+        look(page, "-".join(["long", system, str(who), "".join(filter(str.isalnum, path))]))
