@@ -30,7 +30,7 @@ class SessionField(forms.ModelChoiceField):
     def __init__(self, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(campaign.sessions.all(), **kwargs)
 
-    def clean(self, value: Any) -> GameSession | None:
+    def clean(self, value: Any) -> Any:
         self.chosen = super().clean(value)
         return self.chosen
 

@@ -87,7 +87,7 @@ class RollFilter(filters.FilterSet):
             absent |= {"spent", Outcome.CRITICAL, "fumble"}
         for name in ("test", "outcome"):
             fields[name].widget.choices = [c for c in fields[name].choices if c[0] not in absent]
-        fields["trait"].label = " or ".join(s.noun for s in self.campaign.game.scales.values())
+        self.form["trait"].label = " or ".join(s.noun for s in self.campaign.game.scales.values())
         return [field for field in self.form if field.name not in absent]
 
     def checked(self) -> QuerySet[Roll]:

@@ -1,0 +1,96 @@
+"""Rolling and watching."""
+
+import json
+import re
+import resource
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from statistics import median, quantiles
+
+import psutil
+
+from tests.bench.timing import Tab, medians, milliseconds, report, report_ratio
+from tests.servers import Visitor
+
+SHEET = """Wren
+Nimble 5, Sharp-eyed 4, Charming 3, Tough 2, Learned 1
+Skills: Lockpicking 2, Bluff 1, Climbing 1
+Trouble: Curious
+Karma 5
+Wounds 0/5"""
+
+
+def seat_table(server, players):
+    campaign = Visitor(server.url).sign_up().new_campaign()
+    guests = [Visitor(server.url).join(campaign) for _ in range(players)]
+    return campaign, [Tab(guest, guest.paste(campaign, SHEET)) for guest in guests]
+
+
+def one_roll(server):
+    _, [tab] = seat_table(server, 1)
+    report_ratio(
+        "A roll from the sheet, against an empty request", *medians([tab.roll, tab.empty], 300), 4
+    )
+    assets = set(re.findall(r'"(/static/[^"]+)"', tab.open()))
+    size = sum(len(tab.get(path)) for path in (tab.path, *assets))
+    report("First load of the play page", size / 1000, 100, " KB", f"{len(assets) + 1} files")
+
+
+def sixteen_clients(server):
+    tabs = [tab for _ in range(4) for tab in seat_table(server, 4)[1]]
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        runs = pool.map(lambda tab: [milliseconds(tab.roll) for _ in range(100)], tabs)
+        times = [taken for run in runs for taken in run]
+    rate = len(times) / (time.perf_counter() - start)
+    report_ratio(
+        "16 clients rolling: p99 against the median", quantiles(times, n=100)[98], median(times), 3
+    )
+    report(
+        "16 clients rolling, with no errors", rate, unit=" rolls/s", detail=f"{len(times)} rolls"
+    )
+
+
+def six_screens(server):
+    campaign, [roller, *viewers] = seat_table(server, 7)
+
+    def wait_for(label, tab, socket):
+        while True:
+            news = json.loads(socket.recv(20))["revision"] > int(tab.live["Fivefold-Cursor"])
+            if news and label in tab.catch_up():
+                return time.perf_counter()
+
+    times, empties = [], []
+    with ExitStack() as stack, ThreadPoolExecutor(len(viewers)) as pool:
+        screens = [(tab, stack.enter_context(tab.visitor.watch(campaign))) for tab in viewers]
+        for number in range(100):
+            empties.append(milliseconds(roller.empty))
+            label = f"Roll {number}."
+            waiting = [pool.submit(wait_for, label, *screen) for screen in screens]
+            start = time.perf_counter()
+            roller.roll(label)
+            times.append((max(screen.result() for screen in waiting) - start) * 1000)
+    report_ratio(
+        "A roll to the last of six screens, against an empty request",
+        median(times),
+        median(empties),
+        15,
+    )
+
+
+def idle_viewers(server):
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 4096), most_files))
+    _, [tab] = seat_table(server, 1)
+    gm, process = Visitor(server.url).sign_up(), psutil.Process(server.process.pid)
+    campaigns = [gm.new_campaign() for _ in range(200)]
+    [before] = medians([tab.roll], 200)
+    with ExitStack() as stack:
+        for campaign in campaigns * 5:
+            stack.enter_context(gm.watch(campaign, ping_interval=None, max_queue=None))
+        [during] = medians([tab.roll], 400)
+        report("1,000 idle viewers: memory", process.memory_info().rss / 1e6, 200, " MB")
+        report("1,000 idle viewers: threads", process.num_threads(), 16, "")
+    [after] = medians([tab.roll], 200)
+    report_ratio("1,000 idle viewers: a roll, against none", during, (before + after) / 2, 1.5)

@@ -1,0 +1,65 @@
+"""Looking back over long campaigns."""
+
+import re
+from functools import partial
+
+import psutil
+from django.conf import settings
+
+from rolls.archive.format import CampaignFile
+from tests.bench.timing import Tab, medians, report, report_ratio
+from tests.bulk import long_campaign_file
+from tests.servers import Visitor
+
+SIZES = (1_000, 10_000, 100_000)
+PAGES = {"Search": "log/?q=nowhere", "Recap": "recap/", "Luck": "luck/"}
+
+
+def load(server, gm, size):
+    path = server.folder / "long.json"
+    path.write_text(CampaignFile.model_validate(long_campaign_file(size)).model_dump_json())
+    server.manage("import_campaign", path, gm.api("GET", "/me")["username"]).check_returncode()
+    return re.search(r"/campaigns/\d+/", gm.http.get("/").text)[0]
+
+
+def long_campaigns(server):
+    gm, player = Visitor(server.url).sign_up(), Visitor(server.url).sign_up()
+    paths = [load(server, gm, size) for size in SIZES]
+    for path in paths:
+        player.post(re.search(r"/join/\w+/", gm.http.get(f"{path}people/").text)[0])
+
+    for who, tab in (("GM", Tab(gm)), ("player", Tab(player))):
+        first = [f"{path}log/" for path in paths]
+        # An imported roll's place in the log is its number.
+        deep = [f"{path}?cursor={size // 10}" for path, size in zip(first, SIZES, strict=True)]
+        for name, pages in (("First", first), ("Deep", deep)):
+            assert all(tab.visitor.http.get(page).text.count("<article") == 30 for page in pages)
+            small, _, large = medians([partial(tab.get, page) for page in pages], 40)
+            report_ratio(f"{name} page of the log, {who}: 100,000 against 1,000", large, small, 1.5)
+        for name, page in PAGES.items():
+            [empty] = medians([tab.empty], 100)
+            small, usual, large = medians([partial(tab.get, path + page) for path in paths], 7)
+            report_ratio(f"{name} of 10,000, {who}, against an empty request", usual, empty, 30)
+            detail = f"{small:.0f}, {usual:.0f} and {large:.0f} ms"
+            report(f"{name}, {who}: 100,000 against 10,000", large / usual, 10, detail=detail)
+
+    for path, size in zip(paths[1:], SIZES[1:], strict=True):
+        stream_csv(server, Tab(gm), path, size)
+    size = len(gm.http.get(f"{load(server, gm, 20_000)}export/").content)
+    report(
+        "A campaign file of 20,000 rolls",
+        size / 2**20,
+        settings.CAMPAIGN_UPLOAD_BYTES / 2**20,
+        " MB",
+    )
+
+
+def stream_csv(server, tab, path, size):
+    process = psutil.Process(server.process.pid)
+    before = most = process.memory_info().rss
+    reply = tab.send("GET", f"{path}log.csv", headers={"Accept-Encoding": "identity"})
+    written = 0
+    while chunk := reply.read(2**16):
+        written, most = written + len(chunk), max(most, process.memory_info().rss)
+    detail = f"for {written / 1e6:.1f} MB of CSV"
+    report(f"CSV of {size:,}: growth in memory", (most - before) / 1e6, unit=" MB", detail=detail)
