@@ -16,8 +16,12 @@ class Request(HttpRequest):
 
 
 def get_member(user: User, campaign_id: int) -> Membership:
+    return _find_member(user, campaign_id=campaign_id)
+
+
+def _find_member(user: User, **where: int) -> Membership:
     members = Membership.objects.select_related("campaign")
-    member = get_object_or_404(members, campaign_id=campaign_id, user_id=user.pk)
+    member = get_object_or_404(members, user_id=user.pk, **where)
     member.user = user
     return member
 
@@ -29,8 +33,9 @@ def get_gm(user: User, campaign_id: int) -> Membership:
 
 
 def get_character(user: User, character_id: int) -> tuple[Membership, Character]:
+    # The campaign first: a page must hold every change up to the revision that it is given.
+    member = _find_member(user, campaign__characters=character_id)
     character = get_object_or_404(Character, pk=character_id)
-    member = get_member(user, character.campaign_id)
     if character.npc and not member.is_gm:
         raise Http404
     character.campaign = member.campaign

@@ -33,11 +33,25 @@ class Feed:
 
     @cached_property
     def rolls(self) -> list[Roll]:
+        rolls = self.viewer.rolls()
         if self.cursor is not None:
-            news = list(self.viewer.news(self.cursor).order_by("-revision")[: LIVE_CARDS + 1])
-            if len(news) <= LIVE_CARDS:
+            changed = rolls.filter(revision__gt=self.cursor).order_by("-revision")[: self.size + 1]
+            if len(changed) <= self.size:
+                news = [roll for roll in changed if self.viewer.is_news(roll, self.cursor)]
                 return sorted(news, key=lambda roll: -roll.position)
-        return list(self.viewer.rolls().order_by("-position")[:LIVE_CARDS])
+        return list(rolls.order_by("-position")[: self.size])
+
+    @cached_property
+    def only_new_rolls(self) -> bool:
+        """The usual news, which leaves most of a page as it is.
+
+        Each write raises the revision by one, so if new rolls account for every step since the
+        cursor then nothing else has happened.
+        """
+        if self.cursor is None:
+            return False
+        steps = range(self.cursor + 1, self.revision + 1)
+        return 0 < sum(roll.position in steps for roll in self.rolls) == len(steps)
 
     @property
     def cards(self) -> list[Card]:

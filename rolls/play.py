@@ -1,6 +1,7 @@
 """Everything on the play page. Each part is worked out only if a template asks for it."""
 
-from dataclasses import dataclass, field
+import zlib
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -47,6 +48,8 @@ class Play:
     choice: Order = field(default_factory=Order)
     problem: str = ""
     put_off: frozenset[str] = frozenset()
+    # The `buttons_key` of the buttons that the page shows now.
+    shown: str = ""
 
     @property
     def rules(self) -> Rules:
@@ -82,9 +85,29 @@ class Play:
     def pools(self) -> list[Pool]:
         return list(self.character.pools.in_use()) if self.controls else []
 
+    @cached_property
+    def is_touched(self) -> bool:
+        """Whether anything has happened beyond other characters' rolls."""
+        own = any(roll.character_id == self.character.pk for roll in self.feed.rolls)
+        return own or not self.feed.only_new_rolls
+
     @property
     def pools_changed(self) -> bool:
-        return self.sheet_changed or any(self.feed.changed(pool.revision) for pool in self.pools)
+        pools = self.pools if self.is_touched else []
+        return self.sheet_changed or any(self.feed.changed(pool.revision) for pool in pools)
+
+    @property
+    def buttons_key(self) -> str:
+        """What the buttons were drawn for. Empty where a roll can change them."""
+        return "" if self.requests or self.choice.defender else self._choice_key
+
+    @property
+    def buttons_changed(self) -> bool:
+        return self.shown != self._choice_key or not self.feed.only_new_rolls
+
+    @property
+    def _choice_key(self) -> str:
+        return str(zlib.crc32(ascii((replace(self.choice, label=""), self.problem)).encode()))
 
     @property
     def karma(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Case, Count, F, Q, QuerySet, Value, When
@@ -47,21 +48,7 @@ class Viewer:
 
     def rolls(self) -> RollQuerySet:
         """The campaign's rolls, each marked with how much of it this viewer may see."""
-        return Roll.objects.filter(campaign=self.campaign_id).annotate(
-            sight=self._sight(), owner_id=F("character__owner")
-        )
-
-    def _sight(self) -> Case | Value:
-        if self.is_gm:
-            return Value(Sight.ALL.value)
-        allowed = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
-        if self.user_id:
-            mine = Q(roller=self.user_id) | Q(character__owner=self.user_id)
-            allowed |= Q(visibility=Visibility.PRIVATE) & mine
-        return Case(
-            When(allowed, then=_SIGHT_IF_ALLOWED),
-            default=Sight.NOTHING.value,
-        )
+        return _marked_rolls(self).all()
 
     def controls(self, owner_id: int | None) -> bool:
         return self.is_gm or (owner_id is not None and owner_id == self.user_id)
@@ -99,12 +86,9 @@ class Viewer:
         ):
             yield self._mask(row), row["count"]
 
-    def news(self, cursor: int) -> QuerySet[Roll]:
-        """Rolls changed since a revision. That a secret one changed would hint at a spend."""
-        changed = self.rolls().filter(revision__gt=cursor)
-        if self.is_gm:
-            return changed
-        return changed.filter(Q(position__gt=cursor) | Q(voided=True) | self.knows("outcome"))
+    def is_news(self, roll: Roll, cursor: int) -> bool:
+        """Whether to send a changed roll. That a secret one changed would hint at a spend."""
+        return roll.position > cursor or roll.voided or vars(roll)["sight"] > Sight.NOTHING
 
     def story(self, roll: Roll) -> list[RollEvent]:
         return [event for event in roll.events.all() if self.may_tell(roll, event)]
@@ -114,11 +98,23 @@ class Viewer:
         return bool(vars(roll)["sight"] >= NEEDS["spent" if about_karma else "outcome"])
 
 
-_SIGHT_IF_ALLOWED = Case(
-    When(npc=True, then=Sight.OUTCOME.value),
-    When(target_hidden=True, then=Sight.DICE.value),
-    default=Sight.ALL.value,
-)
+# Building this query takes twice as long as running it, so it is kept. Its results never are.
+@lru_cache(maxsize=512)
+def _marked_rolls(viewer: Viewer) -> RollQuerySet:
+    allowed = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
+    if viewer.user_id:
+        mine = Q(roller=viewer.user_id) | Q(character__owner=viewer.user_id)
+        allowed |= Q(visibility=Visibility.PRIVATE) & mine
+    if_allowed = Case(
+        When(npc=True, then=Sight.OUTCOME.value),
+        When(target_hidden=True, then=Sight.DICE.value),
+        default=Sight.ALL.value,
+    )
+    for_players = Case(When(allowed, then=if_allowed), default=Sight.NOTHING.value)
+    return Roll.objects.filter(campaign=viewer.campaign_id).annotate(
+        sight=Value(Sight.ALL.value) if viewer.is_gm else for_players,
+        owner_id=F("character__owner"),
+    )
 
 
 def get_roll(user: User, roll_id: int) -> tuple[Membership, Roll]:
