@@ -40,8 +40,9 @@ def database(data_dir: Path) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": data_dir / SQLITE_FILE,
         "OPTIONS": {
-            # FULL puts a roll on disk before it is acknowledged.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # FULL puts a roll on disk before it is acknowledged, and 8 MB holds a long campaign.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            "PRAGMA cache_size=-8000",
             # A deferred transaction that starts to write fails at once if another is writing.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,

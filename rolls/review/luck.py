@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from characters.models import Campaign
 from rolls.charts import BarChart, bar_chart
@@ -26,7 +27,7 @@ class FaceCount:
     def dice(self) -> int:
         return sum(self.counts.values())
 
-    @property
+    @cached_property
     def chart(self) -> BarChart:
         return bar_chart(self.counts)
 

@@ -37,8 +37,10 @@ def long_campaigns(server):
             small, _, large = medians([partial(tab.get, page) for page in pages], 40)
             report_ratio(f"{name} page of the log, {who}: 100,000 against 1,000", large, small, 1.5)
         for name, page in PAGES.items():
-            [empty] = medians([tab.empty], 100)
-            small, usual, large = medians([partial(tab.get, path + page) for path in paths], 7)
+            # Each size by itself, or the largest would keep emptying the database's cache.
+            (small, _), (usual, empty), (large, _) = (
+                medians([partial(tab.get, path + page), tab.empty], 15) for path in paths
+            )
             report_ratio(f"{name} of 10,000, {who}, against an empty request", usual, empty, 30)
             detail = f"{small:.0f}, {usual:.0f} and {large:.0f} ms"
             report(f"{name}, {who}: 100,000 against 10,000", large / usual, 10, detail=detail)
