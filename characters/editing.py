@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 
 from characters import points
-from characters.access import require_control, require_gm
+from characters.access import require_gm
 from characters.errors import BadInput, Refused
 from characters.history import changes_since, read_sheet, record, recording_edit
+from characters.merging import Merge
 from characters.models import Character, Membership, Trait
 from characters.sheet import (
     CharacterFile,
@@ -18,9 +20,9 @@ from characters.sheet import (
     points_name,
     pool_problems,
 )
-from characters.systems import KARMA, SYSTEMS
+from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
 from characters.text import NAME_LENGTH, fold
-from characters.writes import Write, writing
+from characters.writes import Write, reread, writing
 
 
 class Cast(StrEnum):
@@ -54,21 +56,25 @@ def create_characters(
         return [_create(write, sheet, cast, origin) for sheet in sheets]
 
 
-def import_character(member: Membership, file: CharacterFile, cast: Cast = Cast.MINE) -> Character:
+def import_character(
+    member: Membership, file: CharacterFile, cast: Cast = Cast.MINE, key: str = ""
+) -> list[Character]:
     if file.system != member.campaign.system:
         raise BadInput(
             f"system: this character is for {SYSTEMS[file.system].name}, "
             f"and the campaign plays {member.campaign.game.name}."
         )
-    return create_characters(member, [file], cast, origin="Imported")[0]
+    return create_characters(member, [file], cast, origin="Imported", key=key)
 
 
 def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
     member, campaign = write.member, write.campaign
-    # Otherwise a player could step round the lock by uploading a better copy.
-    locked = campaign.sheets_locked and not member.is_gm
-    if locked and campaign.characters.filter(owner=member.user_id).exists():
+    given = {points_name(campaign.game, pool.name): pool.balance for pool in sheet.pools}
+    if not member.may_add_character:
         raise PermissionDenied("The sheets are locked, so a GM must add your next character.")
+    has_extra = given.get(KARMA, 0) > campaign.starting_karma or given.get(ADVANCEMENT)
+    if campaign.sheets_locked and not member.is_gm and has_extra:
+        raise PermissionDenied("The sheets are locked, so leave out Karma and Advancement.")
     npc = sheet.npc or cast == Cast.NPC
     character = campaign.characters.create(
         name=sheet.name,
@@ -81,7 +87,6 @@ def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
         revision=write.revision,
     )
     store_rows(character, sheet)
-    given = {points_name(campaign.game, pool.name): pool.balance for pool in sheet.pools}
     open_points(write, character, given)
     _store_pools(write, character, sheet.pools, origin)
     values = [f"{row.name} {row.value}" for row in sheet.traits + sheet.skills]
@@ -99,15 +104,22 @@ def open_points(write: Write, character: Character, imported: dict[str | None, i
             points.post(write, pool, amount, points.Kind.OPENING, reason)
 
 
-def edit_character(member: Membership, character: Character, sheet: Sheet, revision: int) -> None:
-    """Make the stored sheet match. Balances of existing pools are never taken from `sheet`."""
-    require_control(member, character)
-    check_sheet(member.campaign.game, sheet)
+def edit_character(
+    member: Membership, character: Character, sheet: Sheet, opened: dict[str, Any], revision: int
+) -> None:
+    """Store what differs between `sheet` and `opened`, the snapshot that its form started from.
+
+    Replacing someone else's edit takes the `revision` that holds it, as proof of having been told.
+    Balances of existing pools are never taken from `sheet`.
+    """
     with writing(member) as write:
-        character.refresh_from_db()
-        if character.revision != revision:
-            raise StaleEdit(stale_message(character, revision))
+        reread(write, character)
         with recording_edit(write, character) as before:
+            merge = Merge(opened, sheet, before)
+            if merge.clashes and character.revision != revision:
+                raise StaleEdit(" ".join([stale_message(character, revision), *merge.clashes]))
+            sheet = merge.sheet
+            check_sheet(write.campaign.game, sheet)
             if write.campaign.sheets_locked and not member.is_gm:
                 _refuse_raises(before, sheet)
             character.name, character.concept = sheet.name, sheet.concept
@@ -123,12 +135,11 @@ def stale_message(character: Character, revision: int) -> str:
 
 def _refuse_raises(before: Sheet, after: Sheet) -> None:
     for kind, rows in after.lists.items():
-        by_pk = {row.pk: row.value for row in before.lists[kind]}
-        # By name too, or swapping two names would raise one of them for nothing.
-        by_name = {fold(row.name): row.value for row in before.lists[kind]}
+        # By name, since a new name for a high Trait is as good as a raise.
+        stored = {fold(row.name): row.value for row in before.lists[kind]}
         for row in rows:
-            if row.value > min(by_pk.get(row.pk, -1), by_name.get(fold(row.name), row.value)):
-                raise Refused(f"The sheets are locked, so you cannot add or raise {row.name} here.")
+            if row.value > stored.get(fold(row.name), -1):
+                raise Refused(f"The sheets are locked: {row.name} is new, renamed or raised.")
 
 
 def store_rows(character: Character, sheet: Sheet) -> None:
@@ -167,10 +178,11 @@ def _store_pools(write: Write, character: Character, rows: Sequence[PoolRow], wh
 
 
 def unretire(member: Membership, character: Character) -> None:
-    require_control(member, character)
-    with writing(member) as write, recording_edit(write, character):
-        character.retired = False
-        character.save(update_fields=["retired"])
+    with writing(member) as write:
+        reread(write, character)
+        with recording_edit(write, character):
+            character.retired = False
+            character.save(update_fields=["retired"])
 
 
 def duplicate_npc(gm: Membership, npc: Character) -> Character:

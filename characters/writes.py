@@ -14,7 +14,8 @@ from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
 
-from characters.models import Campaign, Membership
+from characters.access import require_control
+from characters.models import Campaign, Character, Membership
 
 # Sent after the commit, with `campaign_id` and `revision`.
 campaign_changed = Signal()
@@ -63,6 +64,16 @@ def writing(member: Membership) -> Iterator[Write]:
         news = {"campaign_id": campaign.pk, "revision": campaign.revision}
         transaction.on_commit(lambda: campaign_changed.send(Campaign, **news), robust=True)
         yield Write(member, timezone.now())
+
+
+def reread(write: Write, character: Character) -> None:
+    """Catch a character up with the writes that came first, and check the right to it again."""
+    try:
+        character.refresh_from_db()
+    except Character.DoesNotExist as error:
+        raise Http404 from error
+    character.campaign = write.campaign
+    require_control(write.member, character)
 
 
 def taking_turns() -> AbstractContextManager:

@@ -49,6 +49,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return failure(request, HTTPStatus.NOT_FOUND, message)
 
 
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    message = f"This address takes only {allowed} requests."
+    response = failure(request, HTTPStatus.METHOD_NOT_ALLOWED, message)
+    response["Allow"] = allowed
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OperationalError | InterfaceError):
         return failure(request, HTTPStatus.SERVICE_UNAVAILABLE, DATABASE_DOWN)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from characters.errors import Refused
-from config.errors import SIGNED_OUT, failure
+from config.errors import SIGNED_OUT, failure, wrong_method
 
 ZONES = available_timezones()
 
@@ -32,6 +32,8 @@ class PageMiddleware:
         zone = request.COOKIES.get("zone", "")
         with timezone.override(ZoneInfo(zone) if zone in ZONES else None):
             response = self.get_response(request)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+            response = wrong_method(request, response["Allow"])
         patch_vary_headers(response, ["HX-Request"])
         patch_cache_control(response, private=True, no_cache=True)
         if response.status_code == HTTPStatus.OK and request.method == "GET":

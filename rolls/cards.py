@@ -167,6 +167,13 @@ class Card:
         return f"{local:%H:%M}" if today else f"{local.day} {local:%b, %H:%M}"
 
     @property
+    def earned(self) -> tuple[int, int] | None:
+        """The Karma and Advancement that it has paid, if the viewer may know."""
+        if self.test is None or self.awaits_reveal:
+            return None
+        return (0, 0) if self.voided else (self.karma_earned, self.advancement_earned)
+
+    @property
     def facts(self) -> list[str]:
         """What has followed from the roll, a sentence each."""
         earned = {"Karma": self.karma_earned, "Advancement": self.advancement_earned}

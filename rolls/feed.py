@@ -46,13 +46,15 @@ class Feed:
         """The usual news, which leaves most of a page as it is.
 
         Each write raises the revision by one, so if new rolls account for every step since the
-        cursor then nothing else has happened.
+        cursor then nothing else has happened. Hidden ones never count, or the size of the reply
+        would tell whether something more was done to them.
         """
         if self.cursor is None:
             return False
         steps = range(self.cursor + 1, self.revision + 1)
-        return 0 < sum(roll.position in steps for roll in self.rolls) == len(steps)
+        seen = [card for card in self.cards if card.faces is not None and card.position in steps]
+        return 0 < len(seen) == len(steps)
 
-    @property
+    @cached_property
     def cards(self) -> list[Card]:
         return self.viewer.cards(self.rolls)

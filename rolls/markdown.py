@@ -2,7 +2,7 @@
 
 import re
 
-_SPECIAL = re.compile(r"[\\`*_~|\[\]()<>#&!$=+{}:@-]|(?<=\d)\.|\.(?=\w)")
+_SPECIAL = re.compile(r"[\\`*_~|\[\]()<>#&!$=+{}:@]|(?<!\w)-|-(?!\w)|(?<=\d)\.|\.(?=\w)")
 _LIVE = re.compile(r"@|://|www\.", re.IGNORECASE)
 
 

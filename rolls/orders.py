@@ -68,14 +68,20 @@ def terms_of(asked: RollRequest) -> Terms:
 
 
 def settle_terms(character: Character, order: Order, request: RollRequest | None) -> Terms:
-    if request:
-        return terms_of(request)
     campaign = character.campaign
     if order.difficulty is not None and not RULES[campaign.system].takes_difficulty:
         raise BadInput(f"{campaign.game.name} has no difficulty: the sheet gives the target.")
     terms = Terms(order.label, order.modifier, order.difficulty, order.visibility)
+    if request:
+        # Someone who has chosen secrecy must never find that a request took it away.
+        secrecy = max(request.visibility, order.visibility, key=Visibility.values.index)
+        terms = replace(terms_of(request), visibility=secrecy)
+        if request.difficulty is not None:
+            return terms
     if order.defender is None:
-        return terms
+        return replace(terms, difficulty=order.difficulty)
+    if order.difficulty is not None:
+        raise BadInput("Give a difficulty or a defender, not both.")
     if not (defender := combat.opponents(character).filter(pk=order.defender).first()):
         raise Refused("That defender is not on stage.")
     difficulty = combat.defence_against(defender, character)

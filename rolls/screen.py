@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from characters.models import Character, Pool, SheetChange
 from rolls.feed import Feed
@@ -13,6 +13,7 @@ from rolls.orders import terms_of
 from rolls.rules import RULES
 
 RECENT_CHANGES = 8
+CALLS = 3
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,13 @@ class Table:
         return any(character.owner_id == self.feed.member.user_id for character in self.party)
 
     @property
+    def requests(self) -> QuerySet[RollRequest]:
+        """Those that wait for the viewer's own characters."""
+        member = self.feed.member
+        own = member.campaign.characters.active().filter(owner=member.user_id)
+        return RollRequest.objects.waiting().filter(character__in=own).select_related("character")
+
+    @property
     def npcs(self) -> list[Character]:
         return [c for c in self.characters if c.npc and not c.retired]
 
@@ -83,12 +91,13 @@ class Screen(Table):
 
     @property
     def calls(self) -> list[Call]:
-        """Every request that still waits for someone, and the latest one even if it does not."""
+        """Every request that still waits for someone, and the latest few even if they do not."""
         campaign = self.feed.member.campaign
         asked = RollRequest.objects.filter(character__campaign=campaign, character__retired=False)
-        batches = set(asked.waiting().values_list("batch", flat=True))
-        batches.update(asked.order_by("-batch").values_list("batch", flat=True)[:1])
-        shown = asked.filter(batch__in=batches, withdrawn=False).select_related("character", "roll")
+        if not (latest := list(asked.order_by("-batch").values_list("batch").distinct()[:CALLS])):
+            return []
+        wanted = Q(batch__gte=latest[-1][0]) | Q(batch__in=asked.waiting().values("batch"))
+        shown = asked.filter(wanted, withdrawn=False).select_related("character", "roll")
         groups = [list(group) for _, group in groupby(shown, lambda request: request.batch)]
         return [
             Call(group, terms_of(group[0]).in_words(RULES[campaign.system])) for group in groups

@@ -70,7 +70,8 @@ class Viewer:
         shown = self._mask(row)
         controls = self.controls(row["owner_id"])
         if row["sight"] >= Sight.DICE:
-            shown["offer"] = roll.offer if holds_offer else None
+            # For its player only: that an offer has lapsed tells what a later secret roll was.
+            shown["offer"] = roll.offer if holds_offer and controls else None
             shown["can_undo"] = holds_offer and controls and roll.spent > 0
             # It tells how much was in a pool, which only the owner and the GMs may know.
             shown["shortfall"] = roll.shortfall if controls else ""

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
+from django.forms import BaseInlineFormSet, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -11,11 +12,26 @@ from characters.membership import close_campaign, configure_campaign
 from characters.models import Campaign, Membership
 
 
+class MemberForm(ChangesForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Swapping the user would leave their characters with someone who is no member.
+        self.fields["user"].disabled = self.instance.pk is not None
+
+
+class MemberFormSet(BaseInlineFormSet):
+    def clean(self) -> None:
+        super().clean()
+        if not any(self.errors) and not any(form.cleaned_data.get("is_gm") for form in self.forms):
+            raise ValidationError("A campaign needs a GM.")
+
+
 class MemberInline(NoDeleting, admin.TabularInline):
     """Lets an admin give a campaign a GM. Removing a member is that GM's job."""
 
     model = Membership
-    form = ChangesForm
+    form = MemberForm
+    formset = MemberFormSet
     fields = ["user", "is_gm"]
     autocomplete_fields = ["user"]
     extra = 0

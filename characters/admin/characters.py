@@ -77,7 +77,8 @@ class CharacterAdmin(NoDeleting, admin.ModelAdmin):
                 record(write, character, f"Now played by {character.owner or 'nobody'}.")
 
     def save_sheet(self, write: Write, character: Character, formsets: Any) -> None:
-        character.claimable = character.claimable and character.owner is None
+        is_free = character.claimable if character.pk else not character.npc
+        character.claimable = is_free and character.owner is None
         character.save()
         for formset in formsets:
             if isinstance(formset, PoolFormSet):

@@ -4,7 +4,7 @@ from django import forms
 
 from characters.fields import LineInput, NumberInput
 from characters.forms.base import ChangesForm, OnceForm
-from characters.models import Campaign, Character, Membership
+from characters.models import Campaign, Membership
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.points import MOST_AT_ONCE
 from characters.text import NAME_LENGTH, REASON_LENGTH
@@ -37,13 +37,14 @@ class SettingsForm(ChangesForm):
 class PartyForm(OnceForm):
     """Something a GM does to the characters ticked on the screen."""
 
-    characters = forms.ModelMultipleChoiceField(
-        Character.objects.none(), error_messages={"required": "Tick at least one."}
-    )
-
     def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["characters"].queryset = member.campaign.characters.party()  # type: ignore[attr-defined]
+        party = {str(character.pk): character for character in member.campaign.characters.party()}
+        self.fields["characters"] = forms.TypedMultipleChoiceField(
+            choices=party,
+            coerce=party.__getitem__,
+            error_messages={"required": "Tick at least one."},
+        )
 
 
 class AwardForm(PartyForm):

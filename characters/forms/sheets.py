@@ -9,6 +9,7 @@ from characters import text
 from characters.editing import Cast
 from characters.fields import LineInput, NumberInput, ParagraphsInput
 from characters.forms.base import OnceForm
+from characters.merging import snapshot
 from characters.models import Membership
 from characters.sheet import (
     MOST_POINTS,
@@ -69,6 +70,11 @@ class AboutForm(forms.Form):
         help_text=f"For the player and the GMs only. Up to {text.NOTES_LENGTH:,} characters.",
     )
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    opened = forms.JSONField(required=False, widget=forms.HiddenInput)
+
+    def clean_opened(self) -> dict[str, Any]:
+        opened = self.cleaned_data["opened"]
+        return opened if isinstance(opened, dict) else {}
 
     def clean(self) -> None:
         if self.cleaned_data.get("trouble_description") and self.cleaned_data.get("trouble") == "":
@@ -92,7 +98,7 @@ class RowForm(ListedForm):
     value = NumberInput(required=False)
     description = LineInput(max_length=text.DESCRIPTION_LENGTH, required=False)
     defence = forms.BooleanField(label="This stat defends", required=False)
-    needs_a_name = ("description",)
+    needs_a_name: tuple[str, ...] = ("description",)
 
     def __init__(self, *args: Any, system: System, scale: Scale, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -101,8 +107,11 @@ class RowForm(ListedForm):
         name.widget.attrs["placeholder"] = name.label = f"{scale.noun.capitalize()} name"
         value.label = scale.value_noun.capitalize()
         value.widget.attrs |= {"min": scale.values[0], "max": scale.values[-1]}
+        suggested = {str(number) for _, number in scale.suggested}
         if len(scale.values) <= LONGEST_MENU:
             value.widget = forms.Select(choices=[(legal, legal) for legal in scale.values])
+        elif self.data.get(self.add_prefix("value"), "").strip() not in suggested:
+            self.needs_a_name += ("value",)
         if not system.has_defence:
             del self.fields["defence"]
 
@@ -203,7 +212,8 @@ def _about(sheet: Sheet | None) -> dict[str, Any]:
     if sheet is None:
         return {}
     trouble = sheet.trouble
-    return sheet.model_dump(include={"name", "concept", "notes"}) | (
+    about = sheet.model_dump(include={"name", "concept", "notes"}) | {"opened": snapshot(sheet)}
+    return about | (
         {"trouble": trouble.name, "trouble_description": trouble.description} if trouble else {}
     )
 

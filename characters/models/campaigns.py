@@ -27,6 +27,8 @@ def system_choices() -> dict[str, str]:
 
 
 class Visibility(models.TextChoices):
+    """From the least secret to the most."""
+
     PUBLIC = "public"
     PRIVATE = "private"
     BLIND = "blind"
@@ -101,6 +103,12 @@ class Membership(models.Model):
     @property
     def own_character(self) -> "Character | None":
         return self.campaign.characters.filter(owner=self.user_id, retired=False).first()
+
+    @property
+    def may_add_character(self) -> bool:
+        """Otherwise a player could step round the lock by uploading a better copy."""
+        locked = self.campaign.sheets_locked and not self.is_gm
+        return not (locked and self.campaign.characters.filter(owner=self.user_id).exists())
 
     def controls(self, character: "Character") -> bool:
         """Whether this member may play the character and see its pools, ledger and notes."""

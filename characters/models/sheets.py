@@ -5,7 +5,7 @@ from django.urls import reverse
 from characters import text
 from characters.fields import LineField, ParagraphsField
 from characters.models.accounts import User
-from characters.models.campaigns import Campaign, Membership, Signed
+from characters.models.campaigns import Campaign, Signed
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -17,9 +17,6 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def named_to_players(self) -> "CharacterQuerySet":
         return self.filter(Q(npc=False) | Q(on_stage=True))
-
-    def controlled_by(self, member: Membership) -> "CharacterQuerySet":
-        return self if member.is_gm else self.filter(owner=member.user_id)
 
 
 class Character(models.Model):

@@ -12,6 +12,12 @@ from characters.systems import System
 from characters.text import fold
 
 
+def pool_name(system: System, name: str) -> str | None:
+    """The pool that this name stands for, even in a list of Traits."""
+    usual = fold(name) in ("hp", "hit points", "xp", "wounds")
+    return points_name(system, name) or (name if usual else None)
+
+
 @dataclass
 class Draft:
     system: System
@@ -59,7 +65,7 @@ class Draft:
             return self.problems.append((number, f"{entry.value} is not a whole number."))
 
         row: dict[str, Any] = {"name": entry.name}
-        points = entry.notation != "literal" and points_name(self.system, entry.name)
+        points = entry.notation != "literal" and pool_name(self.system, entry.name)
         if points or section == "pools" or entry.maximum is not None:
             section, self.last_row = "pools", None
             row |= {"name": points or entry.name, "balance": int(entry.value)}

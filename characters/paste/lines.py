@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+from characters.paste import markup
 from characters.text import fold, one_line
 
 # No part of a sheet but its notes is this long, and the patterns below backtrack.
@@ -13,24 +14,32 @@ LONGEST_ROW = 700
 LABELS = {
     "name": ("name", "character", "character name"),
     "concept": ("concept", "character concept"),
-    "traits": ("traits", "trait", "stats", "attributes", "ranked traits"),
+    "traits": ("traits", "trait", "stats", "stat", "attributes", "attribute", "ranked traits"),
     "skills": ("skills", "skill"),
     "pools": ("pools", "points"),
-    "trouble": ("trouble", "trouble trait"),
+    "trouble": ("trouble", "trouble trait", "flaw"),
     "notes": ("notes", "note"),
-    "other": ("equipment", "gear", "inventory", "background", "appearance", "description"),
+    "other": (
+        *("equipment", "gear", "inventory", "items", "weapons"),
+        *("background", "backstory", "appearance", "description"),
+    ),
+    "fact": ("player", "age", "height", "weight", "pronouns"),
     "npc": ("npc",),
     "retired": ("retired",),
     "defence": ("defends with",),
 }
 _LABEL_OF = {word: label for label, words in LABELS.items() for word in words}
 
-_BULLET = re.compile(r"(?:[-+•·●○◦▪■‣⁃∙–—]\s*|\*\s*(?!\*)|#{1,6}\s+|\d{1,2}[.)]\s+)")
-_EMPHASIS = re.compile(r"(\*\*|__)(.+?)\1")
-_LABELLED = re.compile(r"(?P<label>[^:=：–—-]{1,20}?)\s*(?:[:=：–—-]\s*(?P<rest>.*))?")
+_LABELLED = re.compile(
+    r"(?P<label>[^:=：–—-]{1,20}?)\s*(?:\(\d+ \w+\))?\s*(?:[:=：–—-]\s*(?P<rest>.*))?"
+)
 _VALUE = r"(?P<value>[-+−]?\d{1,9}(?:[.,]\d{1,9})?|d|t|trouble)(?:\s*/\s*(?P<maximum>\d{1,9}))?"
 _STAR = r"\s*(?P<star>\*)?"
 _AFTER = r"(?:\s*[:–—]\s*|\s+-\s+)(?P<description>.+)"
+_SHORT_NAME = r"(?P<name>\S+(?: \S+){0,2}?)"
+_SEPARATOR = re.compile(r"[;|，、•·]|,(?!\d)|(?<!\d),| / (?!\d)")
+# Where one entry may end and the next begin with only a space between.
+_SEAM = re.compile(r"(?:(?<=\d)|(?<=\d[)\]]))\s+(?=[^\W\d])")
 _NOTATIONS = {
     notation: re.compile(pattern, re.IGNORECASE)
     for notation, pattern in {
@@ -39,6 +48,9 @@ _NOTATIONS = {
         "colon": rf"(?P<name>.+?)\s*[:=：]\s*{_VALUE}{_STAR}(?:[.,;]|{_AFTER})?",
         "dash": rf"(?P<name>.+?)(?:\s*[–—]\s*|\s*-\s+|(?<=\S)-){_VALUE}{_STAR}(?:[.,;]|{_AFTER})?",
         "bare": rf"(?P<name>.+?)\s+{_VALUE}{_STAR}[.,;]?",
+        "value first": rf"[(\[]{_VALUE}[)\]]{_STAR}\s+(?P<name>.+)",
+        "brackets, then words": rf"{_SHORT_NAME}\s*[(\[]{_VALUE}[)\]]{_STAR}\s+(?P<description>.+)",
+        "bare, then words": rf"{_SHORT_NAME}\s+(?=\d\d?\b){_VALUE}{_STAR}{_AFTER}",
     }.items()
 }
 
@@ -73,14 +85,18 @@ class Line:
     entries: list[Entry] = field(default_factory=list)
     after_blank: bool = False
     begins_with_star: bool = False
+    is_heading: bool = False
 
 
 def read_lines(text: str) -> list[Line]:
     """The lines that hold something, each knowing whether a gap came before it."""
     raws = text.replace("\ufeff", "").splitlines()
-    if all(raw.lstrip().startswith(">") for raw in raws if raw.strip()):
-        raws = [raw.lstrip()[1:] for raw in raws]
-    lines = [classify(number, raw) for number, raw in enumerate(raws, start=1)]
+    lines = _classified(raws)
+    # A quote is a description or a note, unless all that there is to read is inside quotes.
+    if not any(line.entries or line.label for line in lines):
+        lines = _classified([raw.lstrip().removeprefix(">>").removeprefix(">") for raw in raws])
+    elif text.lstrip().startswith(">>>"):
+        lines = _classified([raw.replace(">>>", "", 1) for raw in raws])
     full = [line for line in lines if line.shape is not Shape.BLANK]
     gaps = [later.number - earlier.number for earlier, later in pairwise(full)]
     # In double-spaced text, only a wider gap than usual means anything.
@@ -90,42 +106,60 @@ def read_lines(text: str) -> list[Line]:
     ]
 
 
+def _classified(raws: list[str]) -> list[Line]:
+    return [classify(number, raw) for number, raw in enumerate(raws, start=1)]
+
+
 def classify(number: int, raw: str) -> Line:
     text = one_line(raw)
     if text.startswith(">"):
         return Line(number, Shape.QUOTE, raw.lstrip()[1:].removeprefix(" "))
-    if re.fullmatch(r"[-=_*~–— ]*|```\w*", text):
+    if re.fullmatch(r"[-=_*~–— ]*|\|[-:| ]+|\[/?(?:list|code|quote)\]|```\w*", text):
         return Line(number, Shape.BLANK)
     if len(text) > LONGEST_ROW:
         return Line(number, Shape.TEXT, text)
     if text.startswith("\\") and (entry := read_entry(text[1:], "brackets")):
         return Line(number, Shape.ROWS, text, entries=[replace(entry, notation="literal")])
 
+    heading = markup.is_heading(text)
     labelled = _LABELLED.fullmatch(text)
+    # What follows a plain label is taken as typed, so that a copied sheet reads back the same.
     if not (labelled and fold(labelled["label"]) in _LABEL_OF and labelled["rest"]):
-        text = _EMPHASIS.sub(r"\2", text)
+        text = markup.unstyled(text)
     star = text.startswith("*")
-    if bullet := _BULLET.match(text):
-        text = text[bullet.end() :]
+    text = markup.unbulleted(text)
     labelled = _LABELLED.fullmatch(text)
     if labelled and (label := _LABEL_OF.get(fold(labelled["label"]))):
         rest = labelled["rest"] or ""
         # "Gear: 3" is a Trait that happens to share a heading's name.
-        if not (rest.isdecimal() and label not in ("name", "concept", "trouble", "defence")):
+        if not rest.isdecimal() or label in ("name", "concept", "trouble", "defence", "fact"):
             return Line(number, Shape.LABEL, text, label, rest)
     entries = read_entries(text)
-    shape = Shape.ROWS if entries else Shape.TEXT
-    return Line(number, shape, text, entries=entries, begins_with_star=star)
+    shape = Shape.ROWS if entries else Shape.TEXT if text else Shape.BLANK
+    return Line(number, shape, text, entries=entries, begins_with_star=star, is_heading=heading)
 
 
 def read_entries(text: str) -> list[Entry]:
-    pieces = [piece.strip() for piece in re.split(r"[;|，、]|,(?!\d)|(?<!\d),", text)]
-    several = [entry for piece in pieces if (entry := read_entry(piece))]
-    # A sentence may hold commas, so it is a list only if every piece is written the same way.
-    notations = {entry.notation for entry in several if entry.value is not None}
-    if len(several) == len(list(filter(None, pieces))) > 1 and len(notations) == 1:
-        return several
+    # A sentence may hold commas and numbers too, but its pieces are long or written unalike.
+    listed = _all_entries(_SEPARATOR.split(text))
+    terse = all(len(entry.name.split()) <= 2 and not entry.description for entry in listed)
+    if listed and (terse or len(_notations(listed)) == 1):
+        return listed
+    spaced = _all_entries(_SEAM.split(text))
+    one_word_each = all(" " not in entry.name for entry in spaced)
+    if len(_notations(spaced)) == 1 and (one_word_each or _notations(spaced) != {"bare"}):
+        return spaced
     return [entry] if (entry := read_entry(text)) else []
+
+
+def _all_entries(pieces: list[str]) -> list[Entry]:
+    """An entry for each of several pieces, or none at all."""
+    entries = [read_entry(piece.strip()) for piece in pieces if piece.strip()]
+    return list(filter(None, entries)) if len(entries) > 1 and all(entries) else []
+
+
+def _notations(entries: list[Entry]) -> set[str]:
+    return {entry.notation for entry in entries if entry.value is not None}
 
 
 def read_entry(text: str, *notations: str) -> Entry | None:
@@ -134,7 +168,7 @@ def read_entry(text: str, *notations: str) -> Entry | None:
             continue
         trouble = match["value"].isalpha()
         # "Vitamin D" and "I make trouble" are only names.
-        if trouble and notation == "bare":
+        if trouble and notation.startswith("bare"):
             return None
         name = match["name"] if notations else match["name"].rstrip(": ")
         star_on_name = not notations and name.endswith("*")

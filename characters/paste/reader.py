@@ -1,6 +1,7 @@
 """Sorts the lines of a paste into characters. No line is dropped: the rest goes to the notes."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from characters.errors import BadInput
 from characters.paste.draft import Draft
@@ -14,6 +15,7 @@ MOST_CHARACTERS = 30
 MOST_WORDS_IN_A_NAME = 7
 # A name is followed by a concept and a line or two of colour at most, and then by Traits.
 LINES_TO_FIRST_ROW = 4
+_CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class _Reader:
         self.drafts: list[Draft] = []
         self.footnotes: list[str] = []
         self.begin(lines[0])
+        self.names_are_headings = self.one_line_each = False
 
     def begin(self, line: Line) -> None:
         self.draft = Draft(self.system, line.number)
@@ -59,8 +62,17 @@ class _Reader:
 
     def read(self) -> list[Draft]:
         for index, line in enumerate(self.lines):
-            if self.is_name(index):
+            if self.section == "trouble" and line.after_blank:
+                self.section = "traits"
+            if self.is_chatter(index):
+                self.draft.keep_unread(line.number, line.text)
+            elif self.is_name(index):
+                self.names_are_headings = line.is_heading
                 self.take_name(line, line.text.removesuffix(":"))
+            elif self.is_whole_character(line):
+                name, _, rows = line.text.partition(":")
+                self.take_name(line, name)
+                self.take_rows(replace(line, entries=read_entries(rows)))
             elif line.shape is Shape.LABEL:
                 self.take_label(line)
             elif line.shape is Shape.QUOTE:
@@ -73,13 +85,32 @@ class _Reader:
                 self.take_text(line)
         return self.drafts
 
+    @property
+    def awaits_a_name(self) -> bool:
+        return not ("name" in self.draft.fields or self.draft.has_rows)
+
+    def is_chatter(self, index: int) -> bool:
+        """Whether this is a greeting or a chat app's header, above the name."""
+        line, later = self.lines[index], self.lines[index + 1 : index + 2]
+        if not (self.awaits_a_name and line.shape in (Shape.TEXT, Shape.ROWS) and later):
+            return False
+        named_next = later[0].label == "name" or _could_be_a_name(later[0])
+        sentence = line.shape is Shape.TEXT and not _could_be_a_name(line)
+        talk = sentence and len(line.text.split()) > 3 and named_next and not later[0].entries
+        return talk or bool(_CHAT_HEADER.search(line.text))
+
+    def is_whole_character(self, line: Line) -> bool:
+        """As in "Goblin: Attack 5, Defence 4", where the paste starts that way."""
+        self.one_line_each |= self.awaits_a_name and len(line.entries) > 1
+        return self.one_line_each and len(line.entries) > 1 and ":" in line.entries[0].name
+
     def is_name(self, index: int) -> bool:
         line = self.lines[index]
         # "Guard 2" could be a name or a Trait.
         numbered = [entry.notation for entry in line.entries] in (["bare"], ["dash"])
         if not (line.shape is Shape.TEXT or numbered):
             return False
-        if index == 0:
+        if self.awaits_a_name:
             return not (numbered and " - " in line.text)
         if not (self.draft.has_rows and _could_be_a_name(line)) or self.section == "trouble":
             return False
@@ -88,14 +119,15 @@ class _Reader:
         repeats = rows is self.lines[index + 1] and self.repeats(rows)
         if numbered:
             return repeats and (line.after_blank or len(rows.entries) != 1)
-        return repeats or line.after_blank
+        headed = self.names_are_headings and line.is_heading and "trouble" in self.draft.fields
+        return repeats or line.after_blank or headed
 
     def next_rows(self, index: int) -> Line | None:
         """The rows that this line would head, unless a likelier name stands between."""
         for line in self.lines[index + 1 : index + 1 + LINES_TO_FIRST_ROW]:
             if line.shape is Shape.ROWS or line.label == "traits":
                 return line
-            if line.label not in ("", "concept", "npc"):
+            if line.label not in ("", "concept", "npc", "fact"):
                 break
             if line.after_blank and line.shape is Shape.TEXT and _could_be_a_name(line):
                 break
@@ -110,7 +142,7 @@ class _Reader:
     def is_prose(self, line: Line) -> bool:
         """Whether a line that ends in a number is a sentence, such as one about a year."""
         entry = line.entries[0]
-        if points_name(self.system, entry.name):
+        if all(points_name(self.system, entry.name) for entry in line.entries):
             return False
         if self.section in ("notes", "other"):
             return True
@@ -182,7 +214,7 @@ class _Reader:
             draft.keep_unread(line.number, line.text)
 
     def could_be_concept(self, line: Line) -> bool:
-        first = not (self.draft.has_rows or self.draft.notes or "concept" in self.draft.fields)
+        first = not (self.draft.has_rows or "concept" in self.draft.fields)
         return first and len(line.text) <= CONCEPT_LENGTH
 
     def describe(self, line: Line) -> bool:

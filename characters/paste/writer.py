@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from characters.paste.draft import pool_name
 from characters.paste.lines import Entry, classify
-from characters.sheet import Sheet, points_name
+from characters.sheet import Sheet
 from characters.systems import System
 
 
@@ -24,7 +25,7 @@ def _lines(system: System, sheet: Sheet) -> Iterator[str]:
         if sheet.lists[kind]:
             yield from ("", f"{scale.noun.title()}s:")
         for row in sheet.lists[kind]:
-            yield _row(row.name, str(row.value), plain=not points_name(system, row.name))
+            yield _row(row.name, str(row.value), plain=not pool_name(system, row.name))
             yield from _quoted(row.description)
     yield from (f"Defends with: {row.name}" for row in sheet.traits if row.defence)
     if sheet.trouble:

@@ -46,14 +46,17 @@ def edit(request: Request, character_id: int) -> HttpResponse:
     )
     if sheet := forms.sheet():
         try:
+            about = forms.about.cleaned_data
             editing.edit_character(
-                member, character, sheet, forms.about.cleaned_data["revision"] or 0
+                member, character, sheet, about["opened"], about["revision"] or 0
             )
             return redirect(character)
         except editing.StaleEdit as stale:
             # They have now been told, so saving again is their choice.
             data["revision"] = str(character.revision)
-            forms.about.add_error(None, f"{stale} Save again to replace that with what is below.")
+            forms.about.add_error(
+                None, f"{stale} Save again to replace just that with what you typed."
+            )
         except Refused as refusal:
             forms.about.add_error(None, str(refusal))
     context = {"member": member, "character": character, "forms": forms}

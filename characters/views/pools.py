@@ -20,7 +20,8 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     data = cleaned(AwardForm(gm, request.POST))
     amount = -data["amount"] if data["take"] else data["amount"]
-    characters = list(data["characters"])
     return changed(
-        points.award_points(gm, characters, data["pool"], amount, data["reason"], data["key"])
+        points.award_points(
+            gm, data["characters"], data["pool"], amount, data["reason"], data["key"]
+        )
     )

@@ -46,8 +46,9 @@ def upload(request: Request, campaign_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             file = read_file(form.cleaned_data["file"].read(), CharacterFile)
+            key = form.cleaned_data["key"]
             return show_created(
-                member, [editing.import_character(member, file, form.chosen_cast())]
+                member, editing.import_character(member, file, form.chosen_cast(), key)
             )
         except (Refused, PermissionDenied) as refusal:
             form.add_error("file", str(refusal))

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 from django.db.models import QuerySet
 
-from characters.access import require_control
 from characters.errors import BadInput, Refused
 from characters.history import sheet_of
 from characters.models import Character, Membership
 from characters.sheet import Row
-from characters.writes import writing
+from characters.writes import reread, writing
 from rolls.actions.sessions import current_session
 from rolls.models import DefenceShare
 
@@ -42,9 +41,8 @@ def defence_against(defender: Character, attacker: Character) -> int:
 
 def split_defence(member: Membership, defender: Character, shares: Mapping[Character, int]) -> None:
     """Declare a split or, with no shares, clear it."""
-    require_control(member, defender)
     with writing(member) as write:
-        defender.refresh_from_db()
+        reread(write, defender)
         defender.shares.all().delete()
         if not shares:
             return

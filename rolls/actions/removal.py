@@ -2,10 +2,9 @@
 
 from django.db import transaction
 
-from characters.access import require_control
 from characters.history import recording_edit
 from characters.models import Campaign, Character, LedgerEntry, Membership
-from characters.writes import taking_turns, writing
+from characters.writes import reread, taking_turns, writing
 
 BATCH = 500
 
@@ -20,8 +19,8 @@ def is_kept(member: Membership, character: Character) -> bool:
 
 def remove_character(member: Membership, character: Character) -> bool:
     """Retire a character that has history, and delete one that has none. True if it was deleted."""
-    require_control(member, character)
     with writing(member) as write:
+        reread(write, character)
         if is_kept(member, character):
             with recording_edit(write, character):
                 character.retired = True

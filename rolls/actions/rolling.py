@@ -11,7 +11,7 @@ from django.conf import settings
 from characters.access import require_control, require_gm
 from characters.errors import BadInput, Refused, Throttled
 from characters.models import Character, Membership, Visibility
-from characters.writes import Write, writing
+from characters.writes import Write, reread, writing
 from rolls.actions import events
 from rolls.actions.sessions import current_session
 from rolls.models import Roll, RollEvent, RollRequest
@@ -41,6 +41,7 @@ def roll_test(
     with writing(member) as write:
         if earlier := _earlier(identity):
             return earlier
+        reread(write, character)
         if scripted is None:
             _check_pace(write)
         request = _waiting_request(character, order.request) if order.request else None
@@ -95,6 +96,8 @@ def roll_dice(
     with writing(member) as write:
         if earlier := _earlier(identity):
             return earlier
+        if character:
+            reread(write, character)
         _check_pace(write)
         roll = _new_roll(write, character, label, visibility, identity)
         roll.add_up(dice, throw(dice))

@@ -6,7 +6,7 @@ from characters.errors import Refused
 from characters.models import Membership, Visibility
 from characters.writes import writing
 from rolls.actions import events
-from rolls.models import Roll, RollEvent
+from rolls.models import Roll, RollEvent, RollRequest
 
 
 def reveal_roll(gm: Membership, roll: Roll) -> None:
@@ -53,5 +53,7 @@ def void_roll(gm: Membership, roll: Roll, reason: str = "") -> None:
                 missing.append(f"{taken} of {earned} {name}")
         if missing:
             roll.shortfall = f"Took back {' and '.join(missing)}; the rest was already spent."
+        # A mis-tapped answer is owed again.
+        RollRequest.objects.filter(roll=roll).update(roll=None)
         roll.voided, roll.void_reason = True, reason
         events.record(write, roll, RollEvent.Kind.VOIDED, entries, reason)

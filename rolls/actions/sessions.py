@@ -15,16 +15,16 @@ def current_session(write: Write) -> GameSession:
 def start_session(gm: Membership, name: str) -> GameSession:
     require_gm(gm)
     with writing(gm) as write:
-        session = _begin(write, write.campaign.sessions.first())
+        session = _begin(write, write.campaign.sessions.first(), name)
         session.name, session.revision = name or session.name, write.revision
         session.save()
         return session
 
 
-def _begin(write: Write, latest: GameSession | None) -> GameSession:
+def _begin(write: Write, latest: GameSession | None, name: str = "") -> GameSession:
     DefenceShare.objects.filter(defender__campaign=write.campaign).delete()
     # One that has no rolls yet was prepared ahead, or is a second tap on the button.
-    if latest and latest.last_roll_at is None:
+    if latest and latest.last_roll_at is None and (not name or latest.name in ("", name)):
         latest.started_at = write.now
         latest.save(update_fields=["started_at"])
         return latest

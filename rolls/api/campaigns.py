@@ -61,7 +61,8 @@ def accept_invite(request: Call, code: str) -> CampaignOut:
 @router.post("/campaigns/{id}/characters", response=answers(201, CharacterOut))
 def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
     member = get_member(request.auth, pk(id))
-    return Status(201, _character(member, editing.import_character(member, file)))
+    [character] = editing.import_character(member, file)
+    return Status(201, _character(member, character))
 
 
 @router.post("/campaigns/{id}/characters/paste", response=answers(201, list[CharacterOut]))

@@ -59,6 +59,7 @@ def make_roll(
         body.skill,
         modifier or 0,
         body.difficulty,
+        pk(body.defender) if body.defender else None,
         label=body.label or "",
         visibility=body.visibility,
         faces=body.faces,

@@ -96,6 +96,7 @@ class RollIn(schema.Record):
     shift: StrictInt | None = Field(None, description="Five by Five. Positive is easier.")
     modifier: StrictInt | None = Field(None, description="Dicex and Rollover.")
     difficulty: StrictInt | None = Field(None, description="Dicex and Rollover.")
+    defender: str | None = Field(None, description="A character to attack, for the difficulty.")
     label: schema.Label | None = None
     visibility: Annotated[Visibility, _ANY_CASE] = Visibility.PUBLIC
     faces: list[StrictInt] | None = Field(None, max_length=MOST_DICE, description="Real dice.")
@@ -145,8 +146,7 @@ class RollOut(BaseModel):
     @classmethod
     def of(cls, card: Card) -> "RollOut":
         with_karma = bool(SYSTEMS[card.system].points) and card.test != FREE
-        paid = with_karma and card.test and not card.awaits_reveal
-        earned = {"karma": card.karma_earned, "advancement": card.advancement_earned}
+        earned = card.earned if with_karma else None
         renamed = {
             "time": card.created_at,
             "character": card.character_id,
@@ -156,7 +156,7 @@ class RollOut(BaseModel):
             "first_outcome": card.first_outcome or None,
             "outcome": card.outcome or None,
             "may_fumble": card.may_fumble if with_karma else None,
-            "earned": earned if paid else None,
+            "earned": earned and Earned(karma=earned[0], advancement=earned[1]),
             "spent": card.spent if with_karma else None,
         }
         return cls.model_validate(vars(card) | renamed, from_attributes=True)

@@ -77,6 +77,8 @@ def replayed_rolls(file: CampaignFile) -> list[Roll]:
                 _require(record.character < len(file.characters), "there is no such character.")
                 npc = file.characters[record.character].npc
                 _require(record.npc == npc, "npc differs from its character's.")
+            traits = [] if record.character is None else file.characters[record.character].traits
+            _require(record.trait is None or record.trait < len(traits), "there is no such trait.")
             roll = _replay(SYSTEMS[file.system], record)
             _check_state(roll, record)
             _check_points(file, roll, record, lines_seen)
@@ -150,6 +152,6 @@ def _check_points(file: CampaignFile, roll: Roll, record: RollRecord, seen: set[
         KARMA: roll.karma_earned * paid - roll.spent,
         ADVANCEMENT: roll.advancement_earned * paid,
     }
-    # Less is possible: after a void, or when a pool was full.
+    # Only more is refused, since a void or a full pool gives less.
     for name, amount in due.items() if record.character is not None else ():
         _require(moved[name] <= amount, f"its ledger lines give more {name} than it earned.")

@@ -61,12 +61,24 @@ def _contents(campaign: Campaign) -> dict[str, Any]:
     events = _events(campaign, {line.pop("id"): place for place, line in enumerate(lines)})
     character_places = {character.pk: place for place, character in enumerate(characters)}
     session_places = {session.pk: place for place, session in enumerate(sessions)}
+    trait_places = {
+        row.pk: place for c in characters for place, row in enumerate(read_sheet(c).traits)
+    }
 
-    fields = ["id", "session", "character", "house_rules", "imported", *RollFacts.model_fields]
+    fields = [
+        "id",
+        "session",
+        "character",
+        "trait_pk",
+        "house_rules",
+        "imported",
+        *RollFacts.model_fields,
+    ]
     rolls: list[dict[str, Any]] = list(campaign.rolls.order_by("position").values(*fields))
     for roll in rolls:
         roll["events"] = events[roll.pop("id")]
         roll["session"] = session_places[roll["session"]]
+        roll["trait"] = trait_places.get(roll.pop("trait_pk"))
         roll["character"] = character_places.get(roll["character"])
     return {
         "format": "fivefold.campaign",

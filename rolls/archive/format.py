@@ -120,6 +120,8 @@ class RollFacts(schema.Record):
 class RollRecord(RollFacts):
     session: Index
     character: Index | None = None
+    # Its place among the character's traits now, whatever it was called then.
+    trait: Index | None = None
     house_rules: RulesUsed = RulesUsed()
     imported: StrictBool = False
     # The first is the roll itself, and gives its time and who rolled.

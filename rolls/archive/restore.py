@@ -8,6 +8,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from characters.editing import store_rows
+from characters.history import read_sheet
 from characters.models import Campaign, Character, LedgerEntry, Membership, Pool, SheetChange, User
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
@@ -60,10 +61,13 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int], rolls: li
         GameSession(campaign=campaign, number=number, **dict(session))
         for number, session in enumerate(file.sessions, start=1)
     ]
+    traits = [read_sheet(character).traits for character, _ in stored]
     events, ties = [], []
     for position, (roll, record) in enumerate(zip(rolls, file.rolls, strict=True), start=1):
         roll.campaign, roll.session, roll.imported = campaign, sessions[record.session], True
         roll.character = None if record.character is None else stored[record.character][0]
+        if record.character is not None and record.trait is not None:
+            roll.trait_pk = traits[record.character][record.trait].pk
         roll.position = roll.revision = position
         roll.created_at, roll.roller_name = record.events[0].at, record.events[0].by
         roll.session.last_roll_at = roll.created_at

@@ -21,16 +21,21 @@ def next_message(campaign_id: int, after: int, up_to: int) -> tuple[str, int]:
     content = ""
     for event in events:
         roll = rolls[event.roll_id]
-        if viewer.may_tell(roll, event) and (line := _line(viewer.card(roll), event)):
+        if line := _line(viewer.card(roll), event, viewer.may_tell(roll, event)):
             if content and _length(content + line) > CONTENT_LENGTH:
                 return content.strip(), event.revision - 1
             content += f"{line}\n"
     return content.strip(), events[-1].revision if len(events) == EVENTS_AT_A_TIME else up_to
 
 
-def _line(card: Card, event: RollEvent) -> str:
+def _line(card: Card, event: RollEvent, may_tell: bool) -> str:
+    if card.secret:
+        return ""
     who = f"**{plain(card.character_name)}**"
     about = "".join(f" · {plain(part)}" for part in (card.label, card.what) if part)
+    if not may_tell:
+        # An NPC's Karma is hidden, but the channel must not be left with the old outcome.
+        return f"{who}{about} · now **{card.verdict}**"
     if event.kind == Kind.REVEALED:
         return f"Revealed: {who}{about}{_result(card, card.verdict)}"
     if event.kind == Kind.ROLLED:

@@ -16,7 +16,8 @@ class OddsForm(forms.Form):
 
     def __init__(self, query: QueryDict) -> None:
         initial: dict[str, Any] = {name: field.initial for name, field in self.base_fields.items()}
-        super().__init__(initial | {name: value for name, value in query.dict().items() if value})
+        given = {name: str(query[name]).strip() for name in query}
+        super().__init__(initial | {name: value for name, value in given.items() if value})
 
 
 class LadderForm(OddsForm):

@@ -131,7 +131,8 @@ class TargetRollForm(OnceForm):
         rules = RULES[member.campaign.system]
         if rules.takes_difficulty:
             self.fields["value"] = within("Stat", member.campaign.game.traits.values, required=True)
-        self.fields["target"] = target_field(rules)
+        middle = rules.ladder[len(rules.ladder) // 2] if rules.ladder else None
+        self.fields["target"] = target_field(rules, initial=middle)
         self.order_fields(["value", "target"])
 
 

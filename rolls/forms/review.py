@@ -16,7 +16,7 @@ class LatestSessions(ModelChoiceIterator):
     field: "SessionField"
 
     def __iter__(self) -> Iterator[Any]:
-        yield "", "Whole campaign"
+        yield "", "All sessions"
         sessions = dict.fromkeys([*self.queryset[:SESSIONS_IN_A_MENU], self.field.chosen])
         yield from map(self.choice, filter(None, sessions))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 from django.template.defaultfilters import pluralize
 
 from characters.models import Campaign, Character, LedgerEntry, Membership, Pool, Trait
@@ -133,6 +133,11 @@ def rolls_that_count(viewer: Viewer, session: GameSession | None) -> QuerySet[Ro
 
 def recap_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> Recap:
     characters = campaign.characters.filter(npc=False).select_related("owner")
+    if session:
+        joined_later = characters.annotate(added=Min("changes__created_at")).filter(
+            added__gt=session.ends_at
+        )
+        characters = characters.exclude(pk__in=joined_later.values("pk"))
     shares: dict[int | None, Share] = {c.pk: Share(c) for c in characters.prefetch_related("rows")}
     others = Share(None)
     for group, count in viewer.tally(rolls_that_count(viewer, session), *_COUNTED):

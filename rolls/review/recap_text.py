@@ -24,11 +24,14 @@ def _lines(recap: Recap) -> Iterator[str]:
             yield f"  - Used most: {used}"
         if share.rolls and share.never_used:
             yield f"  - Never used: {', '.join(map(as_text, share.never_used))}"
+    if recap.rolls and recap.left_out:
+        yield from ("", f"Left out: {', '.join(map(as_text, recap.left_out))}")
     if recap.accounts:
         yield from ("", "## Karma", "")
     for account in recap.accounts:
+        awarded = f"{'was given' if account.awarded > 0 else 'lost'} {abs(account.awarded)}, "
         yield (
             f"- {as_text(account.pool.character.name)}: started with {account.start}, earned "
-            f"{account.earned}, {account.awarded:+} from GMs, spent {account.spent}, "
+            f"{account.earned}, {awarded if account.awarded else ''}spent {account.spent}, "
             f"{account.left} left"
         )

@@ -53,7 +53,6 @@ def _chunks(
 
 
 def _row(card: Card, session: str, zone: tzinfo) -> list[object]:
-    paid = card.test is not None and not card.awaits_reveal
     fumble = {True: "yes", False: "no", None: "possible" if card.may_fumble else ""}[card.fumble]
     secrecy = f"{card.visibility}, revealed" if card.revealed else card.visibility or "secret"
     return [
@@ -76,8 +75,7 @@ def _row(card: Card, session: str, zone: tzinfo) -> list[object]:
         card.outcome,
         card.level,
         fumble,
-        card.karma_earned if paid else None,
-        card.advancement_earned if paid else None,
+        *(card.earned or (None, None)),
         card.spent,
         card.label,
         secrecy,

@@ -1,4 +1,7 @@
-"""What the views of the three live pages share."""
+"""What the views of the three live pages share.
+
+None may be cached: Back would bring an old secrecy setting, and form keys that are used up.
+"""
 
 from typing import Any
 
@@ -9,11 +12,18 @@ from django_htmx.http import HttpResponseClientRefresh
 from characters.access import Request
 from characters.models import Membership
 from characters.paging import read_cursor
+from characters.views.replies import changed
 from rolls.feed import Feed
+from rolls.models import Roll
 
 
 def feed_for(request: Request, member: Membership) -> Feed:
     return Feed(member, read_cursor(request.headers.get("Fivefold-Cursor")))
+
+
+def rolled(member: Membership, roll: Roll) -> HttpResponse:
+    is_new = roll.position == member.campaign.revision
+    return changed("" if is_new else "That roll had already gone through.")
 
 
 def update(

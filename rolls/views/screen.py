@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_gm
@@ -12,13 +13,14 @@ from rolls.actions import requests, rolling, rulings
 from rolls.feed import Feed
 from rolls.forms.play import FreeRollForm, NoteForm, RequestForm, TargetRollForm
 from rolls.screen import Screen
-from rolls.views.live import feed_for, update
+from rolls.views.live import feed_for, rolled, update
 from rolls.visibility import get_roll
 
 
+@never_cache
 def screen(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
-    feed = Feed(gm)
+    feed, habits = Feed(gm), {"visibility": gm.visibility}
     context = {
         "member": gm,
         "feed": feed,
@@ -26,8 +28,8 @@ def screen(request: Request, campaign_id: int) -> HttpResponse:
         "gm_tools": True,
         "request_form": RequestForm(gm, auto_id="ask-%s"),
         "award_form": AwardForm(gm, auto_id="award-%s"),
-        "target_form": TargetRollForm(gm, auto_id="target-%s"),
-        "free_form": FreeRollForm(auto_id="free-%s"),
+        "target_form": TargetRollForm(gm, auto_id="target-%s", initial=habits),
+        "free_form": FreeRollForm(auto_id="free-%s", initial=habits),
     }
     return render(request, "screen/page.html", context)
 
@@ -43,7 +45,7 @@ def ask(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     form = RequestForm(gm, request.POST)
     data = cleaned(form)
-    requests.request_rolls(gm, list(data["characters"]), form.terms(), data["key"])
+    requests.request_rolls(gm, data["characters"], form.terms(), data["key"])
     return changed()
 
 
@@ -57,8 +59,7 @@ def withdraw(request: Request, campaign_id: int, batch: int) -> HttpResponse:
 def roll_target(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     data = cleaned(TargetRollForm(gm, request.POST))
-    rolling.roll_target(gm, data.pop("value", 0), **data)
-    return changed()
+    return rolled(gm, rolling.roll_target(gm, data.pop("value", 0), **data))
 
 
 @require_POST

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_character, get_member, get_own_character
@@ -13,10 +14,11 @@ from rolls.feed import Feed
 from rolls.forms.play import ChoiceForm, FreeRollForm, HabitsForm, RollForm
 from rolls.orders import Order
 from rolls.play import Play
-from rolls.views.live import feed_for, update
+from rolls.views.live import feed_for, rolled, update
 from rolls.visibility import get_roll
 
 
+@never_cache
 def sheet(request: Request, character_id: int) -> HttpResponse:
     member, character = get_character(request.user, character_id)
     feed = Feed(member)
@@ -62,15 +64,16 @@ def roll(request: Request, character_id: int) -> HttpResponse:
     if not request.htmx:
         return redirect(character)
     # The page resets its other choices, and the buttons must match.
-    staying = Order(visibility=order.visibility, defender=order.defender)
+    staying = Order(visibility=order.visibility)
     return _update(request, member, character, request.POST, staying)
 
 
 @require_POST
 def roll_dice(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
-    rolling.roll_dice(member, character, **cleaned(FreeRollForm(request.POST)))
-    return changed()
+    return rolled(
+        member, rolling.roll_dice(member, character, **cleaned(FreeRollForm(request.POST)))
+    )
 
 
 @require_POST

@@ -4,28 +4,31 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters import accounts, throttle
 from characters.access import Request, get_member
 from characters.forms.base import cleaned
-from characters.views.replies import changed
 from characters.views.signin import require_open_signup, sign_in
 from rolls.actions import rolling
 from rolls.demo import dicex_demo, five_by_five_demo
 from rolls.feed import Feed
 from rolls.forms.play import FreeRollForm
 from rolls.screen import Table
-from rolls.views.live import feed_for, update
+from rolls.views.live import feed_for, rolled, update
 
 
+@never_cache
 def table(request: Request, campaign_id: int) -> HttpResponse:
     feed = Feed(get_member(request.user, campaign_id))
     context = {
         "member": feed.member,
         "feed": feed,
         "table": Table(feed),
-        "free_form": FreeRollForm(auto_id="free-%s"),
+        "free_form": FreeRollForm(
+            auto_id="free-%s", initial={"visibility": feed.member.visibility}
+        ),
     }
     return render(request, "table/page.html", context)
 
@@ -38,8 +41,7 @@ def table_feed(request: Request, campaign_id: int) -> HttpResponse:
 @require_POST
 def roll_dice(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    rolling.roll_dice(member, None, **cleaned(FreeRollForm(request.POST)))
-    return changed()
+    return rolled(member, rolling.roll_dice(member, None, **cleaned(FreeRollForm(request.POST))))
 
 
 @login_not_required

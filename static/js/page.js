@@ -62,12 +62,15 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
 
 on("changed", ({ detail }) => detail.notice && notify(detail.notice));
 
-// The key changes only on success, so that a retry is known for what it is.
+// A key lasts until its form succeeds or is edited, so that a retry is known for what it is.
+on("input", ({ target: { form } }) => form?.matches("[data-once]") && (form.elements.key.value = newKey()));
+
 function startAfresh({ elt: form, formData: sent }) {
   form.elements.key.value = newKey();
   for (const field of form.querySelectorAll("[name=label], [name=reason], [name=modifier]")) {
     if (field.value === sent.get(field.name)) field.value = field.defaultValue;
   }
+  for (const box of form.querySelectorAll("[name=characters]")) box.checked = false;
 }
 
 // On a fast network the first tap is answered before the second lands, on whatever is there by then.

@@ -2,10 +2,13 @@
 
 const form = document.querySelector("#rolling");
 const pad = document.querySelector("#dice-pad");
-const RESET_AFTER_A_ROLL = ["modifier", "difficulty", "label"];
+// A roll is against one of these at most.
+const AIMS = ["difficulty", "defender"];
 
 // The form as it stood when a Trait was tapped, plus the faces tapped since.
 let thrown;
+// What was sent for a roll that got no reply.
+let unanswered;
 
 function askForFaces(button, send) {
   const sides = button.dataset.sides.split(",").map(Number);
@@ -38,14 +41,14 @@ function askForFaces(button, send) {
 
 function usesRealDice() {
   const { real_dice: wanted, request, visibility } = form.elements;
-  return wanted?.checked && (request.dataset.visibility || visibility.value) !== "blind";
+  return wanted?.checked && ![request.dataset.visibility, visibility.value].includes("blind");
 }
 
 function reset(sent) {
   // A request brings its own label and shift, so what the player typed is for their next roll.
-  for (const name of sent.get("request") ? [] : RESET_AFTER_A_ROLL) {
+  for (const name of [...AIMS, ...(sent.get("request") ? [] : ["modifier", "label"])]) {
     const field = form.elements[name];
-    if (field?.value === sent.get(name)) field.value = field.defaultValue;
+    if (field?.value === sent.get(name)) field.value = field.defaultValue ?? "";
   }
   const noSkill = form.querySelector("#skill-none");
   if (noSkill && form.elements.skill.value === sent.get("skill")) noSkill.checked = true;
@@ -54,7 +57,11 @@ function reset(sent) {
 const preview = () => htmx.trigger("#feed", "refresh");
 
 if (form) {
-  form.addEventListener("input", ({ target }) => target.name === "label" || preview());
+  form.addEventListener("input", ({ target: { name, value } }) => {
+    const other = AIMS.includes(name) && form.elements[AIMS.find((aim) => aim !== name)];
+    if (other && value) other.value = "";
+    if (name !== "label") preview();
+  });
 
   // Enter in a field would otherwise roll the first Trait.
   form.addEventListener("keydown", (event) => {
@@ -80,8 +87,18 @@ if (form) {
     if (detail.requestConfig.elt !== form) return;
     const sent = detail.requestConfig.formData;
     if (detail.successful) reset(sent);
+    unanswered = detail.xhr.status ? null : sent;
     // An update that set out during the roll was worked out for the choices as they were then.
-    const hadChoices = ["request", "skill", "difficulty"].some((name) => sent.get(name));
+    const hadChoices = ["request", "skill", ...AIMS].some((name) => sent.get(name));
     if (!detail.successful || hadChoices || Number(sent.get("modifier"))) preview();
+  });
+
+  // The reply was lost, but the roll has arrived with an update. Trying again would roll twice.
+  document.addEventListener("htmx:afterSettle", () => {
+    if (!unanswered || unanswered.get("last_roll") === form.elements.last_roll.value) return;
+    document.querySelector("#problem").replaceChildren();
+    reset(unanswered);
+    unanswered = null;
+    preview();
   });
 }

@@ -109,7 +109,8 @@ def play(gm, pat, olu):
     button(gm, "Void").click()
     expect(olu.locator("#tray")).to_contain_text("Voided")
 
-    unfold(pat, "Secrecy").get_by_label("I roll real dice").check()
+    with pat.expect_response("**/habits/"):
+        unfold(pat, "Secrecy").get_by_label("I roll real dice").check()
     pat.reload()
     button(pat, "Roll Nimble").tap()
     look(pat, "dice-pad")
@@ -215,6 +216,8 @@ def test_dicex_two_against_one(devices):
     players = {name: join(devices.phone(), invite, name) for name in ("Ilse", "Marlo")}
     for name, phone in players.items():
         button(phone, f"Claim {name}").tap()
+        expect(button(phone, "Roll Attack")).to_be_visible()
+        expect_live(phone)
         assert "Gate Guard" not in phone.content()
 
     button(gm, "Put on stage").click()
@@ -238,6 +241,7 @@ def test_dicex_two_against_one(devices):
         )
         expect(cards(gm).first).to_contain_text("Success by 1 needed 6 or more")
     look(phone, "attack")
+    look(gm, "npc-sheet")
     gm.get_by_label("Or attack").select_option(label="Marlo")
     button(gm, "Roll Attack").click()
     expect(cards(phone).first).to_contain_text("Gate Guard attacks Marlo")

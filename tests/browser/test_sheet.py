@@ -176,3 +176,44 @@ def test_by_keyboard_alone_with_focus_kept(devices, party):
     expect(button(page, "Undo")).to_be_enabled()
     page.keyboard.press("Tab")
     expect(button(page, "Undo")).to_be_focused()
+
+
+def test_a_roll_that_arrives_without_its_reply_withdraws_the_warning(party):
+    page, held = party.pats_phone, []
+    page.route("**/feed/*", lambda route: held.append(route), times=1)
+    page.route("**/roll/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.get_by_placeholder("Label").fill("Only once")
+    button(page, "Roll Nimble").tap()
+    expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
+    held[0].continue_()
+    expect(page.locator("#tray")).to_contain_text("Only once")
+    expect(page.get_by_role("alert")).to_be_empty()
+    expect(page.get_by_placeholder("Label")).to_be_empty()
+
+
+def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
+    page = party.pats_phone
+    with page.expect_response("**/habits/"):
+        unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
+    for rolled in (1, 2):
+        unfold(page, "Plain dice").get_by_label("Dice").fill("d20")
+        button(page, "Roll these dice").tap()
+        expect(cards(page, "private")).to_have_count(rolled)
+        link(page, "Log").tap()
+        expect(page.get_by_role("heading", name="Campaign log")).to_be_visible()
+        page.go_back()
+
+
+def test_a_difficulty_and_a_defender_replace_each_other(devices):
+    page = Party(devices, "dicex", ("Ilse\nAttack 9", "Marlo\nDefence 3")).pats_phone
+    difficulty, defender = page.get_by_label("Difficulty"), page.get_by_label("Or attack")
+    defender.select_option(label="Marlo")
+    difficulty.fill("19")
+    expect(defender).to_have_value("")
+    expect(button(page, "Roll Attack")).to_contain_text("3D6 0%")
+    defender.select_option(label="Marlo")
+    expect(button(page, "Roll Attack")).to_contain_text("3D6 100%")
+    button(page, "Roll Attack").tap()
+    expect(cards(page)).to_contain_text("Ilse attacks Marlo")
+    expect(defender).to_have_value("")
+    expect(button(page, "Roll Attack")).not_to_contain_text("%")

@@ -111,3 +111,15 @@ def test_a_campaign_is_edited_and_deleted(admin_client, table):
     assert "for good" in admin_client.post("/admin/characters/campaign/", action).text
     admin_client.post("/admin/characters/campaign/", action | {"confirmed": "Yes"})
     assert table.gm.get("table", table.campaign).status_code == 404
+
+
+def test_a_campaign_cannot_be_left_without_a_gm(admin_client, table):
+    path = page_of(table.campaign)
+    fields = fields_on(admin_client, path)
+    del fields["members-0-is_gm"]
+    assert "A campaign needs a GM" in text_of(admin_client.post(path, fields))
+
+    refused = admin_client.post(page_of(table.gm.user, "delete"), {"post": "yes"})
+    assert "The Salt Road needs a GM" in text_of(refused)
+    admin_client.post(page_of(table.other.user, "delete"), {"post": "yes"})
+    assert [str(member) for member in table.campaign.members.all()] == ["Gail", "Pat"]

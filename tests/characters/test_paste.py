@@ -182,6 +182,10 @@ AWKWARD = [
     "**b**",
     "x*",
     "4",
+    "HP",
+    "🎲 x",
+    "[b]",
+    "| a | 4 |",
 ]
 names = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=12)).map(one_line).filter(bool)
 prose = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=30))

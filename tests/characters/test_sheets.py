@@ -1,8 +1,12 @@
+import json
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError
 
 from characters.history import read_sheet
-from characters.models import Character, Pool
+from characters.merging import snapshot
+from characters.models import Campaign, Character, Pool
 from rolls.actions.karma import spend_karma
 from tests.cast import Person, assert_ledgers_balance, text_of
 from tests.factories import MemberFactory, make_character
@@ -23,12 +27,14 @@ def as_opened(character):
     sheet = read_sheet(character)
     return {
         "name": sheet.name,
+        "concept": sheet.concept,
         "notes": sheet.notes,
         "trouble": sheet.trouble.name if sheet.trouble else "",
         "traits": [dict(row) for row in sheet.traits],
         "skills": [dict(row) for row in sheet.skills],
         "pools": [dict(pool) for pool in sheet.pools[2:]],
         "revision": character.revision,
+        "opened": json.dumps(snapshot(sheet)),
     }
 
 
@@ -135,25 +141,14 @@ def test_a_stale_form_never_undoes_a_spend_or_a_wound(table):
     assert (table.balance(), table.balance("Wounds")) == (3, 2)
 
 
-def test_a_stale_form_says_what_changed_and_keeps_what_was_typed(table):
-    form = as_opened(table.hero)
-    table.gm.post("edit", table.hero, **typed(**form | {"name": "Wrenna"}))
-    response = table.player.post("edit", table.hero, **typed(**form | {"notes": "Mine"}))
-    assert "Gail: Renamed Wren to Wrenna." in text_of(response)
-    assert Character.objects.get(pk=table.hero.pk).name == "Wrenna"
-    about = response.context["forms"].about
-    assert about["notes"].value() == "Mine"
-    again = form | {"notes": "Mine", "revision": about["revision"].value()}
-    assert table.player.post("edit", table.hero, **typed(**again)).status_code == 302
-
-
 @pytest.mark.parametrize(
     ("change", "allowed"),
     [
         (lambda a, b: [a | {"value": 5}, b], False),
         (lambda a, b: [a, b, {"name": "New", "value": 1}], False),
         (lambda a, b: [a | {"name": b["name"]}, b | {"name": a["name"]}], False),
-        (lambda a, b: [b, a | {"name": "Quick", "value": 3}], True),
+        (lambda a, b: [a | {"name": "Quick"}, b], False),
+        (lambda a, b: [b, a | {"name": "NIMBLE", "value": 3}], True),
     ],
 )
 def test_locked_sheets(table, change, allowed):
@@ -169,7 +164,9 @@ def test_a_locked_sheet_cannot_be_replaced_by_a_better_one(table):
     table.configure(sheets_locked=True)
     table.player.post("remove-character", table.hero)
     assert "locked" in text_of(table.player.post("paste", table.campaign, text="Wren\nNimble 5"))
-    assert make_character(MemberFactory(campaign=table.campaign)).name == "Wren"
+    newcomer = Person(member=MemberFactory(campaign=table.campaign))
+    for points, status in (("Karma 1", 200), ("Advancement 1", 200), ("Karma 0", 302)):
+        assert newcomer.post("paste", table.campaign, text=f"Bo\n{points}").status_code == status
 
 
 def test_a_character_with_history_is_retired_and_one_without_is_deleted(table):
@@ -236,9 +233,10 @@ def test_an_award_lands_once_and_takes_only_what_is_there(table):
     ],
 )
 def test_an_advance_costs_its_price_once_even_when_locked(db, system, kind, name, value, price):
-    player = Person(member=MemberFactory(campaign__system=system, campaign__sheets_locked=True))
+    player = Person(member=MemberFactory(campaign__system=system))
     rows = "Nimble 6" if "ranked" in system else "Nimble 4\nSkills: Lockpicking 2"
     hero = make_character(player.member, f"Wren\n{rows}\nAdvancement 30")
+    Campaign.objects.update(sheets_locked=True)
     step = {"kind": kind, "name": name, "value": value}
     assert [player.post("advance", hero, **step).status_code for _ in "12"] == [302, 409]
     assert hero.rows.get(name=name).value == value
@@ -249,3 +247,16 @@ def test_an_advance_beyond_ones_means_changes_nothing(table):
     response = table.player.post("advance", table.hero, kind="skill", name="Bluff", value=2)
     assert "needs 2 Advancement" in text_of(response)
     assert table.hero.rows.get(name="Bluff").value == 1
+
+
+def test_a_stat_with_a_typed_value_and_no_name_is_not_dropped(dicex):
+    rows = [{"name": "", "value": 6}, {"name": "", "value": 14}]
+    page = text_of(dicex.player.post("build", dicex.campaign, **typed(traits=rows)))
+    assert page.count("Give this row a name") == 1
+
+
+def test_an_upload_sent_twice_makes_one_character(table):
+    file = table.player.get("download", table.hero).content
+    for _ in "12":
+        table.other.post("upload", table.campaign, file=SimpleUploadedFile("a.json", file), key="k")
+    assert Character.objects.filter(name="Wren").count() == 2

@@ -172,3 +172,33 @@ def test_the_token_command_prints_only_a_token(table, capsys):
     assert answer(table.gm.api("GET", "/me"))["name"] == "Gail"
     with pytest.raises(CommandError, match="no user"):
         call_command("token", "nobody")
+
+
+def test_a_wrong_method_has_a_detail(table):
+    reply = table.gm.api("GET", "/campaigns")
+    assert (reply.status_code, reply["Allow"], "POST" in reply.json()["detail"]) == (
+        405,
+        "POST",
+        True,
+    )
+
+
+def test_only_its_player_and_the_gms_see_an_offer(table):
+    table.roll(2, 3)
+    people = table.gm, table.player, table.other
+    found = [person.api("GET", f"/campaigns/{table.campaign.pk}/rolls").json() for person in people]
+    assert [bool(page["items"][0]["offer"]) for page in found] == [True, True, False]
+
+
+def test_a_voided_roll_has_earned_nothing(table):
+    voided = table.gm.api("POST", f"/rolls/{table.roll(3, 3).pk}/void").json()
+    assert voided["earned"] == {"karma": 0, "advancement": 0}
+
+
+def test_an_attack_takes_a_defender_or_a_difficulty_and_not_both(dicex):
+    path, body = (
+        f"/characters/{dicex.hero.pk}/rolls",
+        {"trait": "Attack", "defender": str(dicex.friend.pk)},
+    )
+    assert dicex.player.api("POST", path, body).json()["target"] == 10
+    assert dicex.player.api("POST", path, body | {"difficulty": 2}).status_code == 422

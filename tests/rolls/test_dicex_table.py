@@ -146,3 +146,20 @@ def test_the_odds_pages(dicex, route, query, shown):
 def test_odds_out_of_range_are_refused(dicex, route, query):
     response = dicex.visitor.get(route, **query)
     assert (response.status_code, 'role="alert" id="id_' in response.text) == (422, True)
+
+
+@pytest.mark.parametrize(("difficulty", "target", "defender"), [("", 10, "Marlo"), (4, 4, "")])
+def test_a_request_with_no_difficulty_can_be_answered_with_an_attack(
+    dicex, difficulty, target, defender
+):
+    ask = {"label": "Strike", "visibility": "public", "difficulty": difficulty}
+    dicex.gm.tap("ask", dicex.campaign, characters=dicex.hero.pk, **ask)
+    roll = dicex.roll(1, 2, 3, request=dicex.hero.requests.get().pk, defender=dicex.friend.pk)
+    assert (roll.label, roll.target, roll.defender_name) == ("Strike", target, defender)
+
+
+@pytest.mark.parametrize(
+    ("route", "name"), [("odds", "karma"), ("dice-odds", "value"), ("compare-odds", "value")]
+)
+def test_a_blank_figure_on_the_odds_pages_is_one_left_out(dicex, route, name):
+    assert dicex.visitor.reads(route, **{name: " "}) == dicex.visitor.reads(route)

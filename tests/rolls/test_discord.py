@@ -123,3 +123,10 @@ def test_an_unreachable_discord_is_shown(table, discord):
     table.roll(6, 1)
     deliver_due()
     assert "cannot be reached" in table.gm.reads("discord", table.campaign)
+
+
+def test_an_npcs_spend_gives_the_new_outcome_and_no_price(table, discord):
+    roll = table.roll(2, 3, who=table.npc)
+    deliver_due()
+    spend_karma(table.gm.member, roll)
+    assert lines(discord) == ["**An NPC** · **Failure**", "**An NPC** · now **Success**"]

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from characters.models import Campaign
 from rolls.actions.karma import spend_karma
 from rolls.actions.rulings import void_roll
@@ -71,3 +73,55 @@ def test_a_request_that_is_withdrawn_or_anothers_rolls_nothing(table):
     assert table.player.tap("make-roll", table.hero, request=mine.pk, **answer).status_code == 409
     assert not Roll.objects.exists()
     assert "You asked" not in table.gm.reads("screen", table.campaign)
+
+
+def test_a_request_never_makes_a_roll_less_secret(table):
+    ask(table, visibility="public")
+    roll = table.roll(2, 3, request=RollRequest.objects.first().pk, visibility="private")
+    assert roll.visibility == "private"
+
+
+def test_a_request_shows_on_the_table_page_and_returns_if_its_answer_is_voided(table):
+    ask(table)
+    answer = table.roll(2, 3, request=RollRequest.objects.first().pk)
+    assert "The GM asks" not in table.player.reads("table", table.campaign)
+    table.gm.tap("void", answer)
+    assert "The GM asks: Spot the ambush Answer" in table.player.reads("table", table.campaign)
+
+
+def test_the_screen_keeps_the_latest_answers_and_all_that_still_wait(table):
+    for label in "ABCDE":
+        table.gm.tap(
+            "ask", table.campaign, characters=table.hero.pk, label=label, visibility="public"
+        )
+    for request in RollRequest.objects.exclude(label="A"):
+        table.roll(2, 3, request=request.pk)
+    assert re.findall("You asked: (.)", table.gm.reads("screen", table.campaign)) == list("ACDE")
+
+
+@pytest.mark.parametrize("characters", ["9" * 30, "x", "npc"])
+def test_only_the_party_can_be_asked(table, characters):
+    chosen = table.npc.pk if characters == "npc" else characters
+    data = {"characters": chosen, "label": "A", "visibility": "public"}
+    assert table.gm.tap("ask", table.campaign, **data).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("event", "query", "regions"),
+    [
+        (lambda t: t.roll(2, 3, who=t.friend), {}, ""),
+        (lambda t: t.roll(2, 3), {}, "tray"),
+        (lambda t: t.roll(3, 3), {}, "heading pools ledger tray"),
+        (lambda t: t.roll(2, 3, who=t.friend), {"modifier": 1}, "buttons real-dice terms"),
+        (lambda t: (ask(t), t.roll(2, 3, who=t.friend)), {}, "buttons real-dice terms tray"),
+    ],
+)
+def test_an_update_holds_what_can_have_changed(table, event, query, regions):
+    page = table.player.get("sheet", table.hero)
+    shown = re.search(r'name="shown" value="(\d+)', page.text)[1]
+    cursor = {"Fivefold-Cursor": str(page.context["feed"].revision)}
+    event(table)
+    query = query | {"shown": shown, "visibility": "public"}
+    update = table.player.get("sheet-feed", table.hero, headers=cursor, **query).text
+    assert re.findall(r'id="([\w-]+)" data-digest', update) == regions.split()
+    assert update.count("<article") == 1

@@ -157,3 +157,11 @@ def test_the_import_command(table):
     assert table.outsider.user.memberships.get().is_gm
     with pytest.raises(CommandError, match="No such file"):
         call_command("import_campaign", "missing.json", table.gm.user.username)
+
+
+def test_an_imported_roll_still_counts_for_its_renamed_trait(table):
+    table.roll(2, 3)
+    table.hero.rows.filter(name="Nimble").update(name="Agile")
+    file = table.gm.get("export-campaign", table.campaign).content
+    upload(table.outsider, "import-campaign", raw=file)
+    assert "Used most: Agile ×1" in table.outsider.reads("recap", Campaign.objects.last())

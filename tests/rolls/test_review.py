@@ -19,6 +19,7 @@ from rolls.models import GameSession, Roll
 from rolls.orders import Order
 from rolls.rules.base import Test
 from tests.cast import text_of
+from tests.factories import make_character
 
 
 @pytest.fixture
@@ -284,6 +285,20 @@ def test_the_session_menu_lists_the_latest_and_the_chosen(table, route):
         for number in range(1, 24)
     )
     menu = re.search(
-        "Whole campaign(.*?Session 1 )", table.gm.reads(route, table.campaign, session=first.pk)
+        "All sessions(.*?Session 1 )", table.gm.reads(route, table.campaign, session=first.pk)
     )
     assert re.findall(r"\d+", menu[1]) == [*map(str, range(23, 3, -1)), "1"]
+
+
+def test_a_character_added_later_was_not_left_out(table, wait):
+    session = table.roll(2, 3).session
+    wait(days=30)
+    make_character(table.other.member, "Newcomer\nTall 2")
+    assert "Newcomer" not in table.gm.reads("recap", table.campaign, session=session.pk)
+    assert "Left out: Anselm, Newcomer" in table.gm.reads("recap-markdown", table.campaign)
+
+
+def test_starting_a_session_spares_one_prepared_under_another_name(table):
+    for name in ("Heist", "Heist", "", "Escape"):
+        table.gm.post("start-session", table.campaign, name=name)
+    assert [session.name for session in GameSession.objects.all()] == ["Escape", "Heist"]

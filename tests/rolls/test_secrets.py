@@ -124,8 +124,9 @@ def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
     second = as_seen(
         table, table.player, lambda: table.roll(1, 2, who=table.npc, trait="Dim"), spend_karma
     )
-    # A card that is sent again says only that the GM did something to it.
-    del first[12], first[11], second[12], second[11]
+    # A card that is sent again, here or to Discord, says only that the GM did something to it.
+    for seen in (first, second):
+        del seen[-3], seen[12], seen[11]
     assert first == second
     assert ("Ogre" in "".join(first), "<strong>Success" in "".join(first)) == (on_stage, True)
 

@@ -1,0 +1,88 @@
+"""Stat blocks as forums and chat apps leave them."""
+
+import pytest
+
+from characters.paste.reader import read_paste
+from tests.characters.test_paste import DICEX, SKILLED, read, values
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        *("=== {} ===", "[{}]", "-- {} --", "__**{}**__", "_{}_", "🎯 **{}**", "[b]{}[/b]"),
+        *("## {}", "{} (5 total):", "| {} | Level |\n|---|:-:|"),
+    ],
+)
+def test_headings(style):
+    traits, skills = style.format("Traits"), style.format("SKILLS")
+    paste = read_paste(SKILLED, f"Wren\n{traits}\nNimble 4\n{skills}\nBluff 1")
+    [wren] = paste.checked_sheets()
+    assert (values(wren.traits), values(wren.skills)) == ([("Nimble", 4)], [("Bluff", 1)])
+    assert (wren.concept, wren.traits[0].description, paste.unread) == ("", "", [])
+
+
+@pytest.mark.parametrize(
+    ("line", "description"),
+    [
+        *((line, "") for line in ("🔹 Nimble 4", "[*]Nimble (4)", "Nimble ..... 4", "(4) Nimble")),
+        *((line, "") for line in ("| Nimble | 4 |", "> Nimble 4", "*Nimble* 4", "`Nimble` 4")),
+        ("Nimble (4) Light on her feet", "Light on her feet"),
+        ("Nimble 4 - light on her feet", "light on her feet"),
+        ("| Nimble | 4 | Quick |", "Quick"),
+    ],
+)
+def test_rows(line, description):
+    [wren] = read(f"***Wren***\n{line}")
+    assert (wren.name, values(wren.traits)) == ("Wren", [("Nimble", 4)])
+    assert wren.traits[0].description == description
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Attack 5 / Defence 4", "Attack 5 • Defence 4", "Attack 5 Defence 4"),
+        *("Attack 5\tDefence 4", "Attack: 5 Defence: 4", "Attack (5) Defence (4)"),
+        "Attack 5, Defence: 4",
+    ],
+)
+def test_several_on_a_line(line):
+    assert values(read(f"Guard\n{line}", DICEX)[0].traits) == [("Attack", 5), ("Defence", 4)]
+
+
+def test_a_number_inside_a_name_splits_nothing():
+    [ada] = read("Ada\nServed 3 years at sea 4\nLevel 2 Wizard (6)\nTall (2): very, about 7")
+    assert values(ada.traits) == [("Served 3 years at sea", 4), ("Level 2 Wizard", 6), ("Tall", 2)]
+
+
+@pytest.mark.parametrize("above", ["Pat — Today at 8:14 PM", "Here's my character for Friday!"])
+def test_talk_above_the_name_goes_to_the_notes(above):
+    [wren] = read(f"{above}\nWren\n*Reformed burglar*\nNimble 4")
+    assert (wren.name, wren.concept, wren.notes) == ("Wren", "Reformed burglar", above)
+
+
+def test_labels_that_are_no_traits():
+    text = ">>> **Wren**\nPlayer: Pat\nAge: 27\nConcept: Burglar\nNimble 4\n⚠️ **Flaw:** Greedy\n"
+    [wren] = read(f"{text}✨ Karma: 3\nHP: 5\n\nBackstory\nBorn in the year 4")
+    assert (wren.name, wren.concept, wren.trouble.name) == ("Wren", "Burglar", "Greedy")
+    assert values(wren.traits) == [("Nimble", 4)]
+    assert [(pool.name, pool.balance) for pool in wren.pools] == [("Karma", 3), ("HP", 5)]
+    assert wren.notes == "Player: Pat\nAge: 27\nBackstory\nBorn in the year 4"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Wren**\nNimble 4\nTrouble: Greedy\n**Anselm**\nTough 2",
+        "Wren\nNimble 4\nTrouble:\n\nAnselm\nTough 2",
+        "Wren: Nimble 4, Sly 3\nAnselm: Tough 2, Loud 3",
+    ],
+)
+def test_where_the_next_character_starts(text):
+    found = [(sheet.name, sheet.traits[0].name) for sheet in read(text)]
+    assert found == [("Wren", "Nimble"), ("Anselm", "Tough")]
+
+
+@pytest.mark.parametrize("heading", ["Notes:", "Gear:"])
+def test_a_list_among_the_notes_is_kept_whole(heading):
+    [wren] = read(f"Wren\nNimble 4\n{heading}\nOwes money\nKarma 3, Rope 2")
+    assert wren.notes.endswith("Owes money\nKarma 3, Rope 2")
