@@ -72,6 +72,12 @@ def link(scope, name):
     return scope.get_by_role("link", name=name, exact=True)
 
 
+def follow(target):
+    """Use a link or a button that leads to another page, and wait for that page's scripts."""
+    with target.page.expect_navigation():
+        target.click()
+
+
 def cards(page, text=None):
     return page.get_by_role("log").locator("article", has_text=text)
 

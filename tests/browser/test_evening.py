@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, expect_live, link, look, picture, unfold
+from tests.browser.chromium import button, cards, expect_live, follow, link, look, picture, unfold
 from tests.servers import PASSWORD
 
 CAST = """Wren
@@ -37,47 +37,48 @@ def sign_up(page, username, name):
     page.get_by_label("Name at the table").fill(name)
     for field in page.get_by_label("Password").all():
         field.fill(PASSWORD)
-    page.keyboard.press("Enter")
+    follow(page.locator("main").get_by_role("button"))
 
 
 def prepare(gm, name, system, cast):
-    link(gm, "New campaign").click()
+    follow(link(gm, "New campaign"))
     gm.get_by_label("Name").fill(name)
     gm.get_by_label(system).check()
-    button(gm, "Create campaign").click()
+    follow(button(gm, "Create campaign"))
     look(gm, "empty-table")
-    link(gm, "Paste one").click()
+    follow(link(gm, "Paste one"))
     gm.get_by_label("Stat block").fill(cast)
     expect(gm.locator("#preview h2")).to_have_count(3)
     look(gm, "paste-preview")
-    button(gm, "Save").click()
-    link(gm, "Invite players").click()
+    follow(button(gm, "Save"))
+    follow(link(gm, "Invite players"))
     expect(gm.locator(".qr svg")).to_be_visible()
     invite = gm.get_by_label("Invite link").input_value()
-    link(gm, "GM screen").click()
+    follow(link(gm, "GM screen"))
     return invite
 
 
 def join(phone, invite, name):
     phone.goto(invite)
     phone.get_by_label("Your name").fill(name)
-    button(phone, "Join").tap()
+    follow(button(phone, "Join"))
     return phone
 
 
 def roll_real_dice(phone, name, *faces):
-    rolled = cards(phone).count()
+    latest = phone.locator("[name=last_roll]")
+    before = latest.input_value()
     button(phone, f"Roll {name}").tap()
     for face in faces:
         button(phone, f"Face {face}").tap()
-    expect(cards(phone)).to_have_count(rolled + 1)
+    expect(latest).not_to_have_value(before)
     return phone.locator("#tray")
 
 
 def test_five_by_five(devices, server):
     gm = devices.laptop()
     gm.goto("/")
-    link(gm, "sign up").click()
+    follow(link(gm, "sign up"))
     sign_up(gm, "gail", "Gail")
     invite = prepare(gm, "The Salt Road", "Trait + Skill", CAST)
     pat, olu = arrive(devices, invite)
@@ -92,14 +93,14 @@ def arrive(devices, invite):
     # Join, Claim and Roll are the only taps between the link and the first roll.
     pat = join(devices.phone(), invite, "Pat")
     look(pat, "claiming")
-    button(pat, "Claim Wren").tap()
+    follow(button(pat, "Claim Wren"))
 
     olu = join(devices.phone(), invite, "Olu")
-    link(olu, "Build a character").tap()
+    follow(link(olu, "Build a character"))
     olu.get_by_label("Name", exact=True).fill("李雷🎲")
     olu.get_by_label("Trait name").first.fill("Stubborn")
     olu.get_by_label("Trouble Trait").fill("Owes everyone money")
-    button(olu, "Create character").tap()
+    follow(button(olu, "Create character"))
     return pat, olu
 
 
@@ -165,17 +166,17 @@ def sleep_through_a_restart(server, gm, pat):
 
 
 def grow(gm, pat):
-    link(pat, "Advance").tap()
-    button(pat, "Raise Lockpicking for 3").tap()
+    follow(link(pat, "Advance"))
+    follow(button(pat, "Raise Lockpicking for 3"))
     expect(gm.locator("#changes")).to_contain_text("Lockpicking from 2 to 3")
-    link(pat, "Print").tap()
+    follow(link(pat, "Print"))
     expect(pat.get_by_role("row", name="Lockpicking")).to_contain_text("3")
-    link(pat, "Back").tap()
+    follow(link(pat, "Back"))
 
 
 def look_back(gm, olu):
-    link(gm, "Log").click()
-    link(gm, "Recap").click()
+    follow(link(gm, "Log"))
+    follow(link(gm, "Recap"))
     expect(gm.get_by_text("Left out:")).to_have_text("Left out: Brother Anselm")
     lines = unfold(gm, "Line by line for Wren").locator(".amount b")
     expect(lines).to_have_text(["−3", "−2", "+1", "+5"])
@@ -185,8 +186,8 @@ def look_back(gm, olu):
     recap = Path(saving.value.path()).read_text()
     assert "Wren: 4 rolls (1 critical, 1 fumble, 1 Karma rescue)" in recap
 
-    link(olu, "Log").tap()
-    link(olu, "Recap").tap()
+    follow(link(olu, "Log"))
+    follow(link(olu, "Recap"))
     expect(olu.get_by_text("Line by line")).to_have_text("Line by line for 李雷🎲")
 
 
@@ -195,16 +196,16 @@ def correct_in_the_admin(devices, server, pat):
     admin.goto(re.findall(r"/setup/\S+", server.log.read_text())[-1])
     look(admin, "first-admin")
     sign_up(admin, "ada", "Ada")
-    link(admin, "Account").click()
-    admin.get_by_role("link", name="Django admin").click()
-    admin.get_by_role("rowheader").get_by_role("link", name="Characters").click()
-    link(admin, "Wren").click()
+    follow(link(admin, "Account"))
+    follow(admin.get_by_role("link", name="Django admin"))
+    follow(admin.get_by_role("rowheader").get_by_role("link", name="Characters"))
+    follow(link(admin, "Wren"))
     admin.locator("[name=rows-0-value]").fill("9")
-    admin.get_by_role("button", name="Save", exact=True).click()
+    follow(admin.get_by_role("button", name="Save", exact=True))
     expect(admin.get_by_text("9 is no Trait level")).to_be_visible()
     picture(admin, "admin")
     admin.locator("[name=rows-0-value]").fill("5")
-    admin.get_by_role("button", name="Save", exact=True).click()
+    follow(admin.get_by_role("button", name="Save", exact=True))
     expect(button(pat, "Roll Nimble 5")).to_contain_text("5 or less")
 
 
@@ -215,21 +216,21 @@ def test_dicex_two_against_one(devices):
     invite = prepare(gm, "The North Gate", "Dicex", FIGHTERS)
     players = {name: join(devices.phone(), invite, name) for name in ("Ilse", "Marlo")}
     for name, phone in players.items():
-        button(phone, f"Claim {name}").tap()
+        follow(button(phone, f"Claim {name}"))
         expect(button(phone, "Roll Attack")).to_be_visible()
         expect_live(phone)
         assert "Gate Guard" not in phone.content()
 
     button(gm, "Put on stage").click()
-    gm.get_by_role("link", name="Roll for Gate Guard").click()
-    link(gm, "Split Defence").click()
+    follow(gm.get_by_role("link", name="Roll for Gate Guard"))
+    follow(link(gm, "Split Defence"))
     gm.get_by_label("Ilse", exact=True).fill("6")
     gm.get_by_label("Marlo", exact=True).fill("7")
     expect(gm.locator("#left")).to_contain_text("more than 12")
     button(gm, "Less against Marlo").click()
     expect(gm.locator(".threat b")).to_have_text(["98.1%", "98.1%"])
     look(gm, "splitting")
-    button(gm, "Save split").click()
+    follow(button(gm, "Save split"))
 
     for name, phone in players.items():
         phone.get_by_label("Or attack").select_option(label="Gate Guard")

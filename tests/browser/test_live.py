@@ -6,7 +6,7 @@ import signal
 from playwright.sync_api import expect
 
 from rolls.feed import LIVE_CARDS
-from tests.browser.chromium import button, cards, expect_live, look, unfold
+from tests.browser.chromium import button, cards, expect_live, follow, look, unfold
 from tests.browser.party import opened
 from tests.servers import Server
 
@@ -118,7 +118,7 @@ def test_the_log_is_bounded_and_stays_still_under_a_reader(party):
 def test_a_removed_member_hears_no_more(party):
     gm, pat, olu = party.gm_screen, party.pats_phone, party.olus_phone
     gm.goto(f"{party.path}people/")
-    button(gm, "Remove Olu").click()
+    follow(button(gm, "Remove Olu"))
     expect(olu.locator("#connection")).to_contain_text("no longer yours to see")
     button(pat, "Roll Nimble").tap()
     expect(cards(pat)).to_have_count(1)
@@ -128,11 +128,11 @@ def test_a_removed_member_hears_no_more(party):
 def test_a_login_moves_to_another_device_once(devices, party):
     old, new = party.pats_phone, devices.laptop()
     old.goto("/account/")
-    button(old, "Use another device").tap()
+    follow(button(old, "Use another device"))
     address = old.get_by_label("Sign-in link").input_value()
     look(old, "device-link")
     new.goto(address)
-    button(new, "Sign in as Pat").click()
+    follow(button(new, "Sign in as Pat"))
     expect(new.get_by_role("link", name="Play Wren")).to_be_visible()
     old.goto(address)
     expect(old.get_by_role("heading")).to_have_text("This link has expired")

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import cards, link, unfold
+from tests.browser.chromium import cards, follow, link, unfold
 
 
 def test_filters_live_in_the_address_and_survive_going_back(devices, party):
@@ -21,7 +21,7 @@ def test_filters_live_in_the_address_and_survive_going_back(devices, party):
     unfold(page, "Filters").get_by_label("Outcome").select_option("failure")
     expect(page).to_have_url(re.compile(r"log/\?q=[%\w]+&outcome=failure$"))
 
-    cards(page).get_by_role("link").click()
+    follow(cards(page).get_by_role("link"))
     expect(page.get_by_role("heading", name="Its story")).to_be_visible()
     page.go_back()
     expect(cards(page)).to_have_count(1)
@@ -36,7 +36,7 @@ def test_times_are_the_viewers_own(devices, party):
     time = datetime.fromisoformat(party.pat.roll(party.wren)["time"])
     page = devices.phone(party.pat, timezone_id="Asia/Kathmandu")
     page.goto("/")
-    link(page, "Play Wren").tap()
+    follow(link(page, "Play Wren"))
     local = time.astimezone(ZoneInfo("Asia/Kathmandu"))
     expect(cards(page).locator("time")).to_contain_text(f"{local:%H:%M}")
 

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import WIFI_NAME, button, cards, expect_live, link, look, unfold
-from tests.browser.party import Party
-from tests.servers import Server
+from tests.browser.chromium import WIFI_NAME, button, cards, expect_live, follow, link, look, unfold
+from tests.browser.party import Party, opened
+from tests.servers import Server, eventually
 
 
 def roll_until_karma_can_help(page):
@@ -25,7 +25,7 @@ def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path
         page = devices.phone(base_url=f"http://{WIFI_NAME}:{server.port}")
         page.goto("/")
         assert not page.evaluate("isSecureContext")
-        button(page, "Try the demo").tap()
+        follow(button(page, "Try the demo"))
         expect_live(page)
         karma = page.locator(".balance", has_text="Karma").locator("b")
         expect(karma).to_have_text("5")
@@ -42,7 +42,7 @@ def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path
         expect(page.locator("#tray")).to_contain_text(story)
         expect(cards(page).first).to_contain_text(story)
 
-        link(page, "Log").tap()
+        follow(link(page, "Log"))
         expect(cards(page).first).to_contain_text(re.compile(f"{label}.*Success.*{story}", re.S))
 
 
@@ -65,25 +65,29 @@ def test_buttons_follow_the_choices_which_reset_after_a_roll(party):
     expect(page.locator("#terms")).to_contain_text("Private")
 
 
-@pytest.mark.parametrize("gap", [0, 200])
-def test_a_double_tap_rolls_once_and_spends_once(party, gap):
-    page = party.pats_phone
+@pytest.mark.parametrize("answered_between", [False, True])
+def test_a_double_tap_rolls_once_and_spends_once(devices, party, answered_between):
+    page = devices.phone(party.pat)
+    page.clock.install(time=0)
+    opened(page, party.sheet_path)
+    # With the clock stopped, two taps are as close together on a slow machine as on a fast one.
+    page.clock.pause_at(600)
 
-    def tap_twice(target):
-        target.click(trial=True)
-        box = target.bounding_box()
-        # The right-hand end of Spend is where Undo appears.
-        for _ in range(2):
-            page.touchscreen.tap(box["x"] + box["width"] - 8, box["y"] + 8)
-            page.wait_for_timeout(gap)
+    def tap_twice(answer, *targets):
+        for target in targets:
+            target.tap(force=True)
+            if answered_between:
+                expect(answer).to_be_visible()
+        expect(answer).to_be_visible()
+        page.clock.run_for(1000)
 
-    tap_twice(button(page, "Roll Nimble"))
-    expect(cards(page)).to_have_count(1)
+    nimble, offer = button(page, "Roll Nimble"), page.locator(".offer button")
+    tap_twice(cards(page), nimble, nimble)
     party.pat.roll(party.wren, faces=[2, 3])
     before = party.karma()
     expect(cards(page)).to_have_count(2)
-    tap_twice(button(page, "Spend 2 Karma"))
-    button(page, "Undo").click(trial=True)
+    # Undo takes the place of Spend, under the same thumb.
+    tap_twice(button(page, "Undo"), offer, offer)
     assert (len(party.rolls()), party.karma()) == (2, before - 2)
 
 
@@ -128,11 +132,11 @@ def test_real_dice_offer_only_the_faces_of_a_d3(devices):
 
 def test_the_editor_adds_moves_renames_and_removes(party):
     page = party.pats_phone
-    link(page, "Edit").tap()
+    follow(link(page, "Edit"))
     traits = page.get_by_role("group", name="Traits", exact=True)
     button(traits, "Add a Trait").tap()
     page.keyboard.type("nimble")
-    button(page, "Save sheet").tap()
+    follow(button(page, "Save sheet"))
     expect(traits.get_by_role("listitem").nth(2)).to_contain_text("on this list already")
     look(page, "editor-refused")
 
@@ -143,7 +147,7 @@ def test_the_editor_adds_moves_renames_and_removes(party):
         button(traits, "Move up").tap()
     rows.nth(2).get_by_label("More for this row").tap()
     button(rows.nth(2), "Remove").tap()
-    button(page, "Save sheet").tap()
+    follow(button(page, "Save sheet"))
     names = page.locator(".roll-buttons .name")
     expect(names).to_contain_text(["Жанна's <b>wit</b> 1", "Nimble 4", "Unskilled", "Trouble"])
     expect(names).to_have_count(4)
@@ -185,7 +189,7 @@ def test_a_roll_that_arrives_without_its_reply_withdraws_the_warning(party):
     page.get_by_placeholder("Label").fill("Only once")
     button(page, "Roll Nimble").tap()
     expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
-    held[0].continue_()
+    eventually(lambda: page.wait_for_timeout(20) or held)[0].continue_()
     expect(page.locator("#tray")).to_contain_text("Only once")
     expect(page.get_by_role("alert")).to_be_empty()
     expect(page.get_by_placeholder("Label")).to_be_empty()
@@ -199,7 +203,7 @@ def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
         unfold(page, "Plain dice").get_by_label("Dice").fill("d20")
         button(page, "Roll these dice").tap()
         expect(cards(page, "private")).to_have_count(rolled)
-        link(page, "Log").tap()
+        follow(link(page, "Log"))
         expect(page.get_by_role("heading", name="Campaign log")).to_be_visible()
         page.go_back()
 
