@@ -55,6 +55,10 @@ class Feed:
         seen = [card for card in self.cards if card.faces is not None and card.position in steps]
         return 0 < len(seen) == len(steps)
 
+    @property
+    def may_have_moved_points(self) -> bool:
+        return not self.only_new_rolls or any(any(card.earned or ()) for card in self.cards)
+
     @cached_property
     def cards(self) -> list[Card]:
         return self.viewer.cards(self.rolls)

@@ -80,11 +80,6 @@ class Screen(Table):
         return super().visible().filter(retired=False).prefetch_related("rows", pools)
 
     @property
-    def cast_changed(self) -> bool:
-        earned = any(roll.karma_earned or roll.advancement_earned for roll in self.feed.rolls)
-        return earned or not self.feed.only_new_rolls
-
-    @property
     def pool_names(self) -> list[str]:
         names = [pool.name for character in self.party for pool in character.pools.all()]
         return list(dict.fromkeys(names))
