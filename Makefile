@@ -7,6 +7,7 @@ PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
 .PHONY: run test test-postgresql test-wheel check bench pins
+.DELETE_ON_ERROR:
 
 run: .venv/run-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)

@@ -1,7 +1,9 @@
 """Every route, as each kind of visitor. A route with no entry here fails."""
 
+from unittest.mock import Mock
+
 import pytest
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.urls import URLResolver, get_resolver, reverse
 
@@ -137,3 +139,20 @@ def test_no_migration_of_characters_depends_on_rolls():
     assert {app for migration in ours for app, _ in migration.dependencies} - {"characters"} == {
         "auth"
     }
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "words"),
+    [(ZeroDivisionError, 500, "Something broke"), (OperationalError, 503, "its database")],
+)
+def test_a_failure_is_told_in_the_callers_shape(table, monkeypatch, error, status, words):
+    monkeypatch.setattr("rolls.views.table.Feed", Mock(side_effect=error))
+    table.gm.client.raise_request_exception = False
+    page = table.gm.get("table", table.campaign)
+    line = table.gm.get("table", table.campaign, headers={"HX-Request": "true"})
+    for reply, is_page in ((page, True), (line, False)):
+        assert (reply.status_code, words in reply.text, "<h1>" in reply.text) == (
+            status,
+            True,
+            is_page,
+        )

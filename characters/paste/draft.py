@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from characters.paste.lines import Entry
-from characters.sheet import Sheet, points_name, sheet_problems
+from characters.sheet import MOST_ROWS, Sheet, points_name, sheet_problems
 from characters.systems import System
 from characters.text import fold
 
@@ -38,7 +38,8 @@ class Draft:
         return any(self.lists.values()) or "trouble" in self.fields
 
     def holds(self, section: str, name: str) -> bool:
-        return any(fold(row["name"]) == fold(name) for row in self.lists[section])
+        # A longer list is refused in the end, and searching all of it for each line is slow.
+        return fold(name) in (fold(row["name"]) for row in self.lists[section][:MOST_ROWS])
 
     def put(self, number: int, name: str, value: Any) -> None:
         self.fields[name] = value

@@ -10,13 +10,13 @@ _BULLET = re.compile(r"(?:[-+•·●○◦▪■‣⁃∙–—]\s*|\*\s*(?!\*)
 _EMPHASIS = re.compile(
     r"(\*\*\*|\*\*|__)(.+?)\1|(?<!\S)([*_`])([^\s*_`](?:[^*_`]*[^\s*_`])?)\3(?!\w)"
 )
-_BANNER = re.compile(r"[-=~—─═]{2,}\s*(.+?)\s*[-=~—─═]{2,}|\[([^\]]+)\]")
-_LEADER = re.compile(r"\s*[.…_]{3,}\s*(?=\d+$)")
+_ORNAMENTS = "-=~—─═"
+_LEADER = re.compile(r"(?<![.…_])[.…_]{3,} ?(?=\d+$)")
 _LISTS = ("trait", "skill", "stat", "attribute")
 
 
 def is_heading(text: str) -> bool:
-    return bool(re.fullmatch(r"#{1,6} .+|\*\*[^*]+\*\*|\[b\].+\[/b\]|==+.+==+", text, re.I))
+    return bool(re.fullmatch(r"#{1,6} .+|\*\*[^*]+\*\*|\[b\].+\[/b\]|==.+==", text, re.I))
 
 
 def unstyled(text: str) -> str:
@@ -24,11 +24,13 @@ def unstyled(text: str) -> str:
     # Twice, for bold inside an underline.
     for _ in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
-    if banner := _BANNER.fullmatch(text):
-        text = banner[1] or banner[2]
+    if not (text[:2] + text[-2:]).strip(_ORNAMENTS):
+        text = text.strip(f"{_ORNAMENTS} ")
+    if bracketed := re.fullmatch(r"\[([^\]]+)\]", text):
+        text = bracketed[1]
     if len(text) > 1 and text[0] == text[-1] == "|":
         text = _table_row([cell.strip() for cell in text.strip("|").split("|")])
-    return _LEADER.sub(" ", text)
+    return " ".join(_LEADER.sub(" ", text).split())
 
 
 def _table_row(cells: list[str]) -> str:

@@ -86,3 +86,16 @@ def test_where_the_next_character_starts(text):
 def test_a_list_among_the_notes_is_kept_whole(heading):
     [wren] = read(f"Wren\nNimble 4\n{heading}\nOwes money\nKarma 3, Rope 2")
     assert wren.notes.endswith("Owes money\nKarma 3, Rope 2")
+
+
+@pytest.mark.parametrize("sign", "=.*_-|[")
+def test_long_ornaments_are_kept_as_notes(sign):
+    paste = read_paste(
+        DICEX, "Guard\nWits 2\n\nNotes:\n" + f"{sign * 300} xyz {sign * 300}!\n" * 12
+    )
+    assert paste.checked_sheets()[0].notes.count("xyz") == 12
+
+
+def test_too_many_rows_are_refused():
+    paste = read_paste(DICEX, "Guard\n" + "".join(f"s{n} 1\n" for n in range(5000)))
+    assert "at most 40 items" in paste.problems[0]
