@@ -158,3 +158,12 @@ def test_fumble_rulings(table):
     ]
     with pytest.raises(Refused):
         rule_fumble(table.gm.member, table.roll(2, 3), True)
+
+
+@pytest.mark.parametrize(
+    ("setting", "gains"), [("both", (1, 1)), ("karma", (1, 0)), ("advancement", (0, 1))]
+)
+def test_doubles_earn_what_the_campaign_says(table, setting, gains):
+    table.configure(doubles_earn=setting)
+    table.roll(3, 3)
+    assert (table.balance() - 5, table.balance("Advancement")) == gains

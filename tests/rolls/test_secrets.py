@@ -174,3 +174,12 @@ def test_the_roller_of_a_private_roll_still_sees_it_after_a_hand_over(table):
     roll = table.roll(2, 3, visibility="private", label="The plot")
     table.gm.post("hand-over", table.hero, member=table.other.member.pk)
     assert "The plot" in table.player.reads("roll", roll)
+
+
+def test_a_roll_made_off_stage_is_never_found_by_its_npc(table):
+    table.roll(2, 3, who=table.npc)
+    set_on_stage(table.gm.member, table.npc, True)
+    for query in ("q=ogre", f"character={table.npc.pk}"):
+        path = f"/campaigns/{table.campaign.pk}/rolls?{query}"
+        found = [person.api("GET", path).json()["items"] for person in (table.gm, table.player)]
+        assert list(map(len, found)) == [1, 0]
