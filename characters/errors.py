@@ -5,6 +5,8 @@ class Refused(Exception):
     """The rules or the state of play forbid this move."""
 
     status = 409
+    # The form field that it is about, if any.
+    field = ""
 
 
 class BadInput(Refused):

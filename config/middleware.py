@@ -41,7 +41,12 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return failure(request, error.status, str(error)) if isinstance(error, Refused) else None
+        if not isinstance(error, Refused):
+            return None
+        response = failure(request, error.status, str(error))
+        if error.field:
+            response["Fivefold-Field"] = error.field
+        return response
 
     def renew_login(self, request: HttpRequest) -> None:
         # Once a day, where SESSION_SAVE_EVERY_REQUEST would add a write to every request.

@@ -36,5 +36,7 @@ def first_error(form: forms.BaseForm) -> str:
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     """The data of a small htmx form, which stays on the page as typed if it is refused."""
     if not form.is_valid():
-        raise BadInput(first_error(form))
+        refusal = BadInput(first_error(form))
+        refusal.field = next(iter(form.errors), "")
+        raise refusal
     return form.cleaned_data

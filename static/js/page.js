@@ -32,6 +32,19 @@ function complain(text, signedOut = false) {
   problem.append(close);
 }
 
+function complainBeside(field, text) {
+  const message = document.createElement("p");
+  Object.assign(message, { className: "errorlist", role: "alert", textContent: text });
+  field.after(message);
+  field.ariaInvalid = "true";
+  field.focus();
+  const withdraw = () => {
+    message.remove();
+    field.ariaInvalid = null;
+  };
+  field.form.addEventListener("htmx:beforeRequest", withdraw, { once: true });
+}
+
 const isQuiet = (event) => event.detail.requestConfig?.elt.matches("[data-quiet]");
 
 on("htmx:configRequest", ({ detail }) => {
@@ -49,7 +62,10 @@ on("htmx:afterRequest", (event) => {
   if (xhr.status >= 400) {
     // Anything but plain text came from a proxy, and is not fit to show.
     const ours = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    complain(ours ? xhr.responseText : NO_ANSWER, xhr.status === 401);
+    const name = xhr.getResponseHeader("Fivefold-Field");
+    const field = requestConfig.elt.querySelector(`[data-once] [name="${name}"]:not([type=checkbox])`);
+    if (field) complainBeside(field, xhr.responseText);
+    else complain(ours ? xhr.responseText : NO_ANSWER, xhr.status === 401);
   } else if (successful) {
     document.querySelector("#problem").replaceChildren();
     if (requestConfig.elt.matches("[data-once]")) startAfresh(requestConfig);

@@ -28,6 +28,7 @@ def printed(page, name):
     for paper in ("A4", "Letter"):
         pdf = page.pdf(format=paper)
         if folder := os.environ.get("SCREENSHOTS"):
+            Path(folder).mkdir(exist_ok=True)
             Path(folder, f"{name}-{paper}.pdf").write_bytes(pdf)
         [sheet] = PdfReader(io.BytesIO(pdf)).pages
         yield " ".join(sheet.extract_text().split())

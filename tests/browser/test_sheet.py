@@ -33,7 +33,8 @@ def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path
 
         spend, label = roll_until_karma_can_help(page)
         expect(spend).to_be_in_viewport(ratio=1)
-        assert button(page, "Roll Learned").bounding_box() == place
+        # A pressed button sinks by a pixel.
+        assert button(page, "Roll Learned").bounding_box() == pytest.approx(place, abs=1)
         look(page, "demo-failure")
         before, price = int(karma.inner_text()), int(spend.inner_text().split()[1])
         spend.tap()
@@ -221,3 +222,18 @@ def test_a_difficulty_and_a_defender_replace_each_other(devices):
     expect(cards(page)).to_contain_text("Ilse attacks Marlo")
     expect(defender).to_have_value("")
     expect(button(page, "Roll Attack")).not_to_contain_text("%")
+
+
+def test_bad_dice_get_a_message_beside_the_field(party):
+    page = party.pats_phone
+    fold = unfold(page, "Plain dice")
+    fold.get_by_label("Dice").fill("101d6")
+    fold.get_by_label("Label").fill("Avalanche")
+    button(fold, "Roll these dice").tap()
+    expect(fold.get_by_role("alert")).to_contain_text("up to 100 dice")
+    expect(fold.get_by_label("Dice")).to_be_focused()
+    look(page, "bad-dice")
+    fold.get_by_label("Dice").fill("10 D6 + 1")
+    button(fold, "Roll these dice").tap()
+    expect(cards(page, "Avalanche")).to_contain_text("10D6+1")
+    expect(fold.get_by_role("alert")).to_have_count(0)
