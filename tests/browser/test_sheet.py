@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import WIFI_NAME, button, cards, expect_live, follow, link, look, unfold
 from tests.browser.party import Party, opened
-from tests.servers import Server, eventually
+from tests.servers import Server
 
 
 def roll_until_karma_can_help(page):
@@ -184,13 +184,13 @@ def test_by_keyboard_alone_with_focus_kept(devices, party):
 
 
 def test_a_roll_that_arrives_without_its_reply_withdraws_the_warning(party):
-    page, held = party.pats_phone, []
-    page.route("**/feed/*", lambda route: held.append(route), times=1)
+    page = party.pats_phone
+    page.route("**/feed/*", lambda route: route.abort())
     page.route("**/roll/", lambda route: (route.fetch(), route.abort()), times=1)
     page.get_by_placeholder("Label").fill("Only once")
     button(page, "Roll Nimble").tap()
     expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
-    eventually(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+    page.unroute("**/feed/*")
     expect(page.locator("#tray")).to_contain_text("Only once")
     expect(page.get_by_role("alert")).to_be_empty()
     expect(page.get_by_placeholder("Label")).to_be_empty()
