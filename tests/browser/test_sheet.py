@@ -13,11 +13,17 @@ from tests.servers import Server
 def roll_until_karma_can_help(page):
     for tries in range(1, 80):
         page.get_by_label("Label").first.fill(f"Try {tries}")
+        # Playwright scrolls about if it has to wait for a button, which a thumb does not.
+        expect(button(page, "Roll Learned")).to_be_enabled()
         button(page, "Roll Learned").tap()
         expect(page.locator("#tray")).to_contain_text(f"Try {tries}")
         if (spend := page.get_by_role("button", name=re.compile(r"^Spend \d+ Karma to"))).count():
             return spend, f"Try {tries}"
     pytest.fail("No failure that Karma could buy back")
+
+
+def place_on_page(target):
+    return target.evaluate("element => [element.offsetLeft, element.offsetTop]")
 
 
 def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path):
@@ -29,12 +35,11 @@ def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path
         expect_live(page)
         karma = page.locator(".balance", has_text="Karma").locator("b")
         expect(karma).to_have_text("5")
-        place = button(page, "Roll Learned").bounding_box()
+        place = place_on_page(button(page, "Roll Learned"))
 
         spend, label = roll_until_karma_can_help(page)
         expect(spend).to_be_in_viewport(ratio=1)
-        # A pressed button sinks by a pixel.
-        assert button(page, "Roll Learned").bounding_box() == pytest.approx(place, abs=1)
+        assert place_on_page(button(page, "Roll Learned")) == place
         look(page, "demo-failure")
         before, price = int(karma.inner_text()), int(spend.inner_text().split()[1])
         spend.tap()
