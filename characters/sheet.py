@@ -142,17 +142,18 @@ def pool_problems(system: System, pools: Sequence[PoolRow]) -> Iterator[Problem]
 
 def points_name(system: System, name: str) -> str | None:
     """Karma or Advancement, if this is a way to write one and the system has it."""
-    plain = fold(name).removesuffix(" points").removesuffix(" point")
-    found = {"karma": KARMA, "advancement": ADVANCEMENT}.get(plain)
+    found = {"karma": KARMA, "advancement": ADVANCEMENT}.get(_pool_key(name))
     return found if found in system.points else None
+
+
+def _pool_key(name: str) -> str:
+    return fold(name).removesuffix(" points").removesuffix(" point")
 
 
 def _repeats(section: str, rows: Sequence[Row | PoolRow]) -> Iterator[Problem]:
     seen = set()
     for index, row in enumerate(rows):
-        key = fold(row.name)
-        if isinstance(row, PoolRow):
-            key = key.removesuffix(" points").removesuffix(" point")
+        key = _pool_key(row.name) if isinstance(row, PoolRow) else fold(row.name)
         if key in seen:
             yield Problem(section, index, "name", f"{row.name} is on this list already.")
         seen.add(key)

@@ -93,9 +93,8 @@ class Play:
 
     @property
     def pools_changed(self) -> bool:
-        if not (self.is_touched and self.feed.may_have_moved_points):
-            return self.sheet_changed
-        return self.sheet_changed or any(self.feed.changed(pool.revision) for pool in self.pools)
+        pools = self.pools if self.is_touched and self.feed.may_have_moved_points else []
+        return self.sheet_changed or any(self.feed.changed(pool.revision) for pool in pools)
 
     @property
     def buttons_key(self) -> str:

@@ -9,7 +9,8 @@ import subprocess
 import httpx
 import pytest
 
-from tests.servers import ROOT, Server, Visitor, eventually, free_port
+from tests.hosting.test_docs import example
+from tests.servers import Server, Visitor, eventually, free_port
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
@@ -25,7 +26,7 @@ def proxied(tmp_path):
 
     url = f"https://localhost:{port}"
     with Server(tmp_path, FIVEFOLD_PUBLIC_URL=url) as server:
-        site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)[1]
+        site = example("hosting.md", "nginx")
         site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace(
             ":8000", f":{server.port}"
         )
