@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from characters import points
-from characters.access import require_control
 from characters.errors import BadInput, Refused
 from characters.history import recording_edit
 from characters.models import Character, Membership
 from characters.sheet import MOST_ROWS, Row, Sheet
 from characters.systems import ADVANCEMENT, Scale, System
 from characters.text import fold
-from characters.writes import writing
+from characters.writes import Write, reread, writing
 
 
 @dataclass(frozen=True)
@@ -40,21 +39,28 @@ def advances(system: System, sheet: Sheet) -> list[Advance]:
 
 def buy_advance(member: Membership, character: Character, kind: str, name: str, value: int) -> None:
     """The buyer names the value they expect, so that a double tap cannot buy two steps."""
-    require_control(member, character)
     source = "(Bought with Advancement Points.)"
-    with writing(member) as write, recording_edit(write, character, source) as sheet:
-        on_offer = [step for step in advances(write.campaign.game, sheet) if step.kind == kind]
-        if not on_offer:
-            raise BadInput("There is no such list on this sheet.")
-        row = next((row for row in sheet.lists[kind] if fold(row.name) == fold(name)), None)
-        step = next((step for step in on_offer if (step.row, step.value) == (row, value)), None)
-        if step is None:
-            raise Refused(f"{name} is at {row.value} now." if row else f"There is no {name} now.")
-        if row:
-            character.rows.filter(pk=row.pk or 0).update(value=value)
-        elif len(sheet.lists[kind]) < MOST_ROWS:
-            character.rows.create(kind=kind, name=name, value=value, position=MOST_ROWS)
-        else:
-            raise Refused(f"A list holds up to {MOST_ROWS} rows.")
-        pool = points.built_in(character, ADVANCEMENT)
-        points.post(write, pool, -step.price, points.Kind.SPENT, f"{name} to {value}")
+    with writing(member) as write:
+        reread(write, character)
+        with recording_edit(write, character, source) as sheet:
+            _buy(write, character, sheet, kind, name, value)
+
+
+def _buy(
+    write: Write, character: Character, sheet: Sheet, kind: str, name: str, value: int
+) -> None:
+    on_offer = [step for step in advances(write.campaign.game, sheet) if step.kind == kind]
+    if not on_offer:
+        raise BadInput("There is no such list on this sheet.")
+    row = next((row for row in sheet.lists[kind] if fold(row.name) == fold(name)), None)
+    step = next((step for step in on_offer if (step.row, step.value) == (row, value)), None)
+    if step is None:
+        raise Refused(f"{name} is at {row.value} now." if row else f"There is no {name} now.")
+    if row:
+        character.rows.filter(pk=row.pk or 0).update(value=value)
+    elif len(sheet.lists[kind]) < MOST_ROWS:
+        character.rows.create(kind=kind, name=name, value=value, position=MOST_ROWS)
+    else:
+        raise Refused(f"A list holds up to {MOST_ROWS} rows.")
+    pool = points.built_in(character, ADVANCEMENT)
+    points.post(write, pool, -step.price, points.Kind.SPENT, f"{name} to {value}")

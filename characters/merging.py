@@ -43,7 +43,8 @@ class Merge:
                 taken[name] = getattr(theirs, name)
             elif their_value not in (opened.get(name), our_fields[name]):
                 shown = their_value["name"] if isinstance(their_value, dict) else their_value
-                self.clashes.append(f"{vars(theirs)['name']} now has the {name} “{shown or ''}”.")
+                now = f"no {name}" if shown is None else f"the {name} “{shown}”"
+                self.clashes.append(f"{vars(theirs)['name']} now has {now}.")
         return ours.model_copy(update=taken)
 
     def _list(self, section: str, ours: Sequence[Listed], theirs: Sequence[Listed]) -> list[Listed]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 
-from characters.access import require_control, require_gm
+from characters.access import require_gm
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry, Membership, Pool
 from characters.sheet import MOST_POINTS
-from characters.writes import Write, writing
+from characters.writes import Write, reread, writing
 
 Kind = LedgerEntry.Kind
 MOST_AT_ONCE = 999
@@ -43,10 +43,10 @@ def built_in(character: Character, name: str) -> Pool:
 
 
 def adjust_pool(member: Membership, pool: Pool, amount: int, key: str = "") -> None:
-    require_control(member, pool.character)
     if pool.built_in and not member.is_gm:
         raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
     with writing(member) as write:
+        reread(write, pool.character)
         pool.refresh_from_db()
         if pool.removed:
             raise Refused(f"{pool.name} is no longer on the sheet.")

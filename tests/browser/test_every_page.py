@@ -26,7 +26,7 @@ PAGES = {
         *(f"{{campaign}}{page}" for page in CAMPAIGN.split()),
         "/rolls/{roll}/",
     ],
-    ("five-by-five", "pat"): [f"{{sheet}}{page}" for page in CHARACTER.split()],
+    ("five-by-five", "pat"): ["{campaign}", *(f"{{sheet}}{page}" for page in CHARACTER.split())],
     ("five-by-five", "olu"): ["{campaign}", "{campaign}screen/", "{sheet}"],
     ("dicex", "pat"): ["{sheet}", "{sheet}edit/", "{sheet}defence/"],
     ("dicex", "gm"): ["{campaign}screen/"],

@@ -80,3 +80,11 @@ def test_a_clash_shows_their_text_and_saving_again_replaces_only_that(table):
     kept = {name: about[name].value() for name in ("notes", "revision", "opened")}
     assert save(table.player, table, form, **kept).status_code == 302
     assert stored(table)[:2] == ("Wrenna", "Mine")
+
+
+def test_a_clash_shows_a_stat_of_0(dicex):
+    form = as_opened(dicex.hero)
+    attack, *others = form["traits"]
+    save(dicex.gm, dicex, form, traits=[attack | {"value": 0}, *others])
+    response = save(dicex.player, dicex, form, traits=[attack | {"value": 3}, *others])
+    assert "Attack now has the value “0”" in text_of(response)
