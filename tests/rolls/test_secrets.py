@@ -2,9 +2,12 @@
 
 import re
 from contextlib import suppress
+from urllib.parse import urlencode
 
 import pytest
-from django.db import transaction
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +17,6 @@ from characters.models import Campaign
 from rolls.actions.karma import spend_karma
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
-from rolls.actions.sessions import start_session
 from rolls.discord.messages import next_message
 from rolls.models import RollRequest
 from rolls.orders import Terms
@@ -29,53 +31,57 @@ FILTERS = [
     *({"q": word} for word in ("nimble", "brutal", "plot", "ogre")),
     *({"trait": trait} for trait in ("nimble", "brutal")),
 ]
-# Times, ids, cursors, and the keys and digests that are made from them.
+# Times, cursors, form keys, and the digests that are made from them.
 VARYING = re.compile(
-    r"\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d(:\d\d)?"
-    r'|value="\w{64}"|data-(cursor|digest|position)="\d+"'
+    r'\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d(:\d\d)?|value="\w{64}"|data-(cursor|digest)="\d+"'
 )
 
 
 def everything(table, person, roll, since):
     campaign, hero = table.campaign, table.hero
-    cursor = {"Fivefold-Cursor": str(since)}
-    replies = [
-        *(person.get(route, hero) for route in ("sheet", "ledger", "history", "download")),
-        *(person.get(route, campaign) for route in ("table", "recap", "luck", "recap-markdown")),
-        *(person.get(route, campaign) for route in ("sessions", "log", "log-csv")),
-        person.get("sheet-feed", hero, headers=cursor, visibility="public"),
-        person.get("table-feed", campaign, headers=cursor),
-        person.get("roll", roll),
-        person.api("GET", f"/characters/{hero.pk}"),
-        *(
-            person.api("GET", f"/campaigns/{campaign.pk}/rolls?{name}={value}")
-            for query in FILTERS
-            for name, value in query.items() or [("q", "")]
-        ),
-        *(person.tap(route, roll) for route in ("spend", "undo", "rule", "reveal", "void")),
-    ]
-    texts = [f"{reply.status_code} {reply.getvalue().decode()}" for reply in replies]
-    texts.append(next_message(campaign.pk, 0, 10**6)[0])
-    ids = rf"(rolls/|roll-|when-|\"id\": \"|last_roll\" value=\"){roll.pk}\b"
-    return [re.sub(ids, "", VARYING.sub("", text)) for text in texts]
+    routes = {
+        hero: "sheet ledger history download",
+        campaign: "table recap luck recap-markdown sessions log log-csv",
+        roll: "roll",
+    }
+    replies = {route: person.get(route, of) for of in routes for route in routes[of].split()}
+    for news, cursor in (("afterwards", since), ("since the roll", since - 1)):
+        headers = {"Fivefold-Cursor": str(cursor)}
+        replies[news, "sheet"] = person.get(
+            "sheet-feed", hero, headers=headers, visibility="public"
+        )
+        replies[news, "table"] = person.get("table-feed", campaign, headers=headers)
+    searches = [f"/campaigns/{campaign.pk}/rolls?{urlencode(query)}" for query in FILTERS]
+    replies |= {path: person.api("GET", path) for path in (f"/characters/{hero.pk}", *searches)}
+    replies |= {
+        move: person.tap(move, roll) for move in ("spend", "undo", "rule", "reveal", "void")
+    }
+    texts = {name: f"{r.status_code} {r.getvalue().decode()}" for name, r in replies.items()}
+    texts["discord"] = next_message(campaign.pk, 0, 10**6)[0]
+    return {name: VARYING.sub("", text) for name, text in texts.items()}
 
 
 def as_seen(table, person, make_roll, *afterwards):
     """Play one version of events, look at it, and take it back."""
-    # Whatever is made inside gets a new id each time on PostgreSQL, so these come first.
+    # A login made inside would be taken back too.
     assert person.client and person.token  # noqa: PT018
-    start_session(table.gm.member, "")
+    rewind_ids()
     savepoint = transaction.savepoint()
     roll = make_roll()
     since = Campaign.objects.get(pk=table.campaign.pk).revision
     for action in afterwards:
         with suppress(Refused):
             action(table.gm.member, roll)
-    seen = (
-        everything(table, person, roll, since) + everything(table, person, roll, since - 1)[11:13]
-    )
+    seen = everything(table, person, roll, since)
     transaction.savepoint_rollback(savepoint)
     return seen
+
+
+def rewind_ids():
+    """PostgreSQL does not take ids back with a rollback, and both versions must get the same."""
+    with connection.cursor() as cursor:
+        for sql in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
+            cursor.execute(sql)
 
 
 def rule_it_a_fumble(gm, roll):
@@ -126,9 +132,10 @@ def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
     )
     # A card that is sent again, here or to Discord, says only that the GM did something to it.
     for seen in (first, second):
-        del seen[-3], seen[12], seen[11]
+        del seen["discord"], seen["afterwards", "sheet"], seen["afterwards", "table"]
     assert first == second
-    assert ("Ogre" in "".join(first), "<strong>Success" in "".join(first)) == (on_stage, True)
+    shown = "".join(first.values())
+    assert ("Ogre" in shown, "<strong>Success" in shown) == (on_stage, True)
 
 
 def test_a_hidden_difficulty_and_an_npcs_defence_stay_hidden(db):
