@@ -190,6 +190,7 @@ def duplicate_npc(gm: Membership, npc: Character) -> Character:
     if not npc.npc:
         raise Refused("Only an NPC can be duplicated.")
     with writing(gm) as write:
+        reread(write, npc)
         taken = set(write.campaign.characters.values_list("name", flat=True))
         stem, _, last = npc.name.rpartition(" ")
         stem = (stem if stem and last.isdecimal() else npc.name)[: NAME_LENGTH - 6]

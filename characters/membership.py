@@ -11,7 +11,7 @@ from characters.errors import Refused
 from characters.history import record
 from characters.models import Campaign, Character, Membership, User
 from characters.models.campaigns import new_invite_code
-from characters.writes import Write, writing
+from characters.writes import Write, catch_up, writing
 
 
 @transaction.atomic
@@ -68,7 +68,7 @@ def close_campaign(gm: Membership) -> None:
 
 def claim_character(member: Membership, character: Character) -> None:
     with writing(member) as write:
-        character.refresh_from_db()
+        catch_up(character)
         if character.owner_id == member.user_id:
             return
         if not character.claimable or character.retired:
@@ -82,6 +82,9 @@ def hand_over(gm: Membership, character: Character, member: Membership | None) -
     if character.npc:
         raise Refused("An NPC stays with the GMs.")
     with writing(gm) as write:
+        catch_up(character)
+        if member and not write.campaign.members.filter(pk=member.pk).exists():
+            raise Refused(f"{member.user} has left the campaign.")
         _set_owner(write, character, member.user if member else None, claimable=member is None)
 
 
@@ -96,6 +99,7 @@ def _set_owner(
 def set_on_stage(gm: Membership, npc: Character, on_stage: bool) -> None:
     require_gm(gm)
     with writing(gm):
+        catch_up(npc)
         npc.on_stage = on_stage
         npc.save(update_fields=["on_stage"])
 

@@ -8,7 +8,7 @@ from characters.access import require_gm
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry, Membership, Pool
 from characters.sheet import MOST_POINTS
-from characters.writes import Write, reread, writing
+from characters.writes import Write, catch_up, reread, writing
 
 Kind = LedgerEntry.Kind
 MOST_AT_ONCE = 999
@@ -47,7 +47,7 @@ def adjust_pool(member: Membership, pool: Pool, amount: int, key: str = "") -> N
         raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
     with writing(member) as write:
         reread(write, pool.character)
-        pool.refresh_from_db()
+        catch_up(pool)
         if pool.removed:
             raise Refused(f"{pool.name} is no longer on the sheet.")
         if not write.is_repeat(key, pool.pk, amount):

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import F, Model
 from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
@@ -66,12 +67,17 @@ def writing(member: Membership) -> Iterator[Write]:
         yield Write(member, timezone.now())
 
 
-def reread(write: Write, character: Character) -> None:
-    """Catch a character up with the writes that came first, and check the right to it again."""
+def catch_up(row: Model) -> None:
+    """Read a row again under the lock. A write that came first may have changed or deleted it."""
     try:
-        character.refresh_from_db()
-    except Character.DoesNotExist as error:
+        row.refresh_from_db()
+    except ObjectDoesNotExist as error:
         raise Http404 from error
+
+
+def reread(write: Write, character: Character) -> None:
+    """Catch a character up, and check the right to it again."""
+    catch_up(character)
     character.campaign = write.campaign
     require_control(write.member, character)
 

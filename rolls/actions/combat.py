@@ -8,7 +8,7 @@ from characters.errors import BadInput, Refused
 from characters.history import sheet_of
 from characters.models import Character, Membership
 from characters.sheet import Row
-from characters.writes import reread, writing
+from characters.writes import catch_up, reread, writing
 from rolls.actions.sessions import current_session
 from rolls.models import DefenceShare
 
@@ -52,6 +52,7 @@ def split_defence(member: Membership, defender: Character, shares: Mapping[Chara
         # Opens the session that the split will end with.
         current_session(write)
         for attacker, share in shares.items():
+            catch_up(attacker)
             defender.shares.create(
                 attacker=attacker, share=share, defence_revision=defender.defence_revision
             )

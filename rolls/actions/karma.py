@@ -9,7 +9,7 @@ from characters.access import require_control
 from characters.errors import Refused
 from characters.models import Character, Membership
 from characters.systems import KARMA
-from characters.writes import writing
+from characters.writes import catch_up, writing
 from rolls.actions import events
 from rolls.models import Roll, RollEvent
 
@@ -22,9 +22,9 @@ def offer_holders(character_ids: Iterable[int | None]) -> set[int]:
 
 
 def spend_karma(member: Membership, roll: Roll) -> None:
-    require_control(member, roll.character)
     with writing(member) as write:
-        roll.refresh_from_db()
+        catch_up(roll)
+        require_control(member, roll.character)
         # First, because every later refusal says something about the result.
         if roll.awaits_reveal:
             raise Refused("Karma waits until a blind roll is revealed.")
@@ -44,9 +44,9 @@ def spend_karma(member: Membership, roll: Roll) -> None:
 
 
 def undo_spend(member: Membership, roll: Roll) -> None:
-    require_control(member, roll.character)
     with writing(member) as write:
-        roll.refresh_from_db()
+        catch_up(roll)
+        require_control(member, roll.character)
         if roll.spent:
             _require_latest(roll)
             note = f"Took back the {roll.spent} Karma"

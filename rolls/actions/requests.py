@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from characters.access import require_gm
 from characters.models import Character, Membership
-from characters.writes import writing
+from characters.writes import catch_up, writing
 from rolls.models import RollRequest
 from rolls.orders import Terms
 
@@ -17,6 +17,7 @@ def request_rolls(
         if write.is_repeat(key, [character.pk for character in characters], terms):
             return
         for character in characters:
+            catch_up(character)
             character.requests.create(
                 batch=write.revision,
                 label=terms.label,

@@ -4,7 +4,7 @@ from characters import points
 from characters.access import require_gm
 from characters.errors import Refused
 from characters.models import Membership, Visibility
-from characters.writes import writing
+from characters.writes import catch_up, writing
 from rolls.actions import events
 from rolls.models import Roll, RollEvent, RollRequest
 
@@ -12,7 +12,7 @@ from rolls.models import Roll, RollEvent, RollRequest
 def reveal_roll(gm: Membership, roll: Roll) -> None:
     require_gm(gm)
     with writing(gm) as write:
-        roll.refresh_from_db()
+        catch_up(roll)
         if roll.revealed or roll.visibility == Visibility.PUBLIC:
             return
         entries = events.pay_earnings(write, roll) if roll.awaits_reveal and not roll.voided else []
@@ -23,7 +23,7 @@ def reveal_roll(gm: Membership, roll: Roll) -> None:
 def rule_fumble(gm: Membership, roll: Roll, fumble: bool, note: str = "") -> None:
     require_gm(gm)
     with writing(gm) as write:
-        roll.refresh_from_db()
+        catch_up(roll)
         if not roll.may_fumble or roll.voided:
             raise Refused("This roll cannot be a fumble.")
         if roll.fumble == fumble and note in ("", roll.ruling_note):
@@ -38,7 +38,7 @@ def rule_fumble(gm: Membership, roll: Roll, fumble: bool, note: str = "") -> Non
 def void_roll(gm: Membership, roll: Roll, reason: str = "") -> None:
     require_gm(gm)
     with writing(gm) as write:
-        roll.refresh_from_db()
+        catch_up(roll)
         if roll.voided:
             return
         entries = events.refund(write, roll, "Voided")

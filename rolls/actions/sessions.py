@@ -3,7 +3,7 @@
 from characters.access import require_gm
 from characters.editing import StaleEdit
 from characters.models import Membership
-from characters.writes import Write, writing
+from characters.writes import Write, catch_up, writing
 from rolls.models import DefenceShare, GameSession
 
 
@@ -37,7 +37,7 @@ def edit_session(
 ) -> None:
     require_gm(gm)
     with writing(gm) as write:
-        session.refresh_from_db()
+        catch_up(session)
         if session.revision != revision:
             raise StaleEdit(
                 f"This was edited while you were typing. It is now called “{session}”, "

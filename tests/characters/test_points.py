@@ -1,9 +1,4 @@
-import pytest
-from django.core.exceptions import PermissionDenied
-from django.http import Http404
-
-from characters.advancement import buy_advance
-from characters.models import Character, Pool
+from characters.models import Pool
 from characters.points import adjust_pool, award_points
 from characters.sheet import MOST_POINTS
 from tests.cast import assert_ledgers_balance
@@ -27,16 +22,3 @@ def test_a_full_pool_costs_no_roll(table):
     Pool.objects.filter(name="Karma").update(balance=MOST_POINTS)
     assert table.roll(3, 3).pk
     assert (table.balance(), table.balance("Advancement")) == (MOST_POINTS, 1)
-
-
-@pytest.mark.parametrize(
-    ("meanwhile", "error"),
-    [(lambda row: row.update(owner=None), PermissionDenied), (lambda row: row.delete(), Http404)],
-)
-def test_points_move_only_for_the_character_as_it_is_under_the_lock(table, meanwhile, error):
-    wounds = table.hero.pools.get(name="Wounds")
-    meanwhile(Character.objects.filter(pk=table.hero.pk))
-    with pytest.raises(error):
-        adjust_pool(table.player.member, wounds, 1)
-    with pytest.raises(error):
-        buy_advance(table.player.member, table.hero, "skill", "Cooking", 1)

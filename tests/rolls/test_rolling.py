@@ -1,9 +1,7 @@
 from collections import Counter
 
 import pytest
-from django.core.exceptions import PermissionDenied
 from django.db import connection
-from django.http import Http404
 from django.test.utils import CaptureQueriesContext
 
 from characters.errors import BadInput, Refused, Throttled
@@ -196,20 +194,6 @@ def test_queries_do_not_grow_with_the_log(table):
         return counts
 
     assert queries(10) == queries(10_000)
-
-
-@pytest.mark.parametrize(
-    ("meanwhile", "error"),
-    [
-        (lambda row: row.update(retired=True), Refused),
-        (lambda row: row.update(owner=None), PermissionDenied),
-        (lambda row: row.delete(), Http404),
-    ],
-)
-def test_a_roll_is_decided_on_the_character_as_it_is_under_the_lock(table, meanwhile, error):
-    meanwhile(Character.objects.filter(pk=table.hero.pk))
-    with pytest.raises(error):
-        rolling.roll_test(table.player.member, table.hero, Order(Test.UNSKILLED))
 
 
 def test_plain_dice_sent_again_roll_once_and_say_so(table):

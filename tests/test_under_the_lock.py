@@ -1,0 +1,79 @@
+"""A write is decided on what it finds once it has the lock, not on what its view had loaded."""
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+
+from characters import editing, membership, points
+from characters.advancement import buy_advance
+from characters.errors import Refused
+from characters.models import Character
+from rolls.actions import combat, karma, requests, rolling
+from rolls.orders import Order, Terms
+from rolls.rules.base import Test
+from rolls.rules.dice import parse_dice
+
+D20 = parse_dice("d20")
+BY_PLAYER = {
+    "roll": lambda me, hero, _: rolling.roll_test(me, hero, Order(Test.UNSKILLED)),
+    "dice": lambda me, hero, _: rolling.roll_dice(me, hero, D20, "", "public"),
+    "pool": lambda me, _, wounds: points.adjust_pool(me, wounds, 1),
+    "advance": lambda me, hero, _: buy_advance(me, hero, "skill", "Cooking", 1),
+    "unretire": lambda me, hero, _: editing.unretire(me, hero),
+}
+BY_GM = {
+    "claim": lambda gm, table: membership.claim_character(gm, table.friend),
+    "hand over": lambda gm, table: membership.hand_over(gm, table.friend, None),
+    "stage": lambda gm, table: membership.set_on_stage(gm, table.npc, True),
+    "duplicate": lambda gm, table: editing.duplicate_npc(gm, table.npc),
+    "ask": lambda gm, table: requests.request_rolls(gm, [table.npc], Terms("Duck", 0, 3, "public")),
+    "split": lambda gm, table: combat.split_defence(gm, table.hero, {table.npc: 1}),
+}
+
+
+def row(character):
+    return Character.objects.filter(pk=character.pk)
+
+
+@pytest.mark.parametrize("move", BY_PLAYER)
+@pytest.mark.parametrize(
+    ("meanwhile", "error"),
+    [
+        (lambda hero: hero.update(owner=None), PermissionDenied),
+        (lambda hero: hero.delete(), Http404),
+    ],
+    ids=["handed on", "deleted"],
+)
+def test_a_player_cannot_move_a_character_they_have_just_lost(table, move, meanwhile, error):
+    wounds = table.hero.pools.get(name="Wounds")
+    meanwhile(row(table.hero))
+    with pytest.raises(error):
+        BY_PLAYER[move](table.player.member, table.hero, wounds)
+
+
+@pytest.mark.parametrize("move", BY_GM)
+def test_a_character_just_deleted_is_not_found(dicex, move):
+    (row(dicex.friend) | row(dicex.npc)).delete()
+    with pytest.raises(Http404):
+        BY_GM[move](dicex.gm.member, dicex)
+
+
+def test_a_character_just_retired_does_not_roll(table):
+    row(table.hero).update(retired=True)
+    with pytest.raises(Refused, match="retired"):
+        table.roll()
+
+
+@pytest.mark.parametrize("move", [karma.spend_karma, karma.undo_spend])
+def test_karma_stays_with_a_character_just_handed_on(table, move):
+    roll = table.roll(2, 5)
+    row(table.hero).update(owner=table.other.user)
+    with pytest.raises(PermissionDenied):
+        move(table.player.member, roll)
+
+
+def test_a_character_is_not_handed_to_someone_who_has_just_left(table):
+    membership.remove_member(table.other.member, table.other.member)
+    with pytest.raises(Refused, match="Olu has left"):
+        membership.hand_over(table.gm.member, table.hero, table.other.member)
+    assert row(table.hero).get().owner == table.player.user
