@@ -5,7 +5,8 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from characters.models import Character, Membership, Pool, User
+from characters.models import Campaign, Character, Membership, Pool, User
+from characters.prepared import Prepared, by_id
 
 
 class Request(HttpRequest):
@@ -15,14 +16,17 @@ class Request(HttpRequest):
     htmx: HtmxDetails
 
 
+_campaign_of = Prepared(lambda character: Campaign.objects.filter(characters=character))
+_member = Prepared(lambda campaign, user: Membership.objects.filter(campaign=campaign, user=user))
+
+
 def get_member(user: User, campaign_id: int) -> Membership:
-    return _find_member(user, campaign_id=campaign_id)
+    return _seated(user, by_id(Campaign).get_or_404(campaign_id))
 
 
-def _find_member(user: User, **where: int) -> Membership:
-    members = Membership.objects.select_related("campaign")
-    member = get_object_or_404(members, user_id=user.pk, **where)
-    member.user = user
+def _seated(user: User, campaign: Campaign) -> Membership:
+    member = _member.get_or_404(campaign.pk, user.pk)
+    member.campaign, member.user = campaign, user
     return member
 
 
@@ -34,8 +38,8 @@ def get_gm(user: User, campaign_id: int) -> Membership:
 
 def get_character(user: User, character_id: int) -> tuple[Membership, Character]:
     # The campaign first: a page must hold every change up to the revision that it is given.
-    member = _find_member(user, campaign__characters=character_id)
-    character = get_object_or_404(Character, pk=character_id)
+    member = _seated(user, _campaign_of.get_or_404(character_id))
+    character = by_id(Character).get_or_404(character_id)
     if character.npc and not member.is_gm:
         raise Http404
     character.campaign = member.campaign

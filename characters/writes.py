@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection, transaction
 from django.db.models import F, Model
 from django.dispatch import Signal
@@ -17,6 +16,7 @@ from django.utils import timezone
 
 from characters.access import require_control
 from characters.models import Campaign, Character, Membership
+from characters.prepared import by_id
 
 # Sent after the commit, with `campaign_id` and `revision`.
 campaign_changed = Signal()
@@ -61,7 +61,7 @@ def writing(member: Membership) -> Iterator[Write]:
     with taking_turns(), transaction.atomic():
         if not row.update(revision=F("revision") + 1):
             raise Http404
-        campaign.refresh_from_db()
+        catch_up(campaign)
         news = {"campaign_id": campaign.pk, "revision": campaign.revision}
         transaction.on_commit(lambda: campaign_changed.send(Campaign, **news), robust=True)
         yield Write(member, timezone.now())
@@ -69,10 +69,7 @@ def writing(member: Membership) -> Iterator[Write]:
 
 def catch_up(row: Model) -> None:
     """Read a row again under the lock. A write that came first may have changed or deleted it."""
-    try:
-        row.refresh_from_db()
-    except ObjectDoesNotExist as error:
-        raise Http404 from error
+    vars(row).update(vars(by_id(type(row)).get_or_404(row.pk)))
 
 
 def reread(write: Write, character: Character) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
@@ -160,7 +161,7 @@ class Card:
     def is_hidden_from_table(self) -> bool:
         return self.visibility != Visibility.PUBLIC and not self.revealed
 
-    @property
+    @cached_property
     def when(self) -> str:
         local = timezone.localtime(self.created_at)
         today = local.date() == timezone.localdate()

@@ -1,15 +1,22 @@
 """What a live page fetches: the cards that changed after its cursor."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from characters.models import Membership
+from characters.prepared import Prepared
 from rolls.cards import Card
 from rolls.models import Roll
 from rolls.visibility import Viewer
 
 # A live page keeps this many cards. The log page has the rest.
 LIVE_CARDS = 30
+
+
+@lru_cache(maxsize=512)
+def _changed_rolls(viewer: Viewer) -> Prepared[Roll]:
+    latest = viewer.rolls().order_by("-revision")
+    return Prepared(lambda cursor: latest.filter(revision__gt=cursor)[: LIVE_CARDS + 1])
 
 
 @dataclass
@@ -33,13 +40,12 @@ class Feed:
 
     @cached_property
     def rolls(self) -> list[Roll]:
-        rolls = self.viewer.rolls()
         if self.cursor is not None:
-            changed = rolls.filter(revision__gt=self.cursor).order_by("-revision")[: self.size + 1]
+            changed = _changed_rolls(self.viewer).all(self.cursor)
             if len(changed) <= self.size:
                 news = [roll for roll in changed if self.viewer.is_news(roll, self.cursor)]
                 return sorted(news, key=lambda roll: -roll.position)
-        return list(rolls.order_by("-position")[: self.size])
+        return list(self.viewer.rolls().order_by("-position")[: self.size])
 
     @cached_property
     def only_new_rolls(self) -> bool:

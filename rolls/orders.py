@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 
 from characters.errors import BadInput, Refused
 from characters.models import Campaign, Character, Trait, Visibility
+from characters.prepared import Prepared
 from characters.text import fold
 from rolls.actions import combat
 from rolls.models import RollRequest
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, HouseRules, Rules, Test
+
+_rows = Prepared(lambda character: Trait.objects.filter(character=character))
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def house_rules(campaign: Campaign) -> HouseRules:
 
 
 def chosen_rows(character: Character, order: Order) -> tuple[Trait | None, Trait | None]:
-    rows = list(character.rows.all())
+    rows = _rows.all(character.pk)
     if order.test is Test.STANDARD:
         noun = character.campaign.game.traits.noun
         if not order.trait:

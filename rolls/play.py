@@ -7,6 +7,7 @@ from functools import cached_property
 
 from characters.errors import Refused
 from characters.models import Character, Pool, Trait
+from characters.prepared import Prepared
 from characters.systems import KARMA
 from rolls.actions import combat
 from rolls.cards import Card
@@ -19,6 +20,8 @@ from rolls.rules import RULES
 from rolls.rules.base import Rules, Test
 
 RECENT_LEDGER_LINES = 5
+
+_pools = Prepared(lambda character: Pool.objects.in_use().filter(character=character))
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Play:
 
     @cached_property
     def pools(self) -> list[Pool]:
-        return list(self.character.pools.in_use()) if self.controls else []
+        return _pools.all(self.character.pk) if self.controls else []
 
     @cached_property
     def is_touched(self) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.conf import settings
 from characters.access import require_control, require_gm
 from characters.errors import BadInput, Refused, Throttled
 from characters.models import Character, Membership, Visibility
+from characters.prepared import Prepared
 from characters.writes import Write, reread, writing
 from rolls.actions import events
 from rolls.actions.sessions import current_session
@@ -19,6 +21,8 @@ from rolls.orders import Order, chosen_rows, house_rules, settle_terms
 from rolls.rules import RULES
 from rolls.rules.base import Attempt
 from rolls.rules.dice import Dice
+
+_keyed = Prepared(lambda key: Roll.objects.only("id").filter(key=key))
 
 
 def throw(dice: Dice) -> list[int]:
@@ -112,7 +116,7 @@ def _identity(member: Membership, key: str, character: object, asked: object) ->
 
 
 def _earlier(identity: dict[str, Any]) -> Roll | None:
-    if not identity or not Roll.objects.filter(key=identity["key"]).exists():
+    if not identity or not _keyed.first(identity["key"]):
         return None
     roll = Roll.objects.get(key=identity["key"])
     if roll.fingerprint != identity["fingerprint"]:
@@ -120,11 +124,18 @@ def _earlier(identity: dict[str, Any]) -> Roll | None:
     return roll
 
 
+@cache
+def _nth_roll_since(nth: int) -> Prepared[Roll]:
+    ids = Roll.objects.only("id")
+    return Prepared(
+        lambda user, since: ids.filter(roller=user, created_at__gt=since)[nth - 1 : nth]
+    )
+
+
 def _check_pace(write: Write) -> None:
     limit = settings.ROLLS_PER_MINUTE
     since = write.now - timedelta(minutes=1)
-    recent = Roll.objects.filter(roller=write.member.user_id, created_at__gt=since)
-    if limit and recent.count() >= limit:
+    if limit and _nth_roll_since(limit).first(write.member.user_id, since):
         raise Throttled(f"That is over {limit} rolls in a minute. Wait a moment.")
 
 

@@ -3,19 +3,22 @@
 from characters.access import require_gm
 from characters.editing import StaleEdit
 from characters.models import Membership
+from characters.prepared import Prepared
 from characters.writes import Write, catch_up, writing
 from rolls.models import DefenceShare, GameSession
 
+_latest = Prepared(lambda campaign: GameSession.objects.filter(campaign=campaign)[:1])
+
 
 def current_session(write: Write) -> GameSession:
-    latest = write.campaign.sessions.first()
+    latest = _latest.first(write.campaign.pk)
     return latest if latest and not latest.is_over else _begin(write, latest)
 
 
 def start_session(gm: Membership, name: str) -> GameSession:
     require_gm(gm)
     with writing(gm) as write:
-        session = _begin(write, write.campaign.sessions.first(), name)
+        session = _begin(write, _latest.first(write.campaign.pk), name)
         session.name, session.revision = name or session.name, write.revision
         session.save()
         return session
