@@ -32,7 +32,8 @@ def kept_path(name: str, suffix: str = "") -> Path:
 
 
 def write_backup(target: Path) -> None:
-    if not database_path().exists():
+    # Any command that looks for a user in the wrong folder leaves an empty database there.
+    if not (database_path().exists() and connection.introspection.table_names()):
         raise CommandError(f"There is no installation in {settings.DATA_DIR} to back up.")
     if target.exists() and target.stat().st_size and not _is_backup(target):
         raise CommandError(f"{target} exists and is not a backup, so it was left alone.")
@@ -44,6 +45,10 @@ def write_backup(target: Path) -> None:
             closing(sqlite3.connect(copy)) as out,
         ):
             live.backup(out)
+        try:
+            _checked_migrations(copy)
+        except sqlite3.Error as e:
+            raise CommandError(f"The database is damaged ({e}), so nothing was written.") from e
         archive.touch(mode=0o600)
         with ZipFile(archive, "w", ZIP_DEFLATED) as zipped:
             zipped.writestr("manifest.json", json.dumps(MANIFEST))
@@ -82,10 +87,7 @@ def _unpack(source: Path, folder: Path) -> None:
             if json.loads(zipped.read("manifest.json")) != MANIFEST:
                 raise CommandError(f"{source} is from a newer Fivefold. Nothing was changed.")
             zipped.extractall(folder, [DATABASE, KEY])
-        with closing(sqlite3.connect(folder / DATABASE)) as copy:
-            if (verdict := copy.execute("PRAGMA integrity_check").fetchone()[0]) != "ok":
-                raise sqlite3.DatabaseError(verdict)
-            applied = set(copy.execute("SELECT app, name FROM django_migrations"))
+        applied = _checked_migrations(folder / DATABASE)
     except (
         BadZipFile,
         KeyError,
@@ -98,6 +100,13 @@ def _unpack(source: Path, folder: Path) -> None:
         raise CommandError(f"{source} is damaged or no backup ({e}). Nothing was changed.") from e
     if applied - MigrationLoader(None).disk_migrations.keys():
         raise CommandError(f"{source} is from a newer Fivefold. Nothing was changed.")
+
+
+def _checked_migrations(database: Path) -> set[tuple[str, str]]:
+    with closing(sqlite3.connect(database)) as copy:
+        if (verdict := copy.execute("PRAGMA integrity_check").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        return set(copy.execute("SELECT app, name FROM django_migrations"))
 
 
 def _require_stopped(live: Path) -> None:

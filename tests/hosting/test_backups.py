@@ -47,6 +47,20 @@ def test_a_damaged_backup_is_refused_and_a_good_one_keeps_what_it_replaces(sqlit
     assert server.manage("token", "later", FIVEFOLD_DATA_DIR=str(kept)).returncode == 0
 
 
+def test_an_empty_or_damaged_database_never_replaces_a_good_backup(tmp_path):
+    server, good = Server(tmp_path), (ROOT / "tests/files/backup-v1.zip").read_bytes()
+    (target := tmp_path / "good.zip").write_bytes(good)
+    server.manage("token", "gail")
+    assert "no installation" in server.manage("backup", target).stderr
+
+    assert server.manage("restore", target).returncode == 0
+    with next(tmp_path.rglob("fivefold.sqlite3")).open("r+b") as database:
+        database.seek(-40_000, 2)
+        database.write(b"\xff" * 20_000)
+    assert "damaged" in server.manage("backup", target).stderr
+    assert target.read_bytes() == good
+
+
 def test_a_version_1_backup_restores(tmp_path):
     server = Server(tmp_path)
     assert server.manage("restore", ROOT / "tests/files/backup-v1.zip").returncode == 0
