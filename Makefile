@@ -1,5 +1,6 @@
+# Some shells export HOST as the machine's name, which must not open the server to the network.
 HOST = 127.0.0.1
-PORT = 8000
+PORT ?= 8000
 PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes
@@ -9,7 +10,8 @@ COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.1
 .PHONY: run test test-postgresql test-wheel check bench pins
 .DELETE_ON_ERROR:
 
-run: .venv/run-ready
+# The PostgreSQL driver is pinned with the development tools.
+run: .venv/$(if $(DATABASE_URL),dev,run)-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 test: .venv/dev-ready
