@@ -4,9 +4,11 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
+from characters.forms.accounts import AdminSignInForm
 from rolls.api import api_urls
 
 admin.site.site_header = admin.site.site_title = "Fivefold admin"
+admin.site.login_form = AdminSignInForm
 
 
 @login_not_required

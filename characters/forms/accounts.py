@@ -1,8 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import forms as auth_forms
 
+from characters import throttle
 from characters.fields import LineInput
 from characters.models import ApiToken, User
 from characters.text import NAME_LENGTH, fold
@@ -31,6 +33,17 @@ class SignUpForm(auth_forms.BaseUserCreationForm):
         self.fields["password1"].help_text = "At least 8 characters."
         self.fields["password2"].help_text = ""
         self.fields["password2"].label = "Password again"
+
+
+class SignInForm(auth_forms.AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request
+        throttle.SIGN_INS.take(self.request)
+        return super().clean()
+
+
+class AdminSignInForm(SignInForm, AdminAuthenticationForm):
+    pass
 
 
 class NameForm(forms.Form):

@@ -14,7 +14,7 @@ from django.urls import reverse_lazy
 
 from characters import accounts, throttle
 from characters.errors import Gone
-from characters.forms.accounts import SignUpForm
+from characters.forms.accounts import SignInForm, SignUpForm
 from characters.models import User
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -31,13 +31,10 @@ def require_open_signup() -> None:
 
 class SignInView(auth_views.LoginView):
     template_name = "accounts/sign_in.html"
+    form_class = SignInForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(open_signup=settings.OPEN_SIGNUP, **kwargs)
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        throttle.SIGN_INS.take(request)
-        return super().post(request, *args, **kwargs)
 
 
 class ResetPasswordView(auth_views.PasswordResetConfirmView):

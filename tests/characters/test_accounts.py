@@ -142,6 +142,7 @@ def test_closing_sign_up_leaves_invites_open(table, settings):
         (throttle.DEMOS, ["demo"], {}, 302),
         (throttle.WRONG_INVITES, ["join", "guess"], {}, 410),
         (throttle.SIGN_INS, ["login"], {"username": "x", "password": "y"}, 200),
+        (throttle.SIGN_INS, ["admin:login"], {"username": "x", "password": "y"}, 200),
     ],
 )
 def test_throttles(limit, route, data, allowed, rf, wait):
