@@ -31,6 +31,12 @@ class GameSession(models.Model):
         return (self.last_roll_at or self.started_at) + SESSION_GAP
 
     @property
+    def closed_at(self) -> datetime:
+        """When it lapsed or, if that was sooner, when a GM started the next."""
+        following = self.campaign.sessions.filter(number__gt=self.number).last()
+        return min(self.ends_at, following.started_at) if following else self.ends_at
+
+    @property
     def is_over(self) -> bool:
         return timezone.now() >= self.ends_at
 

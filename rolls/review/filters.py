@@ -6,7 +6,7 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from characters.forms.base import cleaned
@@ -77,7 +77,10 @@ class RollFilter(filters.FilterSet):
         )
         self.filters["session"].extra["campaign"] = campaign
         self.filters["character"].queryset = self.characters
-        self.filters["player"].queryset = User.objects.filter(memberships__campaign=campaign)
+        # Looking for everyone who ever rolled would read the whole log, so the menu has members.
+        self.players = Q(pk__in=campaign.members.values("user"))
+        rolled = Exists(self.by_player(self.viewer.rolls(), "player", OuterRef("pk")))
+        self.filters["player"].queryset = User.objects.filter(self.players | rolled)
 
     def menus(self) -> list[forms.BoundField]:
         """The filters to show beside the search, less what the campaign's system cannot give."""
@@ -87,6 +90,9 @@ class RollFilter(filters.FilterSet):
             absent |= {"spent", Outcome.CRITICAL, "fumble"}
         for name in ("test", "outcome"):
             fields[name].widget.choices = [c for c in fields[name].choices if c[0] not in absent]
+        chosen = self.form.cleaned_data.get("player") if self.form.is_valid() else None
+        listed = User.objects.filter(self.players | Q(pk=chosen and chosen.pk))
+        fields["player"].widget.choices = [("", "Any"), *((user.pk, user) for user in listed)]
         self.form["trait"].label = " or ".join(s.noun for s in self.campaign.game.scales.values())
         return [field for field in self.form if field.name not in absent]
 
@@ -116,7 +122,7 @@ class RollFilter(filters.FilterSet):
     def by_character(self, rolls: QuerySet, name: str, character: Character) -> QuerySet:
         return rolls.filter(self._where("character_id", character=character))
 
-    def by_player(self, rolls: QuerySet, name: str, user: User) -> QuerySet:
+    def by_player(self, rolls: QuerySet, name: str, user: User | OuterRef) -> QuerySet:
         return rolls.filter(self._where("roller_id", roller=user))
 
     def by_trait(self, rolls: QuerySet, name: str, trait: str) -> QuerySet:

@@ -135,7 +135,7 @@ def recap_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
     characters = campaign.characters.filter(npc=False).select_related("owner")
     if session:
         joined_later = characters.annotate(added=Min("changes__created_at")).filter(
-            added__gt=session.ends_at
+            added__gt=session.closed_at
         )
         characters = characters.exclude(pk__in=joined_later.values("pk"))
     shares: dict[int | None, Share] = {c.pk: Share(c) for c in characters.prefetch_related("rows")}

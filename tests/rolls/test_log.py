@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
+from characters.membership import remove_member
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, void_roll
 from rolls.models import GameSession, Roll
@@ -142,3 +143,15 @@ def test_starting_a_session_spares_one_prepared_under_another_name(table):
     for name in ("Heist", "Heist", "", "Escape"):
         table.gm.post("start-session", table.campaign, name=name)
     assert [session.name for session in GameSession.objects.all()] == ["Escape", "Heist"]
+
+
+def test_the_log_can_be_filtered_by_a_player_who_has_left(table):
+    table.roll(2, 3, label="Mine")
+    table.roll(2, 3, who=table.friend, label="Theirs")
+    remove_member(table.gm.member, table.other.member)
+    assert labels(table, player=table.other.user.pk) == ["Theirs"]
+    assert "Olu" not in re.search("Player.*?Trait", table.gm.reads("log", table.campaign))[0]
+    page = table.gm.get("log", table.campaign, player=table.other.user.pk)
+    assert f'value="{table.other.user.pk}" selected>Olu' in page.text
+    stranger = table.gm.get("log-csv", table.campaign, player=table.outsider.user.pk)
+    assert stranger.status_code == 422

@@ -56,9 +56,12 @@ def test_luck_in_plain_words(table, throws, verdict):
     assert verdict in table.player.reads("luck", table.campaign)
 
 
-def test_a_character_added_later_was_not_left_out(table, wait):
+@pytest.mark.parametrize("minutes", [30, 30_000])
+def test_a_character_added_later_was_not_left_out(table, wait, minutes):
     session = table.roll(2, 3).session
-    wait(days=30)
+    wait(minutes=minutes)
+    table.gm.post("start-session", table.campaign)
+    wait(minutes=1)
     make_character(table.other.member, "Newcomer\nTall 2")
     assert "Newcomer" not in table.gm.reads("recap", table.campaign, session=session.pk)
     assert "Left out: Anselm, Newcomer" in table.gm.reads("recap-markdown", table.campaign)
