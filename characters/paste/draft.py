@@ -11,11 +11,18 @@ from characters.sheet import MOST_ROWS, Sheet, points_name, sheet_problems
 from characters.systems import System
 from characters.text import fold
 
+# An illegal value over the highest rank is no slip of the finger.
+LIKELY_A_POOL = 20
+
 
 def pool_name(system: System, name: str) -> str | None:
     """The pool that this name stands for, even in a list of Traits."""
     usual = fold(name) in ("hp", "hit points", "xp", "wounds")
     return points_name(system, name) or (name if usual else None)
+
+
+def is_pool(system: System, entry: Entry) -> bool:
+    return entry.maximum is not None or pool_name(system, entry.name) is not None
 
 
 @dataclass
@@ -62,12 +69,16 @@ class Draft:
             self.starred.append(entry.name)
         if entry.value is None:
             return self.add_trouble(number, entry.name, entry.description)
+        if not entry.value:
+            return self.problems.append((number, f"{entry.name} needs a number."))
         if not entry.value.lstrip("+-").isdecimal():
             return self.problems.append((number, f"{entry.value} is not a whole number."))
 
         row: dict[str, Any] = {"name": entry.name}
         points = entry.notation != "literal" and pool_name(self.system, entry.name)
         if points or section == "pools" or entry.maximum is not None:
+            if int(entry.value) < 0:
+                return self.problems.append((number, f"{entry.name} cannot be under 0."))
             section, self.last_row = "pools", None
             row |= {"name": points or entry.name, "balance": int(entry.value)}
             row["maximum"] = entry.maximum
@@ -99,7 +110,11 @@ class Draft:
                 self._report(found["loc"], f"{found['loc'][-1]}: {found['msg']}.")
             return None
         for problem in sheet_problems(self.system, sheet):
-            self._report((problem.section, problem.row), problem.message)
+            message = problem.message
+            row = self.lists[problem.section][problem.row or 0] if problem.field == "value" else {}
+            if row.get("value", 0) > LIKELY_A_POOL:
+                message += " If it counts points, put it under a line “Pools:”."
+            self._report((problem.section, problem.row), message)
         return sheet
 
     def _report(self, place: tuple[Any, ...], message: str) -> None:

@@ -65,7 +65,7 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Entry:
-    """A name with a value. A value of None marks the Trouble Trait."""
+    """A name with a value. None marks the Trouble Trait, and an empty value was left out."""
 
     name: str
     value: str | None
@@ -149,7 +149,17 @@ def read_entries(text: str) -> list[Entry]:
     one_word_each = all(" " not in entry.name for entry in spaced)
     if len(_notations(spaced)) == 1 and (one_word_each or _notations(spaced) != {"bare"}):
         return spaced
-    return [entry] if (entry := read_entry(text)) else []
+    if not (entry := read_entry(text)):
+        return []
+    return (not entry.description and _list_with_gaps(text)) or [entry]
+
+
+def _list_with_gaps(text: str) -> list[Entry]:
+    """As in "Bluff 1, Climb, Swim 2", which is no Skill with a long name."""
+    pieces = [piece.strip() for piece in _SEPARATOR.split(text) if piece.strip()]
+    entries = [read_entry(piece) or Entry(piece, "", "") for piece in pieces]
+    terse = all(len(entry.name.split()) <= 2 for entry in entries)
+    return entries if terse and sum(bool(entry.value) for entry in entries) > 1 else []
 
 
 def _all_entries(pieces: list[str]) -> list[Entry]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from characters.errors import BadInput
-from characters.paste.draft import Draft
+from characters.paste.draft import Draft, is_pool
 from characters.paste.lines import Line, Shape, read_entries, read_entry, read_lines
 from characters.sheet import Sheet, points_name
 from characters.systems import System
@@ -16,6 +16,8 @@ MOST_WORDS_IN_A_NAME = 7
 # A name is followed by a concept and a line or two of colour at most, and then by Traits.
 LINES_TO_FIRST_ROW = 4
 _CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
+_NPC_MARK = re.compile(r"\s*(?:[(\[]npc[)\]]|[,–—-] npc$)", re.IGNORECASE)
+_YES, _NO = ("", "yes", "y", "true"), ("no", "n", "false")
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,10 @@ class _Reader:
                 self.draft.keep_unread(line.number, line.text)
             elif self.is_name(index):
                 self.names_are_headings = line.is_heading
-                self.take_name(line, line.text.removesuffix(":"))
+                self.take_marked_name(line, line.text.removesuffix(":"))
             elif self.is_whole_character(line):
                 name, _, rows = line.text.partition(":")
-                self.take_name(line, name)
+                self.take_marked_name(line, name)
                 self.take_rows(replace(line, entries=read_entries(rows)))
             elif line.shape is Shape.LABEL:
                 self.take_label(line)
@@ -120,7 +122,17 @@ class _Reader:
         if numbered:
             return repeats and (line.after_blank or len(rows.entries) != 1)
         headed = self.names_are_headings and line.is_heading and "trouble" in self.draft.fields
-        return repeats or line.after_blank or headed
+        return repeats or line.after_blank or headed or self.follows_a_whole_sheet(line, rows)
+
+    def follows_a_whole_sheet(self, line: Line, rows: Line) -> bool:
+        """Whether this stands under a closing Trouble, on a sheet that describes nothing else."""
+        draft, trouble = self.draft, self.draft.fields.get("trouble")
+        if trouble is not draft.last_row or not trouble:
+            return False
+        listed = [*draft.lists["traits"], *draft.lists["skills"]]
+        plain = listed and not (trouble["description"] or any(row["description"] for row in listed))
+        points = rows.entries and all(is_pool(self.system, entry) for entry in rows.entries)
+        return bool(plain and line.text.istitle() and not points)
 
     def next_rows(self, index: int) -> Line | None:
         """The rows that this line would head, unless a likelier name stands between."""
@@ -153,6 +165,22 @@ class _Reader:
         if "name" in self.draft.fields or self.draft.has_rows:
             self.begin(line)
         self.draft.put(line.number, "name", name)
+        if _NPC_MARK.search(name):
+            self.draft.put(line.number, "npc", True)
+
+    def take_marked_name(self, line: Line, name: str) -> None:
+        self.take_name(line, name)
+        self.draft.fields["name"] = _NPC_MARK.sub("", name) or name
+
+    def take_npc(self, line: Line) -> None:
+        """Anything but a plain no makes an NPC, since the other mistake shows players a secret."""
+        answer = fold(line.rest)
+        if answer not in (*_YES, *_NO):
+            if self.awaits_a_name:
+                self.take_name(line, line.rest)
+            else:
+                self.draft.keep_unread(line.number, line.text)
+        self.draft.put(line.number, "npc", answer not in _NO)
 
     def take_label(self, line: Line) -> None:
         draft, label, rest = self.draft, line.label, line.rest
@@ -161,8 +189,10 @@ class _Reader:
             self.take_name(line, rest)
         elif label == "concept" and "concept" not in draft.fields and rest:
             draft.put(line.number, "concept", rest)
-        elif label in ("npc", "retired") and fold(rest) in ("", "yes", "no"):
-            draft.put(line.number, label, fold(rest) != "no")
+        elif label == "npc":
+            self.take_npc(line)
+        elif label == "retired" and fold(rest) in (*_YES, *_NO):
+            draft.put(line.number, label, fold(rest) in _YES)
         elif label == "defence":
             draft.defends_with = (line.number, rest)
         elif label == "trouble" and rest:
@@ -202,6 +232,8 @@ class _Reader:
         draft = self.draft
         if line.begins_with_star and any(earlier.starred for earlier in self.drafts):
             self.footnotes.append(f"* {line.text}")
+        elif self.section == "notes" and _looks_like_rows(line):
+            draft.keep_unread(line.number, line.text)
         elif self.section == "notes":
             draft.notes += [""] * line.after_blank + [line.text]
         elif self.section == "other" or line.text.endswith(":"):
@@ -224,6 +256,10 @@ class _Reader:
                 row["description"] = description
                 return True
         return False
+
+
+def _looks_like_rows(line: Line) -> bool:
+    return bool(line.entries) and all(len(entry.name.split()) <= 2 for entry in line.entries)
 
 
 def _could_be_a_name(line: Line) -> bool:

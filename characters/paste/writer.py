@@ -16,8 +16,8 @@ def _lines(system: System, sheet: Sheet) -> Iterator[str]:
     yield f"Name: {sheet.name}"
     if sheet.concept:
         yield f"Concept: {sheet.concept}"
-    if sheet.npc:
-        yield "NPC: yes"
+    if sheet.npc or "npc" in sheet.name.lower():
+        yield f"NPC: {'yes' if sheet.npc else 'no'}"
     if sheet.retired:
         yield "Retired: yes"
 

@@ -3,6 +3,7 @@
 import pytest
 
 from characters.paste.reader import read_paste
+from characters.paste.writer import sheet_text
 from tests.characters.test_paste import DICEX, SKILLED, read, values
 
 
@@ -99,3 +100,50 @@ def test_long_ornaments_are_kept_as_notes(sign):
 def test_too_many_rows_are_refused():
     paste = read_paste(DICEX, "Guard\n" + "".join(f"s{n} 1\n" for n in range(5000)))
     assert "at most 40 items" in paste.problems[0]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Vex (NPC)", "Vex [npc]", "Vex - NPC", "NPC: Vex", "Vex\nnpc: y", "Vex\nNPC: Yes (a villain)"],
+)
+def test_any_mention_of_npc_keeps_the_sheet_from_players(heading):
+    [vex] = read(f"{heading}\nPoisoner 5")
+    assert (vex.name, vex.npc) == ("Vex", True)
+
+
+def test_a_player_character_named_like_an_npc_copies_back_as_one():
+    [sheet] = read("Name: Bob (NPC)\nNPC: no\nTall 2")
+    assert not sheet.npc
+    assert read(sheet_text(SKILLED, sheet), SKILLED) == [sheet]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("after", "names"),
+    [
+        ("Bob|Strong 4", ["Wren", "Bob"]),
+        ("Loves gold|Bluff 2", ["Wren"]),
+        ("Gold Fever|Karma 2", ["Wren"]),
+    ],
+)
+def test_a_name_straight_after_the_trouble(gap, after, names):
+    text = f"Wren|Nimble 4|Skills: Climb 1|Trouble: Greedy|{after}".replace("|", gap)
+    assert [sheet.name for sheet in read(text, SKILLED)] == names
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("Skills: Bluff 1, Climb, Swim 2", "Line 3: Climb needs a number."),
+        ("Karma -1", "Line 3: Karma cannot be under 0."),
+        ("Gold: 50", "put it under a line “Pools:”."),
+    ],
+)
+def test_a_slip_is_named(line, problem):
+    [found] = read_paste(SKILLED, f"Wren\nNimble 4\n{line}").problems
+    assert found.endswith(problem)
+
+
+def test_rows_that_fell_into_the_notes_are_pointed_out():
+    paste = read_paste(SKILLED, "Wren\nNimble 4\nNotes: owes money\nGreedy (D)\nTough 3")
+    assert paste.unread == ["Line 4: Greedy (D)", "Line 5: Tough 3"]
