@@ -54,8 +54,10 @@ def _buy(
         raise BadInput("There is no such list on this sheet.")
     row = next((row for row in sheet.lists[kind] if fold(row.name) == fold(name)), None)
     step = next((step for step in on_offer if (step.row, step.value) == (row, value)), None)
+    if step is None and row:
+        raise Refused(f"{row.name} is on the sheet at {row.value}.")
     if step is None:
-        raise Refused(f"{name} is at {row.value} now." if row else f"There is no {name} now.")
+        raise Refused(f"There is no {name} now.")
     if row:
         character.rows.filter(pk=row.pk or 0).update(value=value)
     elif len(sheet.lists[kind]) < MOST_ROWS:

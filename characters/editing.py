@@ -37,6 +37,10 @@ class StaleEdit(Refused):
     """Someone else edited the sheet after this form was opened."""
 
 
+class NameTaken(Refused):
+    """Going back to correct a typo would otherwise make a second character."""
+
+
 def create_characters(
     member: Membership,
     sheets: Sequence[Sheet],
@@ -44,6 +48,7 @@ def create_characters(
     *,
     origin: str = "Built",
     key: str = "",
+    namesakes: bool = True,
 ) -> list[Character]:
     """All of the sheets or none. A repeat of the same form creates nothing."""
     if not member.is_gm and (cast != Cast.MINE or any(sheet.npc for sheet in sheets)):
@@ -53,7 +58,20 @@ def create_characters(
     with writing(member) as write:
         if write.is_repeat(key, sheets, cast):
             return []
+        if not namesakes:
+            _refuse_namesakes(member, sheets)
         return [_create(write, sheet, cast, origin) for sheet in sheets]
+
+
+def _refuse_namesakes(member: Membership, sheets: Sequence[Sheet]) -> None:
+    characters = member.campaign.characters
+    known = characters.active() if member.is_gm else characters.party()
+    taken = {fold(name) for name in known.values_list("name", flat=True)}
+    if names := [sheet.name for sheet in sheets if fold(sheet.name) in taken]:
+        raise NameTaken(
+            f"This campaign already has {', '.join(names)}. "
+            "To correct a character, choose Edit on its sheet."
+        )
 
 
 def import_character(
@@ -140,6 +158,8 @@ def _refuse_raises(before: Sheet, after: Sheet) -> None:
         for row in rows:
             if row.value > stored.get(fold(row.name), -1):
                 raise Refused(f"The sheets are locked: {row.name} is new, renamed or raised.")
+    if after.defence and after.defence.value > (before.defence.value if before.defence else -1):
+        raise Refused(f"The sheets are locked: defending with {after.defence.name} is a raise.")
 
 
 def store_rows(character: Character, sheet: Sheet) -> None:
@@ -185,12 +205,15 @@ def unretire(member: Membership, character: Character) -> None:
             character.save(update_fields=["retired"])
 
 
-def duplicate_npc(gm: Membership, npc: Character) -> Character:
+def duplicate_npc(gm: Membership, npc: Character, key: str = "") -> Character | None:
+    """A repeat of the same tap makes no copy."""
     require_gm(gm)
     if not npc.npc:
         raise Refused("Only an NPC can be duplicated.")
     with writing(gm) as write:
         reread(write, npc)
+        if write.is_repeat(key, npc.pk):
+            return None
         taken = set(write.campaign.characters.values_list("name", flat=True))
         stem, _, last = npc.name.rpartition(" ")
         stem = (stem if stem and last.isdecimal() else npc.name)[: NAME_LENGTH - 6]

@@ -58,7 +58,8 @@ def recording_edit(write: Write, character: Character, source: str = "") -> Iter
     character.save(update_fields=["revision", "defence_revision"])
     if changes := list(_differences(write.campaign.game, before, after)):
         summary = " ".join([*changes, source]).strip()
-        record(write, character, summary, notable=_values(before) != _values(after))
+        notable = (_values(before), _defence(before)) != (_values(after), _defence(after))
+        record(write, character, summary, notable=notable)
 
 
 def changes_since(character: Character, revision: int) -> str:

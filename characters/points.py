@@ -73,8 +73,10 @@ def award_points(
                 report.append(f"{character} has no {pool_name}.")
                 continue
             possible = min(max(amount, -pool.balance), room_in(pool))
-            if possible:
-                post(write, pool, possible, Kind.ADJUSTED, reason)
+            if not possible:
+                report.append(f"{character} stays at {pool.balance} {pool_name}, the limit.")
+                continue
+            post(write, pool, possible, Kind.ADJUSTED, reason)
             limited = "" if possible == amount else ", which is all the pool allowed"
             report.append(f"{character}: {possible:+} {pool_name}{limited}.")
         return " ".join(report)

@@ -1,5 +1,6 @@
 """Every route, as each kind of visitor. A route with no entry here fails."""
 
+import re
 from unittest.mock import Mock
 
 import pytest
@@ -25,7 +26,8 @@ RULES = {
     "use-device-link first-admin reset-password api:odds api:openapi-json api:openapi-view",
     USERS: "account password make-device-link tokens delete-account logout new-campaign "
     "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite",
-    MEMBERS: "table table-feed table-dice habits log log-csv recap recap-markdown luck sessions "
+    MEMBERS: "table table-feed table-dice secrecy real-dice "
+    "log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls",
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
@@ -112,6 +114,16 @@ def test_who_gets_in(table, name):
             if response.status_code != 405:
                 verdicts.add(verdict(response))
         assert verdicts == {expected}, role
+
+
+def test_an_id_too_large_for_the_database_is_not_found(table):
+    for name in OURS:
+        path = path_to(name, table)
+        for number in re.finditer(r"(?<=/)\d+(?=/|$)", path):
+            large = f"{path[: number.start()]}{'9' * 20}{path[number.end() :]}"
+            for send in (table.gm.client.get, table.gm.client.post):
+                headers = {"Authorization": f"Bearer {table.gm.token}"}
+                assert send(large, headers=headers).status_code < 500, large
 
 
 @pytest.mark.parametrize("name", [name for name in OURS if "character_id" in OURS[name][0]])

@@ -115,6 +115,9 @@ class PoolForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         for name in ("name", "maximum"):
             self.fields[name].disabled = self.instance.built_in
+        # After Back, a browser would fill the last change in again, and Save would repeat it.
+        for name in ("change", "reason"):
+            self.fields[name].widget.attrs["autocomplete"] = "off"
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -28,7 +28,7 @@ LONGEST_MENU = 12
 
 
 class NewCharacterForm(OnceForm):
-    """The one question that only a GM is asked."""
+    """What is asked about a new character besides its sheet."""
 
     cast = forms.ChoiceField(
         label="Who plays it?",
@@ -40,6 +40,10 @@ class NewCharacterForm(OnceForm):
         initial=Cast.CLAIMABLE.value,
         widget=forms.RadioSelect,
     )
+    # Shown only once a name has turned out to be taken.
+    namesakes = forms.BooleanField(
+        label="Add another with the same name", required=False, widget=forms.HiddenInput
+    )
 
     def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -48,6 +52,10 @@ class NewCharacterForm(OnceForm):
 
     def chosen_cast(self) -> Cast:
         return Cast(self.cleaned_data.get("cast", Cast.MINE))
+
+    def ask_about_namesakes(self, warning: str) -> None:
+        self.fields["namesakes"].widget = forms.CheckboxInput({"autofocus": True})
+        self.add_error("namesakes", warning)
 
 
 class AboutForm(forms.Form):

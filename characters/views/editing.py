@@ -9,11 +9,12 @@ from django.views.decorators.http import require_POST
 from characters import advancement, editing, membership, points
 from characters.access import Request, get_character, get_member, get_own_character
 from characters.errors import Refused
-from characters.forms.base import cleaned
+from characters.forms.base import OnceForm, cleaned
 from characters.forms.sheets import AdvanceForm, NewCharacterForm, SheetForms
 from characters.history import read_sheet
 from characters.models import Character, Membership
 from characters.paging import page_of
+from characters.sheet import Sheet
 from characters.systems import ADVANCEMENT
 from characters.text import TRAIT_LENGTH
 from characters.views.replies import changed
@@ -23,17 +24,35 @@ def show_created(member: Membership, characters: list[Character]) -> HttpRespons
     return redirect(characters[0] if len(characters) == 1 else member.campaign)
 
 
+def chosen_earlier(request: Request) -> dict[str, str]:
+    """“Add an NPC” holds for every way of adding one."""
+    return {"cast": editing.Cast.NPC} if request.GET.get("cast") == editing.Cast.NPC else {}
+
+
+def create(
+    member: Membership, form: NewCharacterForm, sheets: list[Sheet], origin: str
+) -> HttpResponse | None:
+    """The way on, or nothing if the form now says what stood in the way."""
+    key, namesakes = form.cleaned_data["key"], form.cleaned_data["namesakes"]
+    try:
+        created = editing.create_characters(
+            member, sheets, form.chosen_cast(), origin=origin, key=key, namesakes=namesakes
+        )
+        return show_created(member, created)
+    except editing.NameTaken as warning:
+        form.ask_about_namesakes(str(warning))
+    except (Refused, PermissionDenied) as refusal:
+        form.add_error(None, str(refusal))
+    return None
+
+
 def build(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     forms = SheetForms(member.campaign.game, request.POST or None)
-    form = NewCharacterForm(member, request.POST or None, initial=request.GET.dict())
-    if (sheet := forms.sheet()) and form.is_valid():
-        try:
-            key = form.cleaned_data["key"]
-            created = editing.create_characters(member, [sheet], form.chosen_cast(), key=key)
-            return show_created(member, created)
-        except PermissionDenied as refusal:
-            forms.about.add_error(None, str(refusal))
+    form = NewCharacterForm(member, request.POST or None, initial=chosen_earlier(request))
+    sheet = forms.sheet()
+    if sheet and form.is_valid() and (response := create(member, form, [sheet], "Built")):
+        return response
     context = {"member": member, "forms": forms, "form": form}
     return render(request, "characters/build.html", context)
 
@@ -65,19 +84,25 @@ def edit(request: Request, character_id: int) -> HttpResponse:
 
 def advance(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
+    refusal = None
     if request.method == "POST":
-        step = cleaned(AdvanceForm(request.POST))
-        advancement.buy_advance(member, character, **step)
-        messages.success(request, f"{step['name']} is now {step['value']}.")
-        return redirect(character)
+        try:
+            step = cleaned(AdvanceForm(request.POST))
+            advancement.buy_advance(member, character, **step)
+            messages.success(request, f"{step['name']} is now {step['value']}.")
+            return redirect(character)
+        except Refused as error:
+            refusal = error
     context = {
         "member": member,
         "character": character,
         "advances": advancement.advances(member.campaign.game, read_sheet(character)),
         "pool": points.built_in(character, ADVANCEMENT),
         "name_length": TRAIT_LENGTH,
+        "refusal": refusal,
     }
-    return render(request, "characters/advance.html", context)
+    status = refusal.status if refusal else None
+    return render(request, "characters/advance.html", context, status=status)
 
 
 def history(request: Request, character_id: int) -> HttpResponse:
@@ -96,7 +121,9 @@ def unretire(request: Request, character_id: int) -> HttpResponse:
 
 @require_POST
 def duplicate(request: Request, character_id: int) -> HttpResponse:
-    return changed(f"Added {editing.duplicate_npc(*get_character(request.user, character_id))}.")
+    gm, npc = get_character(request.user, character_id)
+    copy = editing.duplicate_npc(gm, npc, cleaned(OnceForm(request.POST))["key"])
+    return changed(f"Added {copy}." if copy else "That had already gone through.")
 
 
 @require_POST

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters import accounts, membership, throttle
@@ -17,6 +18,7 @@ from characters.views.signin import sign_in
 
 
 @login_not_required
+@never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
     campaign = find_invite(request, code)
     user = request.user if request.user.is_authenticated else None

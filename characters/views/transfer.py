@@ -13,36 +13,28 @@ from characters.paste.reader import read_paste
 from characters.paste.writer import sheet_text
 from characters.schema import read_file
 from characters.sheet import CharacterFile
-from characters.views.editing import show_created
+from characters.views.editing import chosen_earlier, create, show_created
 from characters.views.replies import attachment
 
 
 def paste(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    form = PasteForm(member, request.POST or None)
+    form = PasteForm(member, request.POST or None, initial=chosen_earlier(request))
     text = request.POST.get("text", "")
     pasted = read_paste(member.campaign.game, text) if text.strip() else None
     context = {"member": member, "form": form, "paste": pasted}
     if request.htmx:
         return render(request, "characters/_paste_preview.html", context)
-    if pasted and not pasted.problems and form.is_valid():
-        try:
-            created = editing.create_characters(
-                member,
-                pasted.sheets,
-                form.chosen_cast(),
-                origin="Pasted",
-                key=form.cleaned_data["key"],
-            )
-            return show_created(member, created)
-        except (Refused, PermissionDenied) as refusal:
-            form.add_error(None, str(refusal))
+    ready = pasted and not pasted.problems and form.is_valid()
+    if pasted and ready and (response := create(member, form, pasted.sheets, "Pasted")):
+        return response
     return render(request, "characters/paste.html", context)
 
 
 def upload(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    form = UploadForm(member, request.POST or None, request.FILES or None)
+    initial = chosen_earlier(request)
+    form = UploadForm(member, request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         try:
             file = read_file(form.cleaned_data["file"].read(), CharacterFile)

@@ -101,9 +101,8 @@ class RollForm(ChoiceForm):
         return f"{data['key']} {data['last_roll']}" if data["key"] else ""
 
 
-class HabitsForm(forms.Form):
+class SecrecyForm(forms.Form):
     visibility = secrecy_field()
-    real_dice = forms.BooleanField(required=False)
 
 
 class FreeRollForm(OnceForm):
@@ -133,7 +132,6 @@ class TargetRollForm(OnceForm):
             self.fields["value"] = within("Stat", member.campaign.game.traits.values, required=True)
         middle = rules.ladder[len(rules.ladder) // 2] if rules.ladder else None
         self.fields["target"] = target_field(rules, initial=middle)
-        self.order_fields(["value", "target"])
 
 
 class RequestForm(PartyForm):

@@ -2,6 +2,7 @@ import zlib
 from fractions import Fraction
 
 from django import template
+from django.http import QueryDict
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -39,12 +40,17 @@ def signed(number: int) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(
-    context: template.RequestContext, text: str, route: str, *args: int, also: str = ""
+    context: template.RequestContext,
+    text: str,
+    route: str,
+    *args: int,
+    also: str = "",
+    query: QueryDict | None = None,
 ) -> SafeString:
     """A link that is marked as current on its own route, and on those in `also`."""
     match = context.request.resolver_match
     current = match and match.url_name in (route, *also.split())
-    url = reverse(route, args=args)
+    url = reverse(route, args=args, query=query)
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", text
     )

@@ -5,13 +5,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_character, get_member, get_own_character
+from characters.access import Request, get_character, get_own_character
 from characters.forms.base import cleaned, first_error
 from characters.models import Character, Membership
 from characters.views.replies import changed
 from rolls.actions import karma, rolling
 from rolls.feed import Feed
-from rolls.forms.play import ChoiceForm, FreeRollForm, HabitsForm, RollForm
+from rolls.forms.play import ChoiceForm, FreeRollForm, RollForm
 from rolls.orders import Order
 from rolls.play import Play
 from rolls.views.live import feed_for, rolled, update
@@ -86,10 +86,3 @@ def spend(request: Request, roll_id: int) -> HttpResponse:
 def undo(request: Request, roll_id: int) -> HttpResponse:
     karma.undo_spend(*get_roll(request.user, roll_id))
     return changed()
-
-
-@require_POST
-def remember_habits(request: Request, campaign_id: int) -> HttpResponse:
-    member = get_member(request.user, campaign_id)
-    Membership.objects.filter(pk=member.pk).update(**cleaned(HabitsForm(request.POST)))
-    return HttpResponse(status=204)

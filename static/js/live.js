@@ -4,6 +4,7 @@ const RETRY_MS = 1000;
 const POLL_MS = 5000;
 // The server speaks every ten seconds.
 const SILENCE_MS = 25000;
+const REACTION_MS = 700;
 
 const feed = document.querySelector("#feed");
 const log = document.querySelector("#log");
@@ -152,7 +153,10 @@ function mergeCards(cards) {
       log.insertBefore(card, older ?? null);
     }
     htmx.process(card);
+    if (!shown && card === log.firstElementChild) htmx.trigger(card, "arrived");
   }
+  // A void is for good, and must not fall on a card that has just slid under the pointer.
+  if (cards.length) htmx.trigger(log, "steady", { ms: REACTION_MS });
   for (const card of [...log.children].slice(Number(log.dataset.size))) {
     if (!card.contains(document.activeElement)) card.remove();
   }

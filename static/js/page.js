@@ -1,6 +1,5 @@
 // What every page needs: the time zone, plain words when a request fails, and a few small controls.
 
-const STEADY_MS = 500;
 const NOTICE_MS = 6000;
 const NO_ANSWER =
   "The server did not answer, so that may not have gone through. Check the log, then try again.";
@@ -11,6 +10,13 @@ const on = (name, handler, options) => document.addEventListener(name, handler, 
 
 // crypto.randomUUID does not exist over plain HTTP.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+// Signing in changes it, so a page in another tab or behind Back holds an old one.
+const csrfToken = () => document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "";
+
+on("formdata", ({ formData }) => {
+  if (formData.has("csrfmiddlewaretoken")) formData.set("csrfmiddlewaretoken", csrfToken());
+});
 
 let noticeTimer;
 function notify(text) {
@@ -48,8 +54,7 @@ function complainBeside(field, text) {
 const isQuiet = (event) => event.detail.requestConfig?.elt.matches("[data-quiet]");
 
 on("htmx:configRequest", ({ detail }) => {
-  // Read each time, so that signing in again in another tab mends this one.
-  detail.headers["X-CSRFToken"] = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "";
+  detail.headers["X-CSRFToken"] = csrfToken();
   if (detail.verb === "post" && !detail.formData.has("key")) detail.formData.set("key", newKey());
   if (detail.elt.matches("[data-tidy-url]")) {
     for (const [name, value] of [...detail.formData]) if (!value) detail.formData.delete(name);
@@ -88,30 +93,6 @@ function startAfresh({ elt: form, formData: sent }) {
   }
   for (const box of form.querySelectorAll("[name=characters]")) box.checked = false;
 }
-
-// On a fast network the first tap is answered before the second lands, on whatever is there by then.
-on("htmx:beforeRequest", ({ detail }) => {
-  const tapped = detail.requestConfig.triggeringEvent?.submitter ?? detail.elt;
-  const group = tapped.closest("[data-steady]");
-  group?.setAttribute("aria-disabled", "true");
-  setTimeout(() => group?.removeAttribute("aria-disabled"), STEADY_MS);
-});
-
-on(
-  "click",
-  (event) => {
-    if (event.target.closest("[aria-disabled] button")) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-  },
-  { capture: true },
-);
-
-on("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
 
 const controls = {
   back: () => history.back(),

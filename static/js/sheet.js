@@ -4,6 +4,7 @@ const form = document.querySelector("#rolling");
 const pad = document.querySelector("#dice-pad");
 // A roll is against one of these at most.
 const AIMS = ["difficulty", "defender"];
+const DOUBLE_TAP_MS = 300;
 
 // The form as it stood when a Trait was tapped, plus the faces tapped since.
 let thrown;
@@ -37,6 +38,7 @@ function askForFaces(button, send) {
   pad.querySelector("#pad-title").textContent = button.querySelector(".name").textContent;
   prompt();
   pad.showModal();
+  htmx.trigger(pad, "steady", { ms: DOUBLE_TAP_MS });
 }
 
 function usesRealDice() {
@@ -57,6 +59,9 @@ function reset(sent) {
 const preview = () => htmx.trigger("#feed", "refresh");
 
 if (form) {
+  // The pad covers the Karma button, where the second half of a double tap would land.
+  pad.addEventListener("close", () => htmx.trigger(form, "steady"));
+
   form.addEventListener("input", ({ target: { name, value } }) => {
     const other = AIMS.includes(name) && form.elements[AIMS.find((aim) => aim !== name)];
     if (other && value) other.value = "";

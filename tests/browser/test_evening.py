@@ -110,7 +110,7 @@ def play(gm, pat, olu):
     button(gm, "Void").click()
     expect(olu.locator("#tray")).to_contain_text("Voided")
 
-    with pat.expect_response("**/habits/"):
+    with pat.expect_response("**/habits/*/"):
         unfold(pat, "Secrecy").get_by_label("I roll real dice").check()
     pat.reload()
     button(pat, "Roll Nimble").tap()
@@ -207,6 +207,13 @@ def correct_in_the_admin(devices, server, pat):
     admin.locator("[name=rows-0-value]").fill("5")
     follow(admin.get_by_role("button", name="Save", exact=True))
     expect(button(pat, "Roll Nimble 5")).to_contain_text("5 or less")
+
+    follow(link(admin, "Wren").first)
+    admin.locator("[name=pools-0-change]").fill("2")
+    admin.locator("[name=pools-0-reason]").fill("A bonus")
+    follow(admin.get_by_role("button", name="Save", exact=True))
+    admin.go_back()
+    expect(admin.locator("[name=pools-0-change]")).to_be_empty()
 
 
 def test_dicex_two_against_one(devices):

@@ -164,6 +164,7 @@ def test_by_keyboard_alone_with_focus_kept(devices, party):
     page.goto(party.sheet_path)
 
     def press(key, on, way="Tab"):
+        expect(on).to_be_enabled()
         for _ in range(60):
             if on.evaluate("element => element === document.activeElement"):
                 return page.keyboard.press(key)
@@ -203,7 +204,7 @@ def test_a_roll_that_arrives_without_its_reply_withdraws_the_warning(party):
 
 def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
     page = party.pats_phone
-    with page.expect_response("**/habits/"):
+    with page.expect_response("**/habits/*/"):
         unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
     for rolled in (1, 2):
         unfold(page, "Plain dice").get_by_label("Dice").fill("d20")

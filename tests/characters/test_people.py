@@ -68,3 +68,7 @@ def test_a_stale_settings_page_changes_only_what_was_touched(table):
     assert (campaign.name, campaign.sheets_locked, campaign.starting_karma) == ("Renamed", True, 3)
     refused = table.gm.post("settings", table.campaign, **stale | {"starting_karma": 21})
     assert "less than or equal to 20" in text_of(refused)
+
+
+def test_back_cannot_bring_up_the_join_form_again(table):
+    assert "no-store" in table.visitor.get("join", table.campaign.invite_code)["Cache-Control"]

@@ -160,6 +160,15 @@ def test_locked_sheets(table, change, allowed):
     assert table.gm.post("edit", table.hero, **typed(**form)).status_code == 302
 
 
+@pytest.mark.parametrize(("stat", "allowed"), [("Attack", False), ("Wits", True)])
+def test_a_locked_sheet_cannot_defend_with_a_better_stat(dicex, stat, allowed):
+    dicex.configure(sheets_locked=True)
+    form = as_opened(dicex.hero)
+    form["traits"] = [row | {"defence": row["name"] == stat} for row in form["traits"]]
+    assert (dicex.player.post("edit", dicex.hero, **typed(**form)).status_code == 302) == allowed
+    assert (f"{stat} now defends" in dicex.gm.reads("screen", dicex.campaign)) == allowed
+
+
 def test_a_locked_sheet_cannot_be_replaced_by_a_better_one(table):
     table.configure(sheets_locked=True)
     table.player.post("remove-character", table.hero)
@@ -247,6 +256,13 @@ def test_an_advance_beyond_ones_means_changes_nothing(table):
     response = table.player.post("advance", table.hero, kind="skill", name="Bluff", value=2)
     assert "needs 2 Advancement" in text_of(response)
     assert table.hero.rows.get(name="Bluff").value == 1
+
+
+def test_a_refused_advance_keeps_the_name_typed(table):
+    step = {"kind": "skill", "new": "skill", "name": "bluff", "value": 1}
+    page = table.player.post("advance", table.hero, **step)
+    assert "Bluff is on the sheet at 1" in text_of(page)
+    assert 'name="name" value="bluff" required' in page.text
 
 
 def test_a_stat_with_a_typed_value_and_no_name_is_not_dropped(dicex):

@@ -83,6 +83,14 @@ def test_a_split(fight):
     assert faced(fight, fight.friend) == 12
 
 
+def test_an_attacker_sees_the_split_and_cannot_change_it(fight):
+    split(fight, fight.other, fight.friend, hero=6)
+    for route in ("sheet", "sheet-feed"):
+        page = fight.player.reads(route, fight.friend)
+        assert "6 against Ilse" in page
+        assert "Split Defence" not in page
+
+
 def test_the_form_shows_chances_only_where_they_may_be_known(fight):
     shares = {f"share-{fight.hero.pk}": 6, f"share-{fight.npc.pk}": 4}
     page = text_of(fight.other.tap("split", fight.friend, **shares))

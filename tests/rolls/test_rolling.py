@@ -125,7 +125,8 @@ def test_a_gm_rolls_for_a_character_or_with_no_sheet(table):
 
 
 def test_secrecy_and_real_dice_are_remembered(table):
-    table.player.tap("habits", table.campaign, visibility="private", real_dice="on")
+    table.player.tap("secrecy", table.campaign, visibility="private")
+    table.player.tap("real-dice", table.campaign, visibility="public", real_dice="on")
     page = table.player.get("sheet", table.hero)
     assert '<option value="private" selected>' in page.text
     assert 'name="real_dice" checked' in page.text

@@ -1,0 +1,24 @@
+"""How a member likes to roll. Each is saved alone, so a stale page cannot undo the other."""
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from characters.access import Request, get_member
+from characters.forms.base import cleaned
+from rolls.forms.play import SecrecyForm
+
+
+@require_POST
+def secrecy(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    member.visibility = cleaned(SecrecyForm(request.POST))["visibility"]
+    member.save(update_fields=["visibility"])
+    return HttpResponse(status=204)
+
+
+@require_POST
+def real_dice(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    member.real_dice = "real_dice" in request.POST
+    member.save(update_fields=["real_dice"])
+    return HttpResponse(status=204)

@@ -1,0 +1,55 @@
+// Guards against slips: a second tap, a tap on what has just moved, and leaving a form half typed.
+
+const STEADY_MS = 500;
+const RESEND_MS = 15000;
+
+const on = (name, handler, options) => document.addEventListener(name, handler, options);
+const timers = new WeakMap();
+
+// The group's buttons do nothing for a moment.
+function steady(group, ms = STEADY_MS) {
+  group.setAttribute("aria-disabled", "true");
+  clearTimeout(timers.get(group));
+  timers.set(group, setTimeout(() => group.removeAttribute("aria-disabled"), ms));
+}
+
+on("steady", ({ target, detail }) => {
+  for (const group of target.querySelectorAll("[data-steady]")) steady(group, detail.ms);
+});
+
+// On a fast network the first tap is answered before the second lands, on whatever is there by then.
+on("htmx:beforeRequest", ({ detail }) => {
+  const tapped = detail.requestConfig.triggeringEvent?.submitter ?? detail.elt;
+  const group = tapped.matches("button, form") && tapped.closest("[data-steady]");
+  if (group) steady(group);
+});
+
+on(
+  "click",
+  (event) => {
+    if (event.target.closest("[aria-disabled] button")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
+// ---- Forms that lead to another page
+
+let sentAt = -Infinity;
+let unsaved = false;
+
+on("submit", (event) => {
+  const { target: form, timeStamp } = event;
+  if (event.defaultPrevented || form.method !== "post") return;
+  const question = form.dataset.confirm;
+  if (timeStamp - sentAt < RESEND_MS || (question && !confirm(question))) event.preventDefault();
+  else [sentAt, unsaved] = [timeStamp, false];
+});
+
+on("input", ({ target }) => (unsaved ||= target.form?.matches("[data-unsaved]")));
+addEventListener("pageshow", () => (sentAt = -Infinity));
+addEventListener("beforeunload", (event) => {
+  if (unsaved) event.preventDefault();
+});

@@ -1,0 +1,114 @@
+"""Double taps, Back, second tabs, and things that move."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import button, cards, follow, link, look, picture, unfold
+from tests.browser.party import opened
+
+
+def stop_the_clock(page):
+    """A guard then lasts until the test ends it, however slow the machine."""
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 15"))
+
+
+def test_void_does_nothing_on_a_card_that_has_just_moved(party):
+    party.pat.roll(party.wren, label="First")
+    page = party.gm_screen
+    stop_the_clock(page)
+    party.pat.roll(party.wren, label="Second")
+    button(cards(page, "Second"), "Void").click(force=True)
+    page.clock.resume()
+    button(cards(page, "First"), "Void").click()
+    expect(cards(page, "First")).to_contain_text("Voided")
+    assert [one["events"][-1]["kind"] for one in party.rolls()] == ["voided", "rolled"]
+
+
+def test_a_double_tap_neither_enters_a_face_nor_spends_under_the_pad(party):
+    party.pat.roll(party.wren, faces=[2, 3])
+    page, karma = party.pats_phone, party.karma()
+    unfold(page, "Secrecy").get_by_label("I roll real dice").check()
+    stop_the_clock(page)
+    button(page, "Roll Nimble").tap()
+    button(page, "Face 2").tap(force=True)
+    expect(page.locator("#pad-progress")).to_have_text("Tap the face of die 1 of 2.")
+    button(page, "Cancel").tap()
+    expect(button(page, "Spend")).to_be_disabled()
+    button(page, "Spend").tap(force=True)
+    page.clock.resume()
+    expect(button(page, "Spend")).to_be_enabled()
+    assert party.karma() == karma
+
+
+def test_a_form_tapped_twice_is_sent_once(party):
+    page = party.devices.phone()
+    page.goto(f"/join/{party.campaign['invite_code']}/")
+    page.get_by_label("Your name").fill("Sam")
+    with page.expect_navigation():
+        held_back = button(page, "Join").evaluate("""join => {
+            const held = [];
+            addEventListener("submit", (event) => held.push(event.defaultPrevented));
+            join.click(), join.click();
+            return held;
+        }""")
+    assert held_back == [False, True]
+    page.go_back()
+    expect(page.get_by_role("heading", name="The Salt Road")).to_be_visible()
+    expect(page.get_by_label("Your name")).to_have_count(0)
+
+
+def test_a_page_from_before_signing_in_still_works(devices):
+    page = devices.phone()
+    page.goto("/")
+    older = page.context.new_page()
+    older.goto("/")
+    for tab in (page, older):
+        follow(button(tab, "Try the demo"))
+        expect(tab.get_by_role("log")).to_be_attached()
+
+
+def test_leaving_a_half_built_character_asks_first(party):
+    page, asked = party.devices.laptop(party.pat), []
+    page.on("dialog", lambda dialog: asked.append(dialog.type))
+    page.goto(f"{party.path}characters/new/")
+    page.get_by_label("Name", exact=True).first.press_sequentially("Wren")
+    follow(link(page, "Paste"))
+    page.get_by_label("Stat block").press_sequentially("Wren")
+    follow(button(page, "Save"))
+    assert asked == ["beforeunload"]
+    expect(page.get_by_label("Add another with the same name")).to_be_focused()
+    look(page, "namesake")
+
+
+def test_secrecy_follows_into_another_tab(party):
+    first = party.pats_phone
+    second = opened(first.context.new_page(), party.sheet_path)
+    unfold(first, "Secrecy").get_by_label("Secrecy").select_option("private")
+    expect(second.locator(".secrecy")).to_contain_text("Private")
+    button(second, "Roll Nimble").tap()
+    expect(cards(second)).to_contain_text("private")
+
+
+@pytest.mark.parametrize("fold", ["Test with no sheet", "Plain dice"])
+def test_the_gm_screen_remembers_secrecy(party, fold):
+    page = party.gm_screen
+    with page.expect_response("**/habits/secrecy/"):
+        unfold(page, fold).get_by_label("Secrecy").select_option("blind")
+    for _ in ("at once", "after coming back"):
+        for menu in ("#target-visibility", "#free-visibility"):
+            expect(page.locator(menu)).to_have_value("blind")
+        opened(page, f"{party.path}screen/")
+
+
+def test_a_phone_shows_anothers_roll_while_the_log_is_out_of_sight(party):
+    page, news = party.pats_phone, party.pats_phone.locator("#news")
+    stop_the_clock(page)
+    party.pat.roll(party.wren, label="Mine")
+    expect(cards(page, "Mine")).to_be_attached()
+    expect(news).to_be_hidden()
+    party.olu.roll(party.anselm, trait="Tough", label="Hold the great door shut", faces=[4, 5])
+    expect(news).to_have_attribute("data-text", "Anselm: Failure · Hold the great door shut")
+    picture(page, "news")
+    party.olu.roll(party.anselm, trait="Tough", label="Steal", visibility="private")
+    expect(news).to_have_attribute("data-text", "Anselm rolled in secret")
