@@ -29,6 +29,11 @@ LABELS = {
     "defence": ("defends with",),
 }
 _LABEL_OF = {word: label for label, words in LABELS.items() for word in words}
+_LIST_WORDS = {
+    *("traits", "skills", "stats", "attributes", "notes", "points", "gear", "equipment"),
+    *("languages", "moves", "resources", "spells", "abilities", "powers", "talents", "contacts"),
+    *("physical", "mental", "social", "combat", "magic"),
+}
 
 _LABELLED = re.compile(
     r"(?P<label>[^:=：–—-]{1,20}?)\s*(?:\(\d+ \w+\))?\s*(?:[:=：–—-]\s*(?P<rest>.*))?"
@@ -137,6 +142,12 @@ def classify(number: int, raw: str) -> Line:
     entries = read_entries(text)
     shape = Shape.ROWS if entries else Shape.TEXT if text else Shape.BLANK
     return Line(number, shape, text, entries=entries, begins_with_star=star, is_heading=heading)
+
+
+def names_a_list(text: str) -> bool:
+    """Whether this is a heading of the author's own, such as "Special Moves"."""
+    words = fold(text).split()
+    return text.istitle() and len(words) <= 2 and words[-1] in _LIST_WORDS
 
 
 def read_entries(text: str) -> list[Entry]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from characters.errors import BadInput
 from characters.paste.draft import Draft, is_pool
-from characters.paste.lines import Line, Shape, read_entries, read_entry, read_lines
+from characters.paste.lines import Line, Shape, names_a_list, read_entries, read_entry, read_lines
 from characters.sheet import Sheet, points_name
 from characters.systems import System
 from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, NAME_LENGTH, fold
@@ -17,7 +17,6 @@ MOST_WORDS_IN_A_NAME = 7
 LINES_TO_FIRST_ROW = 4
 _CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
 _NPC_MARK = re.compile(r"\s*(?:[(\[]npc[)\]]|[,–—-] npc$)", re.IGNORECASE)
-_YES, _NO = ("", "yes", "y", "true"), ("no", "n", "false")
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class _Reader:
         self.drafts: list[Draft] = []
         self.footnotes: list[str] = []
         self.begin(lines[0])
-        self.names_are_headings = self.one_line_each = False
+        self.names_are_headings = self.one_line_each = self.one_line_note = False
 
     def begin(self, line: Line) -> None:
         self.draft = Draft(self.system, line.number)
@@ -71,6 +70,9 @@ class _Reader:
             elif self.is_name(index):
                 self.names_are_headings = line.is_heading
                 self.take_marked_name(line, line.text.removesuffix(":"))
+            elif self.is_npcs_name(index):
+                self.take_name(line, line.rest)
+                self.draft.put(line.number, "npc", True)
             elif self.is_whole_character(line):
                 name, _, rows = line.text.partition(":")
                 self.take_marked_name(line, name)
@@ -106,6 +108,14 @@ class _Reader:
         self.one_line_each |= self.awaits_a_name and len(line.entries) > 1
         return self.one_line_each and len(line.entries) > 1 and ":" in line.entries[0].name
 
+    def is_npcs_name(self, index: int) -> bool:
+        """As in "NPC: Vex", with rows below."""
+        line = self.lines[index]
+        if line.label != "npc" or _answer(line) is not None or not line.rest[:1].isalpha():
+            return False
+        starts = self.awaits_a_name or (self.draft.has_rows and line.after_blank)
+        return starts and self.next_rows(index) is not None
+
     def is_name(self, index: int) -> bool:
         line = self.lines[index]
         # "Guard 2" could be a name or a Trait.
@@ -132,7 +142,7 @@ class _Reader:
         listed = [*draft.lists["traits"], *draft.lists["skills"]]
         plain = listed and not (trouble["description"] or any(row["description"] for row in listed))
         points = rows.entries and all(is_pool(self.system, entry) for entry in rows.entries)
-        return bool(plain and line.text.istitle() and not points)
+        return bool(plain and line.text.istitle() and not (points or names_a_list(line.text)))
 
     def next_rows(self, index: int) -> Line | None:
         """The rows that this line would head, unless a likelier name stands between."""
@@ -172,15 +182,13 @@ class _Reader:
         self.take_name(line, name)
         self.draft.fields["name"] = _NPC_MARK.sub("", name) or name
 
-    def take_npc(self, line: Line) -> None:
-        """Anything but a plain no makes an NPC, since the other mistake shows players a secret."""
-        answer = fold(line.rest)
-        if answer not in (*_YES, *_NO):
-            if self.awaits_a_name:
-                self.take_name(line, line.rest)
-            else:
-                self.draft.keep_unread(line.number, line.text)
-        self.draft.put(line.number, "npc", answer not in _NO)
+    def take_flag(self, line: Line) -> None:
+        answer = _answer(line)
+        # Above the name it can only be a mark, and missing one would show players a secret.
+        if answer is not None or (line.label == "npc" and self.awaits_a_name):
+            self.draft.put(line.number, line.label, answer is not False)
+        if answer is None or len(line.rest.split()) > 1:
+            self.draft.keep_unread(line.number, line.text)
 
     def take_label(self, line: Line) -> None:
         draft, label, rest = self.draft, line.label, line.rest
@@ -189,16 +197,15 @@ class _Reader:
             self.take_name(line, rest)
         elif label == "concept" and "concept" not in draft.fields and rest:
             draft.put(line.number, "concept", rest)
-        elif label == "npc":
-            self.take_npc(line)
-        elif label == "retired" and fold(rest) in (*_YES, *_NO):
-            draft.put(line.number, label, fold(rest) in _YES)
+        elif label in ("npc", "retired"):
+            self.take_flag(line)
         elif label == "defence":
             draft.defends_with = (line.number, rest)
         elif label == "trouble" and rest:
             self.take_trouble(line, rest)
         elif label == "notes":
             self.section = label
+            self.one_line_note = bool(rest)
             draft.notes += filter(None, [rest])
         elif label in ("traits", "skills", "pools", "trouble"):
             self.section = label
@@ -232,18 +239,25 @@ class _Reader:
         draft = self.draft
         if line.begins_with_star and any(earlier.starred for earlier in self.drafts):
             self.footnotes.append(f"* {line.text}")
-        elif self.section == "notes" and _looks_like_rows(line):
+        elif self.may_be_a_stray_row(line):
             draft.keep_unread(line.number, line.text)
         elif self.section == "notes":
+            self.one_line_note &= not line.after_blank
             draft.notes += [""] * line.after_blank + [line.text]
         elif self.section == "other" or line.text.endswith(":"):
             self.section, draft.last_row = "other", None
             draft.keep_unread(line.number, line.text)
         elif self.could_be_concept(line):
             draft.put(line.number, "concept", line.text)
-        elif line.after_blank or not self.describe(line):
+        elif line.after_blank or names_a_list(line.text) or not self.describe(line):
             draft.last_row = None
             draft.keep_unread(line.number, line.text)
+
+    def may_be_a_stray_row(self, line: Line) -> bool:
+        """Whether this follows "Notes: owes money", which may have been meant to end there."""
+        follows = self.section == "notes" and self.one_line_note and not line.after_blank
+        terse = all(len(entry.name.split()) <= 2 for entry in line.entries)
+        return follows and bool(line.entries) and terse
 
     def could_be_concept(self, line: Line) -> bool:
         first = not (self.draft.has_rows or "concept" in self.draft.fields)
@@ -258,8 +272,10 @@ class _Reader:
         return False
 
 
-def _looks_like_rows(line: Line) -> bool:
-    return bool(line.entries) and all(len(entry.name.split()) <= 2 for entry in line.entries)
+def _answer(line: Line) -> bool | None:
+    first = re.split(r"[ .,!(]", fold(line.rest))[0]
+    yes, no = ("", "yes", "y", "true"), ("no", "n", "false", "none")
+    return first in yes if first in yes + no else None
 
 
 def _could_be_a_name(line: Line) -> bool:

@@ -25,7 +25,9 @@ SECRECY = [
 
 
 def secrecy_field() -> forms.ChoiceField:
-    return forms.ChoiceField(label="Secrecy", choices=SECRECY)
+    # After Back, a browser would put an older choice in place of the saved one.
+    widget = forms.Select({"autocomplete": "off"})
+    return forms.ChoiceField(label="Secrecy", choices=SECRECY, widget=widget)
 
 
 def within(label: str, legal: Sequence[int], required: bool = False, **kwargs: Any) -> NumberInput:

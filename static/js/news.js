@@ -1,4 +1,4 @@
-// On a phone the log is out of sight, so another's roll passes briefly over the top of the page.
+// On a phone the log is out of sight, so a roll that no tray shows passes briefly over the page.
 
 const SHOWN_MS = 5000;
 const news = document.querySelector("#news");

@@ -81,7 +81,7 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
   on(name, (event) => isQuiet(event) || complain(NO_ANSWER));
 }
 
-on("changed", ({ detail }) => detail.notice && notify(detail.notice));
+for (const name of ["changed", "notice"]) on(name, ({ detail }) => detail.notice && notify(detail.notice));
 
 // A key lasts until its form succeeds or is edited, so that a retry is known for what it is.
 on("input", ({ target: { form } }) => form?.matches("[data-once]") && (form.elements.key.value = newKey()));

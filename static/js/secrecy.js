@@ -1,19 +1,20 @@
-// A member has one secrecy setting. Every menu for it follows, on this page and in other tabs.
+// A member has one secrecy setting, and every menu for it follows.
 
+const menus = [...document.querySelectorAll("[data-secrecy] select")];
 const tabs = new BroadcastChannel(document.querySelector("#feed").dataset.socket);
 
-function follow(secrecy) {
-  for (const menu of document.querySelectorAll("[data-secrecy] select")) {
-    if (menu.value === secrecy) continue;
-    menu.value = secrecy;
-    menu.dispatchEvent(new Event("input", { bubbles: true }));
-  }
+function choose(menu, index) {
+  menu.selectedIndex = index;
+  menu.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 document.addEventListener("change", ({ target }) => {
-  if (!target.closest("[data-secrecy]")) return;
-  follow(target.value);
-  tabs.postMessage(target.value);
+  if (!menus.includes(target)) return;
+  for (const menu of menus) if (menu !== target) choose(menu, target.selectedIndex);
+  tabs.postMessage(target.selectedIndex);
 });
 
-tabs.onmessage = ({ data }) => follow(data);
+// Another tab only ever raises it, since nobody is watching this one change.
+tabs.onmessage = ({ data: index }) => {
+  for (const menu of menus) if (index > menu.selectedIndex) choose(menu, index);
+};

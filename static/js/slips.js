@@ -1,7 +1,7 @@
 // Guards against slips: a second tap, a tap on what has just moved, and leaving a form half typed.
 
 const STEADY_MS = 500;
-const RESEND_MS = 15000;
+const RESEND_MS = 5000;
 
 const on = (name, handler, options) => document.addEventListener(name, handler, options);
 const timers = new WeakMap();
@@ -40,16 +40,23 @@ on(
 let sentAt = -Infinity;
 let unsaved = false;
 
+const isSending = () => performance.now() - sentAt < RESEND_MS;
+
 on("submit", (event) => {
-  const { target: form, timeStamp } = event;
+  const { target: form } = event;
   if (event.defaultPrevented || form.method !== "post") return;
-  const question = form.dataset.confirm;
-  if (timeStamp - sentAt < RESEND_MS || (question && !confirm(question))) event.preventDefault();
-  else [sentAt, unsaved] = [timeStamp, false];
+  if (isSending()) {
+    event.preventDefault();
+    htmx.trigger(form, "notice", { notice: "Still sending. Give it a few seconds." });
+  } else if (form.dataset.confirm && !confirm(form.dataset.confirm)) {
+    event.preventDefault();
+  } else {
+    sentAt = performance.now();
+  }
 });
 
 on("input", ({ target }) => (unsaved ||= target.form?.matches("[data-unsaved]")));
-addEventListener("pageshow", () => (sentAt = -Infinity));
+addEventListener("pageshow", () => ([sentAt, unsaved] = [-Infinity, false]));
 addEventListener("beforeunload", (event) => {
-  if (unsaved) event.preventDefault();
+  if (unsaved && !isSending()) event.preventDefault();
 });

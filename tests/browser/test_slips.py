@@ -81,11 +81,14 @@ def test_leaving_a_half_built_character_asks_first(party):
     look(page, "namesake")
 
 
-def test_secrecy_follows_into_another_tab(party):
+def test_another_tab_raises_secrecy_and_never_lowers_it(party):
     first = party.pats_phone
     second = opened(first.context.new_page(), party.sheet_path)
-    unfold(first, "Secrecy").get_by_label("Secrecy").select_option("private")
+    with first.expect_response("**/habits/secrecy/"):
+        unfold(first, "Secrecy").get_by_label("Secrecy").select_option("private")
     expect(second.locator(".secrecy")).to_contain_text("Private")
+    with first.expect_response("**/habits/secrecy/"):
+        first.get_by_label("Secrecy").select_option("public")
     button(second, "Roll Nimble").tap()
     expect(cards(second)).to_contain_text("private")
 
@@ -98,7 +101,8 @@ def test_the_gm_screen_remembers_secrecy(party, fold):
     for _ in ("at once", "after coming back"):
         for menu in ("#target-visibility", "#free-visibility"):
             expect(page.locator(menu)).to_have_value("blind")
-        opened(page, f"{party.path}screen/")
+        follow(link(page, "Log"))
+        page.go_back()
 
 
 def test_a_phone_shows_anothers_roll_while_the_log_is_out_of_sight(party):

@@ -111,6 +111,32 @@ def test_any_mention_of_npc_keeps_the_sheet_from_players(heading):
     assert (vex.name, vex.npc) == ("Vex", True)
 
 
+@pytest.mark.parametrize(
+    ("text", "cast"),
+    [
+        ("NPC: Yes.|Name: Vex|Sly 5", {"Vex": True}),
+        ("NPC: ✓|Vex|Sly 5", {"Vex": True}),
+        ("NPC: Yes (villain)|Vex|Sly 5", {"Vex": True}),
+        ("Kit|NPC: No (a player's)|Tall 4", {"Kit": False}),
+        ("Kit|Tall 4|Notes:|NPC: Old Tom owes me money", {"Kit": False}),
+        ("Kit|Tall 4||NPC: Vex|Sly 5||NPC: Bo|Big 4", {"Kit": False, "Vex": True, "Bo": True}),
+    ],
+)
+def test_whom_an_npc_line_is_about(text, cast):
+    assert {sheet.name: sheet.npc for sheet in read(text.replace("|", "\n"))} == cast
+
+
+def test_a_heading_of_ones_own_is_no_character_and_no_description():
+    paste = read_paste(SKILLED, "Kit\nNimble 4\nTrouble: Greedy\nSpecial Moves\nFlip 2")
+    [kit] = paste.checked_sheets()
+    assert (kit.trouble.description, paste.unread) == ("", ["Line 4: Special Moves"])
+
+
+def test_notes_that_look_like_rows_keep_their_paragraphs():
+    paste = read_paste(SKILLED, "Kit\nNimble 4\nNotes:\nBorn 1402\n\nArrows 20")
+    assert (paste.sheets[0].notes, paste.unread) == ("Born 1402\n\nArrows 20", [])
+
+
 def test_a_player_character_named_like_an_npc_copies_back_as_one():
     [sheet] = read("Name: Bob (NPC)\nNPC: no\nTall 2")
     assert not sheet.npc
