@@ -44,6 +44,10 @@ class Draft:
     def has_rows(self) -> bool:
         return any(self.lists.values()) or "trouble" in self.fields
 
+    @property
+    def awaits_a_name(self) -> bool:
+        return not ("name" in self.fields or self.has_rows)
+
     def holds(self, section: str, name: str) -> bool:
         # A longer list is refused in the end, and searching all of it for each line is slow.
         return fold(name) in (fold(row["name"]) for row in self.lists[section][:MOST_ROWS])

@@ -92,6 +92,13 @@ class Line:
     begins_with_star: bool = False
     is_heading: bool = False
 
+    @property
+    def answer(self) -> bool | None:
+        """The yes or no after a label. A label alone is a yes."""
+        first = re.split(r"[ .,!(]", fold(self.rest))[0]
+        yes, no = ("", "yes", "y", "true"), ("no", "n", "false", "none")
+        return first in yes if first in yes + no else None
+
 
 def read_lines(text: str) -> list[Line]:
     """The lines that hold something, each knowing whether a gap came before it."""

@@ -4,18 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from characters.errors import BadInput
-from characters.paste.draft import Draft, is_pool
+from characters.paste.draft import Draft
 from characters.paste.lines import Line, Shape, names_a_list, read_entries, read_entry, read_lines
+from characters.paste.starts import LINES_TO_FIRST_ROW, Place
 from characters.sheet import Sheet, points_name
 from characters.systems import System
-from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, NAME_LENGTH, fold
+from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH
 
 PASTE_LENGTH = 60_000
 MOST_CHARACTERS = 30
-MOST_WORDS_IN_A_NAME = 7
-# A name is followed by a concept and a line or two of colour at most, and then by Traits.
-LINES_TO_FIRST_ROW = 4
-_CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
 _NPC_MARK = re.compile(r"\s*(?:[(\[]npc[)\]]|[,–—-] npc$)", re.IGNORECASE)
 
 
@@ -65,12 +62,14 @@ class _Reader:
         for index, line in enumerate(self.lines):
             if self.section == "trouble" and line.after_blank:
                 self.section = "traits"
-            if self.is_chatter(index):
+            later = self.lines[index + 1 : index + 1 + LINES_TO_FIRST_ROW]
+            place = Place(line, later, self.draft, self.section, self.names_are_headings)
+            if place.is_chatter():
                 self.draft.keep_unread(line.number, line.text)
-            elif self.is_name(index):
+            elif place.is_name():
                 self.names_are_headings = line.is_heading
                 self.take_marked_name(line, line.text.removesuffix(":"))
-            elif self.is_npcs_name(index):
+            elif place.is_npcs_name():
                 self.take_name(line, line.rest)
                 self.draft.put(line.number, "npc", True)
             elif self.is_whole_character(line):
@@ -89,77 +88,10 @@ class _Reader:
                 self.take_text(line)
         return self.drafts
 
-    @property
-    def awaits_a_name(self) -> bool:
-        return not ("name" in self.draft.fields or self.draft.has_rows)
-
-    def is_chatter(self, index: int) -> bool:
-        """Whether this is a greeting or a chat app's header, above the name."""
-        line, later = self.lines[index], self.lines[index + 1 : index + 2]
-        if not (self.awaits_a_name and line.shape in (Shape.TEXT, Shape.ROWS) and later):
-            return False
-        named_next = later[0].label == "name" or _could_be_a_name(later[0])
-        sentence = line.shape is Shape.TEXT and not _could_be_a_name(line)
-        talk = sentence and len(line.text.split()) > 3 and named_next and not later[0].entries
-        return talk or bool(_CHAT_HEADER.search(line.text))
-
     def is_whole_character(self, line: Line) -> bool:
         """As in "Goblin: Attack 5, Defence 4", where the paste starts that way."""
-        self.one_line_each |= self.awaits_a_name and len(line.entries) > 1
+        self.one_line_each |= self.draft.awaits_a_name and len(line.entries) > 1
         return self.one_line_each and len(line.entries) > 1 and ":" in line.entries[0].name
-
-    def is_npcs_name(self, index: int) -> bool:
-        """As in "NPC: Vex", with rows below."""
-        line = self.lines[index]
-        if line.label != "npc" or _answer(line) is not None or not line.rest[:1].isalpha():
-            return False
-        starts = self.awaits_a_name or (self.draft.has_rows and line.after_blank)
-        return starts and self.next_rows(index) is not None
-
-    def is_name(self, index: int) -> bool:
-        line = self.lines[index]
-        # "Guard 2" could be a name or a Trait.
-        numbered = [entry.notation for entry in line.entries] in (["bare"], ["dash"])
-        if not (line.shape is Shape.TEXT or numbered):
-            return False
-        if self.awaits_a_name:
-            return not (numbered and " - " in line.text)
-        if not (self.draft.has_rows and _could_be_a_name(line)) or self.section == "trouble":
-            return False
-        if (rows := self.next_rows(index)) is None:
-            return False
-        repeats = rows is self.lines[index + 1] and self.repeats(rows)
-        if numbered:
-            return repeats and (line.after_blank or len(rows.entries) != 1)
-        headed = self.names_are_headings and line.is_heading and "trouble" in self.draft.fields
-        return repeats or line.after_blank or headed or self.follows_a_whole_sheet(line, rows)
-
-    def follows_a_whole_sheet(self, line: Line, rows: Line) -> bool:
-        """Whether this stands under a closing Trouble, on a sheet that describes nothing else."""
-        draft, trouble = self.draft, self.draft.fields.get("trouble")
-        if trouble is not draft.last_row or not trouble:
-            return False
-        listed = [*draft.lists["traits"], *draft.lists["skills"]]
-        plain = listed and not (trouble["description"] or any(row["description"] for row in listed))
-        points = rows.entries and all(is_pool(self.system, entry) for entry in rows.entries)
-        return bool(plain and line.text.istitle() and not (points or names_a_list(line.text)))
-
-    def next_rows(self, index: int) -> Line | None:
-        """The rows that this line would head, unless a likelier name stands between."""
-        for line in self.lines[index + 1 : index + 1 + LINES_TO_FIRST_ROW]:
-            if line.shape is Shape.ROWS or line.label == "traits":
-                return line
-            if line.label not in ("", "concept", "npc", "fact"):
-                break
-            if line.after_blank and line.shape is Shape.TEXT and _could_be_a_name(line):
-                break
-        return None
-
-    def repeats(self, rows: Line) -> bool:
-        """Whether these rows give something that the present character already has."""
-        if rows.label == "traits":
-            return bool(self.draft.lists["traits"])
-        return self.section != "skills" and self.draft.holds("traits", rows.entries[0].name)
 
     def is_prose(self, line: Line) -> bool:
         """Whether a line that ends in a number is a sentence, such as one about a year."""
@@ -172,7 +104,7 @@ class _Reader:
         return sentence and self.notation == "brackets" and line.text.endswith(".")
 
     def take_name(self, line: Line, name: str) -> None:
-        if "name" in self.draft.fields or self.draft.has_rows:
+        if not self.draft.awaits_a_name:
             self.begin(line)
         self.draft.put(line.number, "name", name)
         if _NPC_MARK.search(name):
@@ -183,9 +115,9 @@ class _Reader:
         self.draft.fields["name"] = _NPC_MARK.sub("", name) or name
 
     def take_flag(self, line: Line) -> None:
-        answer = _answer(line)
+        answer = line.answer
         # Above the name it can only be a mark, and missing one would show players a secret.
-        if answer is not None or (line.label == "npc" and self.awaits_a_name):
+        if answer is not None or (line.label == "npc" and self.draft.awaits_a_name):
             self.draft.put(line.number, line.label, answer is not False)
         if answer is None or len(line.rest.split()) > 1:
             self.draft.keep_unread(line.number, line.text)
@@ -270,14 +202,3 @@ class _Reader:
                 row["description"] = description
                 return True
         return False
-
-
-def _answer(line: Line) -> bool | None:
-    first = re.split(r"[ .,!(]", fold(line.rest))[0]
-    yes, no = ("", "yes", "y", "true"), ("no", "n", "false", "none")
-    return first in yes if first in yes + no else None
-
-
-def _could_be_a_name(line: Line) -> bool:
-    short = len(line.text) <= NAME_LENGTH and len(line.text.split()) <= MOST_WORDS_IN_A_NAME
-    return short and not line.text.endswith((".", "!", "?", ":"))

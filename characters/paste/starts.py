@@ -1,0 +1,92 @@
+"""Where a character starts, which only a line's neighbours can tell."""
+
+import re
+from dataclasses import dataclass
+
+from characters.paste.draft import Draft, is_pool
+from characters.paste.lines import Line, Shape, names_a_list
+from characters.text import NAME_LENGTH
+
+MOST_WORDS_IN_A_NAME = 7
+# A name is followed by a concept and a line or two of colour at most, and then by Traits.
+LINES_TO_FIRST_ROW = 4
+_CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line, the few below it, and what has been read above it."""
+
+    line: Line
+    later: list[Line]
+    draft: Draft
+    section: str
+    names_are_headings: bool
+
+    def is_chatter(self) -> bool:
+        """Whether this is a greeting or a chat app's header, above the name."""
+        line, later = self.line, self.later[:1]
+        if not (self.draft.awaits_a_name and line.shape in (Shape.TEXT, Shape.ROWS) and later):
+            return False
+        named_next = later[0].label == "name" or _could_be_a_name(later[0])
+        sentence = line.shape is Shape.TEXT and not _could_be_a_name(line)
+        talk = sentence and len(line.text.split()) > 3 and named_next and not later[0].entries
+        return talk or bool(_CHAT_HEADER.search(line.text))
+
+    def is_npcs_name(self) -> bool:
+        """As in "NPC: Vex", with rows below."""
+        line = self.line
+        if line.label != "npc" or line.answer is not None or not line.rest[:1].isalpha():
+            return False
+        starts = self.draft.awaits_a_name or (self.draft.has_rows and line.after_blank)
+        return starts and self.next_rows() is not None
+
+    def is_name(self) -> bool:
+        line = self.line
+        # "Guard 2" could be a name or a Trait.
+        numbered = [entry.notation for entry in line.entries] in (["bare"], ["dash"])
+        if not (line.shape is Shape.TEXT or numbered):
+            return False
+        if self.draft.awaits_a_name:
+            return not (numbered and " - " in line.text)
+        if not (self.draft.has_rows and _could_be_a_name(line)) or self.section == "trouble":
+            return False
+        if (rows := self.next_rows()) is None:
+            return False
+        repeats = rows is self.later[0] and self.repeats(rows)
+        if numbered:
+            return repeats and (line.after_blank or len(rows.entries) != 1)
+        headed = self.names_are_headings and line.is_heading and "trouble" in self.draft.fields
+        return repeats or line.after_blank or headed or self.follows_a_whole_sheet(rows)
+
+    def follows_a_whole_sheet(self, rows: Line) -> bool:
+        """Whether this stands under a closing Trouble, on a sheet that describes nothing else."""
+        draft, trouble, text = self.draft, self.draft.fields.get("trouble"), self.line.text
+        if trouble is not draft.last_row or not trouble:
+            return False
+        listed = [*draft.lists["traits"], *draft.lists["skills"]]
+        plain = listed and not (trouble["description"] or any(row["description"] for row in listed))
+        points = rows.entries and all(is_pool(draft.system, entry) for entry in rows.entries)
+        return bool(plain and text.istitle() and not (points or names_a_list(text)))
+
+    def next_rows(self) -> Line | None:
+        """The rows that this line would head, unless a likelier name stands between."""
+        for line in self.later:
+            if line.shape is Shape.ROWS or line.label == "traits":
+                return line
+            if line.label not in ("", "concept", "npc", "fact"):
+                break
+            if line.after_blank and line.shape is Shape.TEXT and _could_be_a_name(line):
+                break
+        return None
+
+    def repeats(self, rows: Line) -> bool:
+        """Whether these rows give something that the present character already has."""
+        if rows.label == "traits":
+            return bool(self.draft.lists["traits"])
+        return self.section != "skills" and self.draft.holds("traits", rows.entries[0].name)
+
+
+def _could_be_a_name(line: Line) -> bool:
+    short = len(line.text) <= NAME_LENGTH and len(line.text.split()) <= MOST_WORDS_IN_A_NAME
+    return short and not line.text.endswith((".", "!", "?", ":"))
