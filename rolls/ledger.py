@@ -26,16 +26,12 @@ def linked(entries: list[LedgerEntry]) -> list[LedgerLine]:
 
 def before(entries: QuerySet[LedgerEntry], session: GameSession) -> QuerySet[LedgerEntry]:
     """A session's lines start where the last one's end, so an award before its first roll is in."""
-    previous = session.campaign.sessions.filter(number__lt=session.number).first()
-    if previous is None:
-        return entries.none()
-    return entries.filter(created_at__lt=min(previous.ends_at, session.started_at))
+    previous = session.previous
+    return entries.filter(created_at__lt=previous.closed_at) if previous else entries.none()
 
 
 def during(entries: QuerySet[LedgerEntry], session: GameSession) -> QuerySet[LedgerEntry]:
-    sessions = session.campaign.sessions
-    if previous := sessions.filter(number__lt=session.number).first():
-        entries = entries.filter(created_at__gte=min(previous.ends_at, session.started_at))
-    if following := sessions.filter(number__gt=session.number).last():
-        return entries.filter(created_at__lt=min(session.ends_at, following.started_at))
-    return entries.filter(created_at__lt=session.ends_at) if session.last_roll_at else entries
+    if session.previous:
+        entries = entries.filter(created_at__gte=session.previous.closed_at)
+    still_to_come = not (session.last_roll_at or session.following)
+    return entries if still_to_come else entries.filter(created_at__lt=session.closed_at)

@@ -116,7 +116,7 @@ def test_who_gets_in(table, name):
         assert verdicts == {expected}, role
 
 
-def test_an_id_too_large_for_the_database_is_not_found(table):
+def test_an_id_too_large_for_the_database_is_no_server_error(table):
     for name in OURS:
         path = path_to(name, table)
         for number in re.finditer(r"(?<=/)\d+(?=/|$)", path):

@@ -160,7 +160,7 @@ def names_a_list(text: str) -> bool:
 def read_entries(text: str) -> list[Entry]:
     # A sentence may hold commas and numbers too, but its pieces are long or written unalike.
     listed = _all_entries(_SEPARATOR.split(text))
-    terse = all(len(entry.name.split()) <= 2 and not entry.description for entry in listed)
+    terse = are_terse(listed) and not any(entry.description for entry in listed)
     if listed and (terse or len(_notations(listed)) == 1):
         return listed
     spaced = _all_entries(_SEAM.split(text))
@@ -176,8 +176,11 @@ def _list_with_gaps(text: str) -> list[Entry]:
     """As in "Bluff 1, Climb, Swim 2", which is no Skill with a long name."""
     pieces = [piece.strip() for piece in _SEPARATOR.split(text) if piece.strip()]
     entries = [read_entry(piece) or Entry(piece, "", "") for piece in pieces]
-    terse = all(len(entry.name.split()) <= 2 for entry in entries)
-    return entries if terse and sum(bool(entry.value) for entry in entries) > 1 else []
+    return entries if are_terse(entries) and sum(bool(one.value) for one in entries) > 1 else []
+
+
+def are_terse(entries: list[Entry]) -> bool:
+    return all(len(entry.name.split()) <= 2 for entry in entries)
 
 
 def _all_entries(pieces: list[str]) -> list[Entry]:

@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 from characters.errors import BadInput
 from characters.paste.draft import Draft
-from characters.paste.lines import Line, Shape, names_a_list, read_entries, read_entry, read_lines
+from characters.paste.lines import (
+    Line,
+    Shape,
+    are_terse,
+    names_a_list,
+    read_entries,
+    read_entry,
+    read_lines,
+)
 from characters.paste.starts import LINES_TO_FIRST_ROW, Place
 from characters.sheet import Sheet, points_name
 from characters.systems import System
@@ -188,8 +196,7 @@ class _Reader:
     def may_be_a_stray_row(self, line: Line) -> bool:
         """Whether this follows "Notes: owes money", which may have been meant to end there."""
         follows = self.section == "notes" and self.one_line_note and not line.after_blank
-        terse = all(len(entry.name.split()) <= 2 for entry in line.entries)
-        return follows and bool(line.entries) and terse
+        return follows and bool(line.entries) and are_terse(line.entries)
 
     def could_be_concept(self, line: Line) -> bool:
         first = not (self.draft.has_rows or "concept" in self.draft.fields)

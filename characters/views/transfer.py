@@ -25,8 +25,8 @@ def paste(request: Request, campaign_id: int) -> HttpResponse:
     context = {"member": member, "form": form, "paste": pasted}
     if request.htmx:
         return render(request, "characters/_paste_preview.html", context)
-    ready = pasted and not pasted.problems and form.is_valid()
-    if pasted and ready and (response := create(member, form, pasted.sheets, "Pasted")):
+    sheets = pasted.sheets if pasted and not pasted.problems else []
+    if sheets and form.is_valid() and (response := create(member, form, sheets, "Pasted")):
         return response
     return render(request, "characters/paste.html", context)
 

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from django.db import models
 from django.utils import timezone
@@ -30,11 +31,18 @@ class GameSession(models.Model):
     def ends_at(self) -> datetime:
         return (self.last_roll_at or self.started_at) + SESSION_GAP
 
+    @cached_property
+    def previous(self) -> "GameSession | None":
+        return self.campaign.sessions.filter(number__lt=self.number).first()
+
+    @cached_property
+    def following(self) -> "GameSession | None":
+        return self.campaign.sessions.filter(number__gt=self.number).last()
+
     @property
     def closed_at(self) -> datetime:
         """When it lapsed or, if that was sooner, when a GM started the next."""
-        following = self.campaign.sessions.filter(number__gt=self.number).last()
-        return min(self.ends_at, following.started_at) if following else self.ends_at
+        return min(self.ends_at, self.following.started_at) if self.following else self.ends_at
 
     @property
     def is_over(self) -> bool:

@@ -5,20 +5,19 @@ from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_member
 from characters.forms.base import cleaned
+from characters.models import Membership
 from rolls.forms.play import SecrecyForm
 
 
 @require_POST
 def secrecy(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    member.visibility = cleaned(SecrecyForm(request.POST))["visibility"]
-    member.save(update_fields=["visibility"])
+    Membership.objects.filter(pk=member.pk).update(**cleaned(SecrecyForm(request.POST)))
     return HttpResponse(status=204)
 
 
 @require_POST
 def real_dice(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    member.real_dice = "real_dice" in request.POST
-    member.save(update_fields=["real_dice"])
+    Membership.objects.filter(pk=member.pk).update(real_dice="real_dice" in request.POST)
     return HttpResponse(status=204)

@@ -56,11 +56,12 @@ def test_luck_in_plain_words(table, throws, verdict):
     assert verdict in table.player.reads("luck", table.campaign)
 
 
-@pytest.mark.parametrize("minutes", [30, 30_000])
-def test_a_character_added_later_was_not_left_out(table, wait, minutes):
+@pytest.mark.parametrize(("minutes", "next_begun"), [(30, True), (30_000, True), (30_000, False)])
+def test_a_character_added_later_was_not_left_out(table, wait, minutes, next_begun):
     session = table.roll(2, 3).session
     wait(minutes=minutes)
-    table.gm.post("start-session", table.campaign)
+    if next_begun:
+        table.gm.post("start-session", table.campaign)
     wait(minutes=1)
     make_character(table.other.member, "Newcomer\nTall 2")
     assert "Newcomer" not in table.gm.reads("recap", table.campaign, session=session.pk)
