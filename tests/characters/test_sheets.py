@@ -263,6 +263,7 @@ def test_a_refused_advance_keeps_the_name_typed(table):
     page = table.player.post("advance", table.hero, **step)
     assert "Bluff is on the sheet at 1" in text_of(page)
     assert 'name="name" value="bluff" required' in page.text
+    assert 'id="refusal" class="errorlist">Bluff is on the sheet' in page.text
 
 
 def test_a_stat_with_a_typed_value_and_no_name_is_not_dropped(dicex):
