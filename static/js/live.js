@@ -175,6 +175,19 @@ function carryOver(before, after) {
   }
 }
 
+// A change of role reloads the page, and what was typed waits here meanwhile.
+on("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+  if (!xhr.getResponseHeader("HX-Refresh")) return;
+  const typed = [...document.querySelectorAll("input[id]")].filter(({ type }) => type === "text");
+  sessionStorage[location.pathname] = JSON.stringify(typed.map(({ id, value }) => [id, value]));
+});
+
+for (const [id, value] of JSON.parse(sessionStorage[location.pathname] ?? "[]")) {
+  const field = document.getElementById(id);
+  if (field) field.value = value;
+}
+sessionStorage.removeItem(location.pathname);
+
 let place;
 
 function holdPlace() {

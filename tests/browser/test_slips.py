@@ -116,3 +116,13 @@ def test_a_phone_shows_anothers_roll_while_the_log_is_out_of_sight(party):
     picture(page, "news")
     party.olu.roll(party.anselm, trait="Tough", label="Steal", visibility="private")
     expect(news).to_have_attribute("data-text", "Anselm rolled in secret")
+
+
+def test_a_label_survives_being_made_a_gm(party):
+    page, people = party.pats_phone, party.devices.laptop(party.gm)
+    page.get_by_placeholder("Label").fill("Half a tho")
+    people.goto(f"{party.path}people/")
+    with page.expect_navigation():
+        button(people.get_by_role("listitem").filter(has_text="Pat"), "Make").click()
+    expect(link(page, "GM screen")).to_be_visible()
+    expect(page.get_by_placeholder("Label")).to_have_value("Half a tho")
