@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from characters.access import require_control, require_gm
 from characters.models import Campaign, Character, Membership
+from characters.prepared import by_id
 
 # Sent after the commit, with `campaign_id` and `revision`.
 campaign_changed = Signal()
@@ -66,7 +67,7 @@ def writing(member: Membership, *, as_gm: bool = False) -> Iterator[Write]:
         catch_up(campaign)
         # An admin, or someone who is about to join, writes through an unsaved membership.
         if member.pk:
-            catch_up(member, fields=["is_gm"])
+            member.is_gm = by_id(Membership).get_or_404(member.pk).is_gm
         if as_gm:
             require_gm(member)
         news = {"campaign_id": campaign.pk, "revision": campaign.revision}
@@ -80,10 +81,10 @@ def wake_pages(campaign_id: int) -> None:
         Campaign.objects.filter(pk=campaign_id).update(revision=F("revision") + 1)
 
 
-def catch_up(row: Model, fields: list[str] | None = None) -> None:
+def catch_up(row: Model) -> None:
     """Read a row again under the lock. A write that came first may have changed or deleted it."""
     try:
-        row.refresh_from_db(fields=fields)
+        row.refresh_from_db()
     except ObjectDoesNotExist as error:
         raise Http404 from error
 
