@@ -34,6 +34,11 @@ def _changed_rolls(viewer: Viewer) -> Prepared[Roll]:
     return Prepared(lambda cursor: latest.filter(revision__gt=cursor)[: LIVE_CARDS + 1])
 
 
+def changed_rolls(viewer: Viewer, cursor: int) -> list[Roll]:
+    """The rolls made or changed after `cursor`, newest first, up to one more than a page keeps."""
+    return sorted(_changed_rolls(viewer).all(cursor), key=lambda roll: -roll.position)
+
+
 @dataclass
 class Feed:
     """The rolls that a live page needs after `cursor` or, with no cursor, the latest ones.
@@ -62,10 +67,9 @@ class Feed:
     @cached_property
     def rolls(self) -> list[Roll]:
         if self.cursor is not None:
-            changed = _changed_rolls(self.viewer).all(self.cursor)
+            changed = changed_rolls(self.viewer, self.cursor)
             if len(changed) <= self.size:
-                news = [roll for roll in changed if self.viewer.is_news(roll, self.cursor)]
-                return sorted(news, key=lambda roll: -roll.position)
+                return [roll for roll in changed if self.viewer.is_news(roll, self.cursor)]
         return list(self.viewer.rolls().order_by("-position")[: self.size])
 
     @cached_property

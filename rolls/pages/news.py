@@ -8,12 +8,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from django.db.models import F
 from django.template.loader import render_to_string
 
 from characters.models import Campaign, Membership, Visibility
-from rolls.models import Roll
-from rolls.pages.feed import LIVE_CARDS
+from rolls.models import GameSession, Roll
+from rolls.pages.feed import LIVE_CARDS, changed_rolls
 from rolls.visibility import Viewer
 
 # The revision of a campaign that has been deleted.
@@ -62,13 +61,18 @@ def _only_public_rolls(table: Viewer, after: int, revision: int) -> list[Roll]:
     """The new public rolls between two revisions, or none if anything else has happened too."""
     if not 0 < revision - after <= LIVE_CARDS:
         return []
-    rolls = table.rolls().filter(
-        position__range=(after + 1, revision), visibility=Visibility.PUBLIC
-    )
-    # A roll that starts a game session also ends every Defence split.
-    found = list(rolls.filter(created_at__gt=F("session__started_at")).order_by("-position"))
-    # A tag that a roll uses up leaves a sheet that other players may have open.
-    if any(roll.used_up and not roll.npc for roll in found):
-        return []
+    rolls = [
+        roll
+        for roll in changed_rolls(table, after)
+        if after < roll.position <= revision and roll.visibility == Visibility.PUBLIC
+    ]
     # Each write raises the revision by one, and a roll's position is the revision that made it.
-    return found if len(found) == revision - after else []
+    if len(rolls) != revision - after:
+        return []
+    # A tag that a roll uses up leaves a sheet that other players may have open.
+    if any(roll.used_up and not roll.npc for roll in rolls):
+        return []
+    # A roll that starts a game session also ends every Defence split.
+    since = min(roll.created_at for roll in rolls)
+    begun = GameSession.objects.filter(pk=rolls[0].session_id, started_at__gte=since)
+    return [] if begun.exists() else rolls

@@ -213,11 +213,15 @@ def test_any_moves(db, system):
     check()
 
 
-def test_a_roll_that_starts_a_session_ends_the_split_on_every_page(db, wait):
+@pytest.mark.parametrize(("before", "after"), [(0, 0), (1, 0), (0, 1), (1, 1)])
+def test_a_roll_that_starts_a_session_ends_the_split_on_every_page(db, wait, before, after):
+    """The hub may find it together with other rolls, from before it and after it."""
     evening = Evening("dicex")
     evening.play("split")
+    for _ in range(before):
+        MOVES["the other rolls"](evening.table)
     wait(hours=7)
-    evening.play("the other rolls")
+    evening.play(*["the other rolls"] * (1 + after))
     evening.check()
 
 
@@ -227,6 +231,15 @@ def test_only_bystanders_are_pushed_to_and_they_make_no_request(db):
     fetching = {page.person for page in evening.pages if page.requests}
     assert fetching == {evening.table.gm, evening.table.player}
     evening.check()
+
+
+@pytest.mark.parametrize("visibility", ["public", "private", "blind"])
+def test_the_socket_carries_a_card_only_if_the_roll_is_public(table, visibility):
+    roll(table)
+    socket = Socket(table.campaign)
+    roll(table, visibility=visibility)
+    pushed = any("cards" in message for message in socket.messages().values())
+    assert pushed == (visibility == "public")
 
 
 def test_an_update_leaves_out_what_a_closed_fold_hides(table):
