@@ -8,18 +8,25 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.utils import timezone
-from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.cache import add_never_cache_headers
 
 from characters.errors import Refused
-from characters.responses.failures import failure
+from characters.responses.failures import OURS, failure
 from config.errors import SIGNED_OUT, wrong_method
 
 ZONES = available_timezones()
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
+    def process_view(self, request: Any, *view: Any) -> Any:
+        # Someone else has signed in since the page was made, and must not be sent its changes.
+        page_of = request.headers.get("Fivefold-User")
+        if page_of and page_of != getattr(request.user, "browser_id", None):
+            return failure(request, HTTPStatus.UNAUTHORIZED, SIGNED_OUT)
+        return super().process_view(request, *view)
+
     def handle_no_permission(self, request: HttpRequest, view_func: Callable) -> Any:
-        # htmx would follow a redirect and put the sign-in page inside the sheet.
+        # A script would follow a redirect, and take the sign-in page for its answer.
         if "HX-Request" in request.headers:
             return failure(request, HTTPStatus.UNAUTHORIZED, SIGNED_OUT)
         return super().handle_no_permission(request, view_func)
@@ -37,8 +44,9 @@ class PageMiddleware:
             response = self.get_response(request)
         if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
             response = wrong_method(request, response["Allow"])
-        patch_vary_headers(response, ["HX-Request"])
-        patch_cache_control(response, private=True, no_cache=True)
+        # Back would otherwise show a page that its viewer may no longer see.
+        add_never_cache_headers(response)
+        response.headers.setdefault(*OURS)
         if response.status_code == HTTPStatus.OK and request.method == "GET":
             self.renew_login(request)
             if zone in ZONES and "HX-Request" not in request.headers:
@@ -63,6 +71,6 @@ class PageMiddleware:
             return
         if request.session.get("renewed") != today:
             request.session["renewed"] = today
-        # A page whose forms are all htmx's would not bring back a CSRF cookie that has run out.
+        # A page with no `csrf_token` in it would not bring back a CSRF cookie that has run out.
         if settings.CSRF_COOKIE_NAME not in request.COOKIES:
             get_token(request)

@@ -163,6 +163,16 @@ class Card:
         return f"{verdict} by {self.level}" if self.level else verdict
 
     @property
+    def in_a_line(self) -> str:
+        """What passes over a page whose log is out of sight."""
+        who = isolated(self.character_name)
+        if self.secret:
+            return f"{who} rolled in secret"
+        whom = f" attacks {isolated(self.defender_name)}" if self.defender_name else ""
+        result = self.verdict or ("rolled" if self.result is None else self.result)
+        return f"{who}{whom}: {result}" + (f" · {isolated(self.label)}" if self.label else "")
+
+    @property
     def tone(self) -> str:
         """The CSS class of its verdict. An NPC's attack is judged from the party's side."""
         if not (self.defender_name and self.outcome):

@@ -43,6 +43,10 @@ def room_in(pool: Pool) -> int:
     return (MOST_POINTS if pool.maximum is None else pool.maximum) - pool.balance
 
 
+def _within_limits(pool: Pool, amount: int) -> int:
+    return min(max(amount, -pool.balance), room_in(pool))
+
+
 def built_in(character: Character, name: str) -> Pool:
     return character.pools.get(built_in=True, name=name)
 
@@ -56,8 +60,12 @@ def adjust_pool(
     reason: str = "",
     is_balance: bool = False,
     key_is_single_use: bool = False,
-) -> None:
-    """Change a pool by `amount` or, with `is_balance`, to it. Either makes one ledger line."""
+    clamp: bool = False,
+) -> str | None:
+    """Change a pool by `amount` or, with `is_balance`, to it. Either makes one ledger line.
+
+    Passing a limit is refused. With `clamp` it stops there, and returns the words for that.
+    """
     with writing(member) as write:
         if pool.built_in and not member.is_gm:
             raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
@@ -67,11 +75,15 @@ def adjust_pool(
             raise Refused(f"{pool.name} is no longer on the sheet.")
         change = amount - pool.balance if is_balance else amount
         if write.is_repeat(key, pool.pk, amount, is_balance):
-            return
+            return None
         if key_is_single_use and write.is_repeat(key, pool.character_id):
             raise Refused("A different change has already gone through under this key.")
-        if change:
-            post(write, pool, change, Kind.ADJUSTED, reason or BY_HAND)
+        possible = _within_limits(pool, change) if clamp else change
+        if possible:
+            post(write, pool, possible, Kind.ADJUSTED, reason or BY_HAND)
+        if possible == change:
+            return None
+        return f"{pool.character}: {pool.name} stopped at {pool.balance}, the limit."
 
 
 def award_points(
@@ -91,7 +103,7 @@ def award_points(
             if not (pool := character.pools.in_use().filter(name=pool_name).first()):
                 report.append(f"{character} has no {pool_name}.")
                 continue
-            possible = min(max(amount, -pool.balance), room_in(pool))
+            possible = _within_limits(pool, amount)
             if not possible:
                 report.append(f"{character} stays at {pool.balance} {pool_name}, the limit.")
                 continue

@@ -1,11 +1,13 @@
 """Adding, changing and removing tags."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 
 from characters.errors import BadInput, Refused
 from characters.history import recording_edit
+from characters.merging import merge_part
 from characters.models import Character, Membership, Tag
 from characters.sheet import MOST_TAGS, TagRow, tag_problems
 from characters.text import fold
@@ -18,14 +20,37 @@ def set_tag(member: Membership, characters: Sequence[Character], tag: TagRow) ->
     With a `pk`, the tag replaces that stored one, whatever it is called.
     """
     with writing(member) as write:
-        for problem in tag_problems(write.campaign.game, [tag]):
-            raise BadInput(problem.message)
-        added = []
-        for character in characters:
-            reread(write, character)
-            with recording_edit(write, character):
-                added.append(_put(write, character, tag))
+        added = [_set(write, character, tag) for character in characters]
         return added[0]
+
+
+def edit_tag(
+    member: Membership, characters: Sequence[Character], tag: TagRow, opened: dict[str, Any]
+) -> None:
+    """Save a tag's form, which changes only what its user changed from `opened`.
+
+    The first character's tag is the one that was opened, if any. A form that finds a tag of its
+    name on a sheet has not shown that one's description, and so does not blank it.
+    """
+    with writing(member) as write:
+        if opened:
+            if not (stored := characters[0].tags.filter(pk=tag.pk or 0).first()):
+                raise Refused("That tag is no longer on the sheet.")
+            tag, clashes = merge_part(opened, tag, stored.as_row())
+            if clashes:
+                raise Refused(f"This tag changed while you were typing. {' '.join(clashes)}")
+        for character in characters:
+            namesake = named(character.tags.exclude(pk=tag.pk or 0), tag.name)
+            description = tag.description or (namesake.description if namesake else "")
+            _set(write, character, tag.model_copy(update={"description": description}))
+
+
+def _set(write: Write, character: Character, tag: TagRow) -> bool:
+    for problem in tag_problems(write.campaign.game, [tag]):
+        raise BadInput(problem.message)
+    reread(write, character)
+    with recording_edit(write, character):
+        return _put(write, character, tag)
 
 
 def _put(write: Write, character: Character, tag: TagRow) -> bool:

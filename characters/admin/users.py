@@ -1,11 +1,13 @@
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path, reverse
 from django.utils.http import urlsafe_base64_encode
 
 from characters.actions.accounts import delete_account
@@ -13,6 +15,7 @@ from characters.admin.base import described
 from characters.forms.accounts import AdminPasswordForm
 from characters.invites import SharedLink
 from characters.models import Campaign, Membership, User
+from characters.paging import read_cursor
 
 
 @admin.register(User)
@@ -58,14 +61,30 @@ class UserAdmin(auth_admin.UserAdmin):
         for user in sorted(users, key=lambda user: user.memberships.filter(is_gm=True).exists()):
             delete_account(user)
 
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.password_links)
+        return [path("password-links/", view, name="password-links"), *super().get_urls()]
+
     @admin.action(description="Make a link for setting a new password", permissions=["change"])
-    def make_password_link(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for user in users:
-            if not user.is_active:
-                refusal = f"{described(user)} is deactivated. Tick Active on their page first."
-                self.message_user(request, refusal, messages.ERROR)
-                continue
-            who = urlsafe_base64_encode(str(user.pk).encode())
-            path = reverse("reset-password", args=[who, default_token_generator.make_token(user)])
-            url = SharedLink.to(request, path).url
-            self.message_user(request, f"Give this to {described(user)} within three days: {url}")
+    def make_password_link(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
+        # A page of their own, since a message is gone with the reply that a second click drops.
+        return redirect(reverse("admin:password-links", query={"user": [u.pk for u in users]}))
+
+    def password_links(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        ids = filter(None, map(read_cursor, request.GET.getlist("user")))
+        links = [
+            (described(u), _password_link(request, u)) for u in User.objects.filter(pk__in=ids)
+        ]
+        context = self.admin_site.each_context(request) | {"title": "Links for a new password"}
+        return render(request, "admin/password_links.html", context | {"links": links})
+
+
+def _password_link(request: HttpRequest, user: User) -> str:
+    """Nothing for a deactivated account. A link is worked out, and stored nowhere."""
+    if not user.is_active:
+        return ""
+    who = urlsafe_base64_encode(str(user.pk).encode())
+    address = reverse("reset-password", args=[who, default_token_generator.make_token(user)])
+    return SharedLink.to(request, address).url

@@ -1,9 +1,11 @@
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 
 from characters.errors import BadInput
+from characters.schema import parse_json
 
 
 class OnceForm(forms.Form):
@@ -27,6 +29,19 @@ class ChangesForm(forms.ModelForm):
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
+class SnapshotField(forms.JSONField):
+    """What a form was opened with. One that cannot be read counts as none."""
+
+    def to_python(self, value: Any) -> Any:
+        with suppress(BadInput):
+            if isinstance(read := parse_json((value or "").encode()), dict):
+                return read
+        return {}
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return self.to_python(data)
+
+
 def first_error(form: forms.BaseForm) -> str:
     for name, errors in form.errors.items():
         return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
@@ -34,7 +49,7 @@ def first_error(form: forms.BaseForm) -> str:
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """The data of a small htmx form, which stays on the page as typed if it is refused."""
+    """The data of a small form, which stays on the page as typed if it is refused."""
     if not form.is_valid():
         refusal = BadInput(first_error(form))
         refusal.field = next(iter(form.errors), "")

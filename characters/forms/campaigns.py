@@ -102,6 +102,7 @@ class AwardForm(PartyForm):
 
 class AdjustForm(OnceForm):
     amount = NumberInput(min_value=-MOST_AT_ONCE, max_value=MOST_AT_ONCE)
+    clamp = forms.BooleanField(required=False)
 
     def clean_amount(self) -> int:
         if not (amount := int(self.cleaned_data["amount"])):

@@ -1,6 +1,5 @@
 """The builder and the editor, which are the same forms with different starting values."""
 
-from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -8,12 +7,10 @@ from django.http import QueryDict
 
 from characters import text
 from characters.actions.editing import Cast
-from characters.errors import BadInput
 from characters.fields import LineInput, NumberInput, ParagraphsInput
-from characters.forms.base import OnceForm
+from characters.forms.base import OnceForm, SnapshotField
 from characters.merging import snapshot
 from characters.models import Membership
-from characters.schema import parse_json
 from characters.sheet import (
     MOST_POINTS,
     MOST_POOLS,
@@ -63,19 +60,6 @@ class NewCharacterForm(OnceForm):
         self.add_error("namesakes", warning)
 
 
-class _Snapshot(forms.JSONField):
-    """The sheet as the form was opened with it. One that cannot be read counts as none."""
-
-    def to_python(self, value: Any) -> Any:
-        with suppress(BadInput):
-            if isinstance(read := parse_json((value or "").encode()), dict):
-                return read
-        return {}
-
-    def bound_data(self, data: Any, initial: Any) -> Any:
-        return self.to_python(data)
-
-
 class AboutForm(forms.Form):
     name = LineInput(max_length=text.NAME_LENGTH)
     concept = LineInput(
@@ -96,7 +80,7 @@ class AboutForm(forms.Form):
         help_text=f"For the player and the GMs only. Up to {text.NOTES_LENGTH:,} characters.",
     )
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    opened = _Snapshot(required=False, widget=forms.HiddenInput)
+    opened = SnapshotField(required=False, widget=forms.HiddenInput)
 
     def clean(self) -> None:
         if self.cleaned_data.get("trouble_description") and self.cleaned_data.get("trouble") == "":

@@ -6,6 +6,7 @@ from django import forms
 
 from characters import text
 from characters.fields import LineInput, NumberInput, ParagraphsInput
+from characters.forms.base import SnapshotField
 from characters.models import Character, Membership, Tag
 from characters.sheet import TagRow, Use
 
@@ -23,11 +24,13 @@ class TagForm(forms.Form):
     )
     use = forms.ChoiceField(label="It applies", choices=_USES, initial=Use.ALWAYS.value)
     description = LineInput(max_length=text.DESCRIPTION_LENGTH, required=False)
+    opened = SnapshotField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, member: Membership, character: Character, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.auto_id = "tag-%s"
-        self.member, most = member, member.campaign.game.most_modifier
+        self.member, self.character = member, character
+        most = member.campaign.game.most_modifier
         self.fields["modifier"] = NumberInput(
             min_value=-most, max_value=most, initial=0, required=False
         )
@@ -36,10 +39,11 @@ class TagForm(forms.Form):
         self.fields["characters"] = forms.ModelMultipleChoiceField(self.others, required=False)
 
     def suggestions(self) -> list[Tag]:
-        """One tag for each name in the campaign. Players get none from NPCs."""
+        """One tag for each name, the character's own if it has it. Players get none from NPCs."""
         tags = Tag.objects.filter(character__campaign=self.member.campaign_id)
         known = tags if self.member.is_gm else tags.filter(character__npc=False)
-        return list({text.fold(tag.name): tag for tag in known}.values())
+        own_last = sorted(known, key=lambda tag: tag.character_id == self.character.pk)
+        return list({text.fold(tag.name): tag for tag in own_last}.values())
 
     def row(self, pk: int | None) -> TagRow:
         data = self.cleaned_data

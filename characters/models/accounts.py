@@ -41,6 +41,11 @@ class User(auth.AbstractUser):
         return not self.has_usable_password()
 
     @property
+    def browser_id(self) -> str:
+        """Whose waiting changes a browser holds. A new installation at one address reuses ids."""
+        return f"{self.pk}-{self.date_joined.timestamp():.0f}"
+
+    @property
     def is_the_only_admin(self) -> bool:
         others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=self.pk)
         return self.is_superuser and not others.exists()
@@ -81,7 +86,10 @@ class Hit(models.Model):
 
 
 class Submission(models.Model):
-    """A form that is being dealt with or, once it has led somewhere, has gone through."""
+    """What a browser has sent, so that sending it again does nothing.
+
+    `led_to` is the page that it led to, or what a live page was told. It is empty until then.
+    """
 
     key = models.CharField(max_length=64, unique=True)
     led_to = models.TextField(blank=True)

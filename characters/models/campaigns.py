@@ -112,7 +112,7 @@ class Campaign(models.Model):
 
 
 class Receipt(models.Model):
-    """Proof that a form went through, so that sending it again does nothing."""
+    """Proof that an action went through under a key, so that repeating it does nothing."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="receipts")
     key = models.CharField(max_length=64)

@@ -5,6 +5,8 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+# The header by which a script tells Fivefold's own replies from those of a proxy.
+OURS = ("Fivefold", "1")
 TITLES = {
     403: "That is not yours to do",
     404: "Nothing here",
@@ -16,12 +18,12 @@ TITLES = {
 
 
 def failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    """The message in the shape that the caller can show: JSON, one line for htmx, or a page."""
+    """The message in the shape that the caller can show: JSON, one line for a script, or a page."""
     if request.path.startswith("/api/"):
         headers = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else None
         return JsonResponse({"detail": message}, status=status, headers=headers)
     if "HX-Request" in request.headers:
-        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+        return HttpResponse(message, "text/plain; charset=utf-8", status, headers=dict([OURS]))
     # The page is rendered without the request, whose user needs a database that may be down.
     context = {"title": TITLES.get(status, "That did not work"), "message": message}
     return HttpResponse(render_to_string("error.html", context), status=status)

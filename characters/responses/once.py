@@ -1,39 +1,43 @@
-"""One click, one effect, for every form that leads to another page, Django admin's included.
+"""What a browser sends twice has one effect. A `Submission` is the record of the first time.
 
-Each form carries a `page` value, new for each page, so a second request with the same value and the
-same contents is a second click. It is sent where the first one led: to its redirect or, if it
-answered with a page, to that page's Content-Location. A program that sends no `page` is left alone.
+A change from the outbox has an `Idempotency-Key`, and is recorded in its own transaction. A form
+that leads to another page has a `page` value, from static/js/taps.js, so a second request with the
+same value and contents is a second click. That is sent where the first one led: to its redirect
+or, if it answered with a page, to that page's Content-Location. A program that sends neither is
+left alone.
 """
 
 import hashlib
-import secrets
-import time
 from collections.abc import Callable
 from datetime import timedelta
+from http import HTTPStatus
 from typing import Any
 
 from django import template
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
-from django.utils.html import format_html
 
 from characters.models import Submission
+from characters.writes import taking_turns
 
+# How long each is kept. A phone may not be opened again until the next game.
 LIFE = timedelta(days=1)
-# How long a second click waits for the first, before it is shown that the work goes on.
-PATIENCE_SECONDS = 2
+_CHANGE_LIFE = timedelta(days=90)
+_UNFINISHED_LIFE = timedelta(hours=1)
 _HALF = 32
 
-register = template.Library()
 
-
-@register.simple_tag(takes_context=True)
 def csrf_token(context: template.Context) -> str:
-    """Stands in for Django's tag in every template, which is how the admin's forms get `page`."""
-    field = '{}<input type="hidden" name="page" value="{}">'
-    return format_html(field, CsrfTokenNode().render(context), secrets.token_hex(32))
+    """Kept for programs that call it. Templates use Django's own tag."""
+    return CsrfTokenNode().render(context)
+
+
+def forget_unfinished() -> None:
+    """Call this on starting, so that a form which a crash cut short can be sent again."""
+    Submission.objects.filter(led_to="").delete()
 
 
 class OnceMiddleware:
@@ -41,43 +45,70 @@ class OnceMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        is_a_change = "Idempotency-Key" in request.headers and "Fivefold-User" in request.headers
+        if is_a_change and _is_a_users_post(request):
+            return self._change(request)
         response = self.get_response(request)
-        if submission := getattr(request, "submission", None):
-            submission.led_to = response.get("Location") or response.get("Content-Location", "")
-            if submission.led_to:
-                Submission.objects.filter(pk=submission.pk).update(led_to=submission.led_to)
+        if key := getattr(request, "submission_key", ""):
+            if led_to := response.get("Location") or response.get("Content-Location"):
+                done = {"led_to": led_to, "expires_at": timezone.now() + LIFE}
+                with taking_turns():
+                    Submission.objects.update_or_create(key=key, defaults=done)
             else:
                 # It was refused, and may be tried again.
-                submission.delete()
+                Submission.objects.filter(key=key).delete()
         return response
 
-    def process_view(self, request: Any, *view: object) -> HttpResponse | None:
-        if not (key := _key(request)):
-            return None
-        give_up_at = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < give_up_at:
-            expiry = {"expires_at": timezone.now() + LIFE}
+    def _change(self, request: HttpRequest) -> HttpResponse:
+        key = _digest(request.user.pk, request.path, request.headers["Idempotency-Key"])
+        expiry = {"expires_at": timezone.now() + _CHANGE_LIFE}
+        # A repeat waits here until the first has been committed or rolled back.
+        with taking_turns(), transaction.atomic():
             submission, is_first = Submission.objects.get_or_create(key=key, defaults=expiry)
-            if is_first:
-                request.submission = submission
-                # After Back and another choice, making the first choice again is no second click.
-                Submission.objects.filter(key__startswith=key[:_HALF]).exclude(key=key).delete()
-                return None
-            if submission.led_to:
-                return HttpResponseRedirect(submission.led_to)
-            time.sleep(0.05)
-        return redirect("sent", key)
+            if not is_first:
+                told = {"HX-Trigger": submission.led_to}
+                return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=told)
+            response = self.get_response(request)
+            if response.status_code == HTTPStatus.NO_CONTENT and "HX-Trigger" in response:
+                submission.led_to = response["HX-Trigger"]
+                submission.save(update_fields=["led_to"])
+            else:
+                transaction.set_rollback(True)
+            return response
+
+    def process_view(self, request: Any, *view: object) -> HttpResponse | None:
+        if "HX-Request" in request.headers or not _is_a_users_post(request):
+            return None
+        if "page" not in request.POST:
+            return None
+        key = _form_key(request)
+        expiry = {"expires_at": timezone.now() + _UNFINISHED_LIFE}
+        submission, is_first = Submission.objects.get_or_create(key=key, defaults=expiry)
+        if not is_first:
+            led_to = submission.led_to
+            return HttpResponseRedirect(led_to) if led_to else redirect("sent", key)
+        request.submission_key = key
+        # After Back and another choice, making the first choice again is no second click.
+        Submission.objects.filter(key__startswith=key[:_HALF]).exclude(key=key).delete()
+        return None
 
 
-def _key(request: HttpRequest) -> str:
-    """A digest of the form, and then one of its contents."""
-    is_a_form = request.method == "POST" and "HX-Request" not in request.headers
-    if not is_a_form or request.path.startswith("/api/") or "page" not in request.POST:
-        return ""
+def _is_a_users_post(request: HttpRequest) -> bool:
     # A visitor's second click could not be given the login that the first one made.
-    if not request.user.is_authenticated:
-        return ""
-    files = [(file.name, file.size) for _, sent in request.FILES.lists() for file in sent]
-    form = (request.user.pk, request.get_full_path(), request.POST["page"])
-    parts = (form, (sorted(request.POST.lists()), files))
-    return "".join(hashlib.sha256(ascii(part).encode()).hexdigest()[:_HALF] for part in parts)
+    is_a_page = request.method == "POST" and not request.path.startswith("/api/")
+    return is_a_page and request.user.is_authenticated
+
+
+def _form_key(request: HttpRequest) -> str:
+    """A digest of the form, and then one of its contents."""
+    files = []
+    for _, uploads in request.FILES.lists():
+        for upload in uploads:
+            files.append(hashlib.file_digest(upload.file, "sha256").hexdigest())  # type: ignore[arg-type]
+            upload.seek(0)
+    form = _digest(request.user.pk, request.get_full_path(), request.POST["page"])
+    return form + _digest(sorted(request.POST.lists()), files)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:_HALF]

@@ -1,9 +1,15 @@
-"""Built into every template. `own` gives a user's text a direction of its own."""
+"""Built into every template, for users' text.
+
+`own` gives it a direction of its own, and keeps a browser from translating it. Where no markup may
+stand, as in a title or a menu, `isolated` does the first and the element says `translate="no"`.
+"""
 
 import re
 from collections.abc import Iterable
 
 from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from characters import text
 
@@ -11,12 +17,17 @@ _LETTER = "[\u0590-\u065f\u066a-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 _RIGHT_TO_LEFT_WORDS = re.compile(rf"{_LETTER}(?:[ '\u200c\u200d-]?{_LETTER})*")
 
 register = template.Library()
-register.filter("own", text.isolated)
+register.filter("isolated", text.isolated)
+
+
+@register.filter
+def own(words: object) -> SafeString:
+    return SafeString(f'<bdi translate="no">{escape(text.isolated(words))}</bdi>' if words else "")
 
 
 @register.filter
 def each_own(texts: Iterable[object]) -> list[str]:
-    return list(map(text.isolated, texts))
+    return list(map(own, texts))
 
 
 @register.filter

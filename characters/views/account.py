@@ -93,5 +93,5 @@ def sent(request: Request, key: str) -> HttpResponse:
         return HttpResponseRedirect(submission.led_to)
     context = {"title": "Still working", "message": "This page moves on when that is done."}
     response = render(request, "error.html", context)
-    response["Refresh"] = "2"
+    response["Refresh"] = "1"
     return response

@@ -13,6 +13,7 @@ from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.forms.sheets import AdvanceForm, NewCharacterForm, SheetForms
 from characters.history import read_sheet
+from characters.merging import Merge
 from characters.models import Character, Membership
 from characters.paging import page_of
 from characters.sheet import Sheet
@@ -36,7 +37,7 @@ def is_to_save(request: Request, form: BaseForm) -> bool:
 
 
 def saved(request: Request, response: HttpResponse) -> HttpResponse:
-    """Tell page.js that this form's draft can go."""
+    """Tell drafts.js that this form's draft can go."""
     response.set_cookie("fivefold_saved", request.path.replace("/", "."), samesite="Lax")
     return response
 
@@ -90,8 +91,20 @@ def edit(request: Request, character_id: int) -> HttpResponse:
             )
         except Refused as refusal:
             forms.about.add_error(None, str(refusal))
+    elif "draft" in data:
+        _show_what_changed(character, forms, sheet)
     context = {"member": member, "character": character, "forms": forms}
     return render(request, "characters/edit.html", context)
+
+
+def _show_what_changed(character: Character, forms: SheetForms, typed: Sheet | None) -> None:
+    """A draft that comes back is shown with what others have saved since it began."""
+    about = forms.about.cleaned_data
+    if (revision := about.get("revision") or 0) != character.revision:
+        clashes = Merge(about["opened"], typed, read_sheet(character)).clashes if typed else []
+        forms.about.add_error(
+            None, " ".join([editing.stale_message(character, revision), *clashes])
+        )
 
 
 def advance(request: Request, character_id: int) -> HttpResponse:

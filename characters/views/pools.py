@@ -12,8 +12,7 @@ from characters.views.replies import changed
 def adjust(request: Request, pool_id: int) -> HttpResponse:
     member, pool = get_pool(request.user, pool_id)
     form = PoolEntryForm if "entry" in request.POST else AdjustForm
-    points.adjust_pool(member, pool, **cleaned(form(request.POST)))
-    return changed()
+    return changed(points.adjust_pool(member, pool, **cleaned(form(request.POST))) or "")
 
 
 @require_POST

@@ -8,6 +8,7 @@ from characters.actions import editing, tags
 from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.forms.tags import NotesForm, TagForm
+from characters.merging import fields_of
 from characters.views.replies import changed
 
 
@@ -19,13 +20,15 @@ def edit_tag(request: Request, character_id: int) -> HttpResponse:
     if request.method != "POST":
         if wanted and not tag:
             raise Refused("That tag is no longer on the sheet.")
-        form = TagForm(member, character, initial=vars(tag) if tag else None)
+        initial = vars(tag) | {"opened": fields_of(tag.as_row())} if tag else None
+        form = TagForm(member, character, initial=initial)
         context = {"member": member, "character": character, "form": form, "tag": tag}
         return render(request, "characters/_tag_editor.html", context)
     if "remove" not in request.POST:
         form = TagForm(member, character, request.POST)
-        others = cleaned(form)["characters"]
-        tags.set_tag(member, [character, *others], form.row(tag.pk if tag else None))
+        data = cleaned(form)
+        row = form.row(tag.pk if tag else None)
+        tags.edit_tag(member, [character, *data["characters"]], row, data["opened"])
     elif tag:
         tags.remove_tag(member, character, tag.name)
     return changed()
@@ -33,14 +36,8 @@ def edit_tag(request: Request, character_id: int) -> HttpResponse:
 
 def edit_notes(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
-    typed, stale = character.notes, None
     if request.method == "POST":
-        data = cleaned(NotesForm(request.POST))
-        try:
-            editing.edit_notes(member, character, **data)
-            return changed()
-        except editing.StaleEdit as error:
-            typed, stale = data["notes"], error
-    form = NotesForm(initial={"notes": typed, "opened": character.notes})
-    context = {"character": character, "form": form, "stale": stale}
-    return render(request, "characters/_notes_editor.html", context)
+        editing.edit_notes(member, character, **cleaned(NotesForm(request.POST)))
+        return changed()
+    form = NotesForm(initial={"notes": character.notes, "opened": character.notes})
+    return render(request, "characters/_notes_editor.html", {"character": character, "form": form})

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.db.models import F, QuerySet
 
+from characters.actions.editing import StaleEdit
 from characters.errors import BadInput, Refused
 from characters.history import sheet_of
 from characters.models import Campaign, Character, Membership, Trait
@@ -67,10 +68,27 @@ def even_shares(defence: int, attackers: Sequence[Character]) -> dict[Character,
     }
 
 
-def split_defence(member: Membership, defender: Character, shares: Mapping[Character, int]) -> None:
+def split_in_words(split: Iterable[DefenceShare]) -> str:
+    """As any player may read it. A form sends this back, to show which split it started from."""
+    shares = (
+        f"{one.share} vs {one.attacker if one.attacker.is_named_to_players else 'an NPC'}"
+        for one in split
+    )
+    return ", ".join(shares) or "No split"
+
+
+def require_split_as_opened(defender: Character, opened: str) -> None:
+    if opened and opened != (now := split_in_words(split_of(defender))):
+        raise StaleEdit(f"The split changed while you were typing. It is now: {now}.")
+
+
+def split_defence(
+    member: Membership, defender: Character, shares: Mapping[Character, int], opened: str = ""
+) -> None:
     """Declare a split or, with no shares, clear it."""
     with writing(member) as write:
         reread(write, defender)
+        require_split_as_opened(defender, opened)
         defender.shares.all().delete()
         if not shares:
             return

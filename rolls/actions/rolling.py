@@ -153,7 +153,7 @@ def _identity(member: Membership, key: str, character: object, asked: object) ->
     return {name: hashlib.sha256(ascii(part).encode()).hexdigest() for name, part in parts.items()}
 
 
-def has_landed(member: Membership, character_id: int, key: str) -> bool:
+def has_landed(member: Membership, character_id: int | None, key: str) -> bool:
     """Whether a roll was made under this key, by the revision that the member's page is at."""
     digest = _identity(member, key, character_id, None).get("key", "")
     return member.campaign.rolls.filter(key=digest, position__lte=member.campaign.revision).exists()

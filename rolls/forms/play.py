@@ -102,7 +102,7 @@ class RollForm(ChoiceForm):
     # The id of an earlier roll to repeat.
     again = forms.IntegerField(required=False)
     faces = forms.RegexField(r"^\d{1,4}(,\d{1,4}){0,99}$", required=False)
-    # The last roll that the page had shown. With the key, it tells a retry from a new roll.
+    # The last roll that the sender knows of, for one that keeps its key from roll to roll.
     last_roll = forms.IntegerField(required=False)
 
     def order(self) -> Order:
@@ -202,6 +202,8 @@ class NoteForm(forms.Form):
 
 
 class SplitForm(forms.Form):
+    opened = forms.CharField(required=False, widget=forms.HiddenInput)
+
     def __init__(self, attackers: list[Character], most: int, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.attackers = {f"share-{attacker.pk}": attacker for attacker in attackers}
@@ -210,5 +212,5 @@ class SplitForm(forms.Form):
 
     def shares(self) -> dict[Character, int]:
         self.is_valid()
-        given = {name: share for name, share in self.cleaned_data.items() if share is not None}
-        return {self.attackers[name]: share for name, share in given.items()}
+        given = {one: self.cleaned_data.get(name) for name, one in self.attackers.items()}
+        return {attacker: share for attacker, share in given.items() if share is not None}

@@ -9,6 +9,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
 from characters.errors import Busy
+from characters.responses.once import forget_unfinished
 from characters.responses.pacing import stopping
 from rolls.discord.delivery import deliver_due
 from rolls.hosting.checkpoints import checkpoint
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 async def lifespan(scope: dict, receive: Callable, send: Callable) -> None:
     await receive()
+    await asyncio.to_thread(_attempt, forget_unfinished)
     for chore, seconds in CHORES:
         # A chore picks up where it left off, so its thread need not delay a shutdown.
         Thread(target=repeat, args=(chore, seconds, stopping), daemon=True).start()

@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.db.models import F
 
 from characters.models import Character, Membership
@@ -37,6 +38,12 @@ def _changed_rolls(viewer: Viewer) -> Prepared[Roll]:
 def changed_rolls(viewer: Viewer, cursor: int) -> list[Roll]:
     """The rolls made or changed after `cursor`, newest first, up to one more than a page keeps."""
     return sorted(_changed_rolls(viewer).all(cursor), key=lambda roll: -roll.position)
+
+
+def layout_of(*parts: object) -> str:
+    """The scripts and styles count too, so that an upgrade reloads every open page."""
+    assets = getattr(staticfiles_storage, "manifest_hash", "")
+    return str(zlib.crc32(ascii((assets, parts)).encode()))
 
 
 @dataclass
@@ -94,9 +101,12 @@ class Feed:
         if self.cursor is None:
             return []
         # Each write raises the revision by one. If all of them were rolls, there is no other news.
-        if sum(roll.position > self.cursor for roll in self.rolls) == self.revision - self.cursor:
+        # What has landed since the revision was read is left to the next update.
+        writes = range(self.cursor + 1, self.revision + 1)
+        if sum(roll.position in writes for roll in self.rolls) == len(writes):
             return []
-        return announcements(self.viewer, self.rolls, self.cursor)
+        found = announcements(self.viewer, self.rolls, self.cursor)
+        return [announcement for announcement in found if announcement.revision in writes]
 
     def layout(self, *of_the_page: object) -> str:
         """A digest of all that an update cannot patch. When it changes, the page is reloaded.
@@ -106,11 +116,5 @@ class Feed:
         """
         member, campaign = self.member, self.member.campaign
         own = _own.all(campaign.pk, member.user_id)
-        parts = (
-            campaign.name,
-            member.is_gm,
-            member.seat_revision,
-            [(c.pk, c.retired) for c in own],
-            of_the_page,
-        )
-        return str(zlib.crc32(ascii(parts).encode()))
+        characters = [(c.pk, c.retired) for c in own]
+        return layout_of(campaign.name, member.is_gm, member.seat_revision, characters, of_the_page)

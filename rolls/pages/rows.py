@@ -93,6 +93,10 @@ class Row:
         return combat.defence_among(self.values)
 
     @cached_property
+    def split_in_words(self) -> str:
+        return combat.split_in_words(self.split)
+
+    @cached_property
     def opponents(self) -> list["Row"]:
         """Those whom it can attack and be attacked by, the other side first."""
         others = [row for row in self.stage if row is not self]

@@ -3,8 +3,9 @@ from fractions import Fraction
 
 from django import template
 from django.http import QueryDict
+from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.html import format_html, json_script
+from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString
 
 from characters.models import Tag
@@ -18,14 +19,18 @@ register = template.Library()
 
 @register.simple_block_tag
 def region(content: str, name: str) -> SafeString:
-    """A part of a live page. The page swaps it only when its digest has changed."""
+    """A part of a live page. The page patches it only when its digest has changed."""
     digest = zlib.crc32(content.encode())
     return format_html(
-        '<div id="{}" data-digest="{}" hx-swap-oob="innerHTML" tabindex="-1">{}</div>',
-        name,
-        digest,
-        content,
+        '<div id="{}" data-digest="{}" tabindex="-1">{}</div>', name, digest, content
     )
+
+
+@register.simple_tag
+def scripts(names: str) -> SafeString:
+    """Modules from static/js. Name all that they import too, or each import costs a round trip."""
+    addresses = ([static(f"js/{name}.js")] for name in names.split())
+    return format_html_join("", '<script src="{}" type="module"></script>', addresses)
 
 
 @register.filter

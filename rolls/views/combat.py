@@ -6,11 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from characters.access import Request, get_own_character
+from characters.actions.editing import StaleEdit
 from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.history import sheet_of
 from characters.models import Character, Membership
 from characters.sheet import Row
+from characters.views.editing import saved
 from characters.views.replies import changed
 from rolls.actions import combat
 from rolls.forms.play import SplitForm
@@ -37,17 +39,24 @@ def split(request: Request, character_id: int) -> HttpResponse:
     stored = combat.split_of(defender)
     declared = {one.attacker: one.share for one in stored if one.attacker in attackers}
     initial = {f"share-{attacker.pk}": share for attacker, share in declared.items()}
-    form = SplitForm(attackers, defence.value, request.POST or None, initial=initial)
+    data, now = request.POST.copy(), combat.split_in_words(stored)
+    form = SplitForm(attackers, defence.value, data or None, initial=initial | {"opened": now})
     # htmx also posts each keystroke, for the chances. Those posts name no button.
-    pressed = request.POST.keys() & {"save", "evenly", "clear"}
-    if pressed or (form.is_bound and not request.htmx):
-        try:
-            combat.split_defence(member, defender, _wanted(form, defender, defence.value))
-            return changed() if request.htmx else redirect(defender)
-        except Refused as refusal:
-            if request.htmx:
-                raise
-            form.add_error(None, str(refusal))
+    pressed = data.keys() & {"save", "evenly", "clear"}
+    try:
+        if "draft" in data:
+            combat.require_split_as_opened(defender, data.get("opened", ""))
+        elif pressed or (form.is_bound and not request.htmx):
+            shares = _wanted(form, defender, defence.value)
+            combat.split_defence(member, defender, shares, data.get("opened", ""))
+            return changed() if request.htmx else saved(request, redirect(defender))
+    except Refused as refusal:
+        if request.htmx:
+            raise
+        form.add_error(None, str(refusal))
+        # Someone who has now been told of another split may replace it.
+        if isinstance(refusal, StaleEdit):
+            data["opened"] = now
     shares = form.shares() if form.is_bound else declared
     is_split = shares if form.is_bound else stored
     faced = {one: shares.get(one, 0) if is_split else defence.value for one in attackers}

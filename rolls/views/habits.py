@@ -7,6 +7,7 @@ from characters.access import Request, get_member
 from characters.forms.base import cleaned
 from characters.models import Membership
 from characters.paging import read_cursor
+from characters.views.replies import changed
 from rolls.forms.play import SecrecyForm
 
 
@@ -14,14 +15,14 @@ from rolls.forms.play import SecrecyForm
 def secrecy(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     Membership.objects.filter(pk=member.pk).update(**cleaned(SecrecyForm(request.POST)))
-    return HttpResponse(status=204)
+    return changed()
 
 
 @require_POST
 def real_dice(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     Membership.objects.filter(pk=member.pk).update(real_dice="real_dice" in request.POST)
-    return HttpResponse(status=204)
+    return changed()
 
 
 @require_POST

@@ -1,6 +1,11 @@
-"""What the views of the live pages share.
+"""What the views of the live pages share. static/js/live.js is the other end.
 
-None may be cached: Back would bring an old secrecy setting, and form keys that are used up.
+A page asks for an update with these headers:
+
+- `Fivefold-Cursor`: the revision that it shows. The reply gives the one that it reaches.
+- `Fivefold-Layout`: its layout. If that is out of date, the reply tells it to reload.
+- `Fivefold-Folded`: the ids of its closed lazy folds, which the reply leaves out.
+- `Fivefold-Awaited`: its rolls on their way. `Fivefold-Landed` names those that the reply holds.
 """
 
 import re
@@ -19,6 +24,10 @@ from rolls.models import Roll
 from rolls.pages.feed import Feed
 
 _MOST_AWAITED = 20
+
+
+def wants_an_update(request: Request) -> bool:
+    return "Fivefold-Cursor" in request.headers
 
 
 def feed_for(request: Request, member: Membership) -> Feed:
@@ -46,12 +55,15 @@ def update(
 
 
 def _landed(member: Membership, awaited: str) -> list[str]:
-    """Of the rolls that a page waits for, each as "character key", those now on it."""
+    """Of the rolls that a page waits for, each as "character key", those now on it.
+
+    A roll with no character has 0 for one.
+    """
     rolls = re.findall(r"([0-9]{1,18}) ([0-9a-f -]+)", awaited)[:_MOST_AWAITED]
-    return [f"{pk} {key}" for pk, key in rolls if has_landed(member, int(pk), key)]
+    return [f"{pk} {key}" for pk, key in rolls if has_landed(member, int(pk) or None, key)]
 
 
 def news_feed(request: Request, campaign_id: int) -> HttpResponse:
-    """The update of a page that has no regions of its own, such as the log."""
+    """The update of a page that has no regions of its own, such as the recap."""
     feed = feed_for(request, get_member(request.user, campaign_id))
     return update(request, "parts/update.html", feed, feed.layout(), {})

@@ -6,7 +6,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters import throttle
@@ -24,7 +23,6 @@ from rolls.views.live import feed_for, update
 
 
 @login_not_required
-@never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
     campaign = find_invite(request, code)
     user = request.user if request.user.is_authenticated else None
@@ -67,7 +65,6 @@ def answer_claim(request: Request, campaign_id: int, claim_id: int) -> HttpRespo
     return changed("The seat has moved." if confirmed else "They stay, as a new player.")
 
 
-@never_cache
 def people(request: Request, campaign_id: int) -> HttpResponse:
     feed = Feed(get_member(request.user, campaign_id))
     context = _context(feed) | {"member": feed.member, "feed": feed}

@@ -20,6 +20,7 @@ from rolls.review.recap import recap_of
 from rolls.review.recap_text import recap_markdown
 from rolls.review.shared import Shared
 from rolls.review.spreadsheet import csv_response
+from rolls.views.live import feed_for, update, wants_an_update
 from rolls.visibility import Viewer, get_roll
 
 
@@ -39,6 +40,8 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
         sessions = member.campaign.sessions.in_bulk({roll.session_id for roll in page.items})
         cards = filters.viewer.cards(page.items)
         context |= {"page": page, "rows": [(sessions[card.session_id], card) for card in cards]}
+    if wants_an_update(request):
+        return _update(request, member, "review/log_update.html", context)
     return render(request, "review/_results.html" if request.htmx else "review/log.html", context)
 
 
@@ -58,7 +61,14 @@ def roll(request: Request, roll_id: int) -> HttpResponse:
         share = Share.objects.filter(roll=found).first()
         context["why_not"] = sharing.why_not_shared(member, found)
         context |= {"may_share": True, "shared": share and Shared.of(request, share)}
+    if wants_an_update(request):
+        return _update(request, member, "review/roll_update.html", context)
     return render(request, "review/roll.html", context)
+
+
+def _update(request: Request, member: Membership, template: str, context: dict) -> HttpResponse:
+    feed = feed_for(request, member)
+    return update(request, template, feed, feed.layout(), context)
 
 
 def recap(request: Request, campaign_id: int) -> HttpResponse:

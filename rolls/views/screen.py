@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_character, get_gm, require_gm
@@ -27,7 +26,6 @@ from rolls.views.live import feed_for, rolled, update
 from rolls.visibility import get_roll
 
 
-@never_cache
 def screen(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     feed = Feed(gm)

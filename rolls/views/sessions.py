@@ -7,6 +7,7 @@ from characters.access import Request, get_gm, get_member
 from characters.actions.editing import StaleEdit
 from characters.forms.base import cleaned
 from characters.paging import page_of
+from characters.views.editing import is_to_save, saved
 from rolls.actions import sessions
 from rolls.forms.review import SessionForm, SessionNameForm
 from rolls.pages.feed import Feed
@@ -32,12 +33,12 @@ def edit(request: Request, campaign_id: int, session_id: int) -> HttpResponse:
     session = get_object_or_404(gm.campaign.sessions.all(), pk=session_id)
     data = request.POST.copy()
     form = SessionForm(data or None, initial=vars(session))
-    if form.is_valid():
+    if is_to_save(request, form):
         try:
             # A form that has no summary field leaves the summary alone.
             sent = {k: v for k, v in form.cleaned_data.items() if k != "summary" or k in data}
             sessions.edit_session(gm, session, **sent)
-            return redirect("sessions", campaign_id)
+            return saved(request, redirect("sessions", campaign_id))
         except StaleEdit as stale:
             data["revision"] = str(session.revision)
             form.add_error(None, f"{stale} Save again to replace that with what is below.")

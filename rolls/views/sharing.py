@@ -6,7 +6,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from characters.access import Request, get_gm
@@ -17,7 +16,7 @@ from characters.text import one_line
 from rolls.actions import sharing
 from rolls.models import Share
 from rolls.pages.display import Display
-from rolls.pages.feed import Feed
+from rolls.pages.feed import Feed, layout_of
 from rolls.review.shared import Shared
 from rolls.views.live import feed_for, update
 from rolls.visibility import get_roll
@@ -33,6 +32,7 @@ def _display(request: HttpRequest, code: str) -> tuple[Membership, dict[str, Any
     """An unsaved seat with no user, which sees what the whole table does, and the page's parts."""
     campaign = get_object_or_404(Campaign, display_code=one_line(code))
     context: dict[str, Any] = {"display": Display(campaign), "overlay": "overlay" in request.GET}
+    context["layout"] = layout_of("display")
     # An overlay is seen by a stream's whole audience.
     if campaign.display_invite and not context["overlay"]:
         context["invite"] = SharedLink.to(request, reverse("join", args=[campaign.invite_code]))
@@ -41,7 +41,6 @@ def _display(request: HttpRequest, code: str) -> tuple[Membership, dict[str, Any
 
 @login_not_required
 @require_safe
-@never_cache
 def display(request: HttpRequest, code: str) -> HttpResponse:
     seat, context = _display(request, code)
     return _unlisted(request, "outside/display.html", context | {"feed": Feed(seat)})
@@ -51,7 +50,8 @@ def display(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def display_feed(request: Request, code: str) -> HttpResponse:
     seat, context = _display(request, code)
-    return update(request, "outside/_display.html", feed_for(request, seat), "display", context)
+    feed = feed_for(request, seat)
+    return update(request, "outside/_display.html", feed, context["layout"], context)
 
 
 def display_settings(request: Request, campaign_id: int) -> HttpResponse:
@@ -78,7 +78,6 @@ def share(request: Request, roll_id: int) -> HttpResponse:
 
 @login_not_required
 @require_safe
-@never_cache
 def shared_roll(request: HttpRequest, code: str) -> HttpResponse:
     links = Share.objects.filter(roll__campaign__allow_sharing=True).select_related("roll")
     # Forums take the full stop or the bracket after a link to be part of it.

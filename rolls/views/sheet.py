@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_character, get_own_character
@@ -19,7 +18,6 @@ from rolls.views.live import feed_for, rolled, update
 from rolls.visibility import Viewer, get_roll
 
 
-@never_cache
 def sheet(request: Request, character_id: int) -> HttpResponse:
     member, character = get_character(request.user, character_id)
     feed = Feed(member)

@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from characters import throttle
@@ -19,7 +18,6 @@ from rolls.pages.table import Table
 from rolls.views.live import feed_for, rolled, update
 
 
-@never_cache
 def table(request: Request, campaign_id: int) -> HttpResponse:
     feed = Feed(get_member(request.user, campaign_id))
     context = {

@@ -1,27 +1,110 @@
-// Keeps what is typed into Build, Edit and Paste in this browser, until the server has saved it.
-// A draft comes back by being posted: the server fills the form in, rows and all, and saves nothing.
+// All typed text that is not saved yet, kept in this browser by user, object and field. Saving or
+// Cancel ends a draft, and nothing else does. A form asks for this with one of two attributes.
 
-const offer = document.querySelector("#draft");
-const form = document.querySelector("[data-unsaved]");
-// page.js removes the draft under this name once it is saved.
-const name = `draft ${offer.dataset.user} ${location.pathname.replaceAll("/", ".")}`;
-const found = localStorage.getItem(name);
+import { all, cookie, currentValue, fieldsOf, fromTemplate, isChanged, on, one, parse, request } from "./dom.js";
+import { serverValue, setCookie, setText, setValue, storage, unstored, user, valuesOf } from "./dom.js";
+import { controls } from "./page.js";
+import { isSending } from "./taps.js";
 
-function keep() {
-  const fields = [...new FormData(form)].filter(([field]) => !["csrfmiddlewaretoken", "page"].includes(field));
-  localStorage.setItem(name, JSON.stringify(fields));
+const RETRY_MS = 2000;
+
+// The object is the address that the form is sent to. Release 1.1 named its drafts the same way.
+const nameFor = (url) => `draft ${user.split("-")[0]} ${url.replaceAll("/", ".")}`;
+const urlOf = (form) => form?.dataset.move ?? form?.dataset.roll ?? location.pathname;
+export const hasDraft = (url) => Boolean(storage.get(nameFor(url)));
+
+// `data-draft` is for a form that stays on its page, and may list the fields to keep. Each is stored
+// as what was `typed`, and the server's value that the typing started `from`.
+const read = (url) => storage.get(nameFor(url)) ?? {};
+const idOf = (field) => (field.type === "checkbox" ? `${field.name} ${field.value}` : field.name);
+const isListed = (field, names) => names?.split(" ").includes(field.name);
+// A field that saves itself, such as the secrecy menu, is no part of the form that it stands in.
+const ownFields = (form) => fieldsOf(form).filter((field) => !field.matches("[type=hidden], [data-move], [data-secrecy] *"));
+// Fields that only make sense together, such as a split's shares, give one `data-saved` for all.
+const savedValue = (field) => field.form.dataset.saved ?? serverValue(field);
+const putBack = (field) => setValue(field, serverValue(field));
+
+function write(url, draft) {
+  if (Object.keys(draft).length) storage.set(nameFor(url), draft);
+  else storage.remove(nameFor(url));
 }
 
-// A form that came back from the server holds newer typing than any draft.
-offer.hidden = !found || "posted" in offer.dataset;
-form.addEventListener("input", keep);
+function keep(field, from) {
+  const draft = read(urlOf(field.form));
+  draft[idOf(field)] = { typed: currentValue(field), from: from ?? draft[idOf(field)]?.from ?? savedValue(field) };
+  if (!isChanged(field)) delete draft[idOf(field)];
+  write(urlOf(field.form), draft);
+}
 
-offer.addEventListener("submit", () => {
-  for (const [field, value] of JSON.parse(found)) {
-    offer.append(Object.assign(document.createElement("input"), { type: "hidden", name: field, value }));
+const draftedIn = (form, draft) => ownFields(form).filter((field) => idOf(field) in draft);
+const clashesIn = (form, draft = read(urlOf(form))) =>
+  draftedIn(form, draft).filter((field) => isChanged(field) && draft[idOf(field)].from !== savedValue(field));
+
+// Puts drafts into their forms. Where the server's value has moved on, the user sees both, and chooses.
+export function showDrafts() {
+  for (const form of all("form[data-draft]")) {
+    const draft = read(urlOf(form));
+    for (const field of draftedIn(form, draft)) if (!isChanged(field)) setValue(field, draft[idOf(field)].typed);
+    const saved = clashesIn(form, draft).map((field) => `${field.labels[0]?.textContent}: ${serverValue(field)}`);
+    const note = one(".clash", form) ?? (saved.length && form.insertBefore(fromTemplate("clash"), form.firstChild));
+    if (saved.length) setText(one(".prose", note), form.dataset.saved ?? saved.join("\n"));
+    else if (note) note.remove();
   }
+}
+
+controls.choose = ({ form, value }) => {
+  const fields = clashesIn(form);
+  fields.forEach(value === "mine" ? (field) => keep(field, savedValue(field)) : putBack);
+  fields[0]?.focus();
+  showDrafts();
+};
+
+// The server has taken these values. Whatever has been typed since is still a draft, and the fields
+// that a form lists in `data-keeps` stay filled in for its next use.
+export function endDraft(url, sent) {
+  const wasSent = ([name, option], value) => value === (option ? sent.getAll(name).includes(option) : sent.get(name));
+  write(url, Object.fromEntries(Object.entries(read(url)).filter(([id, { typed }]) => !wasSent(id.split(" "), typed))));
+  const form = all("form:is([data-move], [data-roll], [data-draft])").find((form) => urlOf(form) === url);
+  const fields = form ? ownFields(form).filter((field) => !isListed(field, form.dataset.keeps)) : [];
+  const shown = (field) => (field.type === "radio" ? form.elements[field.name].value : currentValue(field));
+  fields.filter((field) => wasSent(idOf(field).split(" "), shown(field))).forEach(putBack);
+}
+
+// `data-draft-page` is for a form that leads to another page. Its rows come and go, so it is stored
+// whole, and the server fills it in again, along with what has changed meanwhile.
+const page = one("[data-draft-page]");
+const pageName = nameFor(location.pathname);
+
+async function bringBack() {
+  one("#draft").hidden = false;
+  page.hidden = true;
+  // What the address chooses, such as "Add an NPC", counts for more than an older choice.
+  const body = new URLSearchParams([...storage.get(pageName), ...new URLSearchParams(location.search), ["draft", ""]]);
+  const reply = await request(location.href, { body, headers: { "HX-Request": "false" } });
+  if (!reply?.ok) return setTimeout(bringBack, RETRY_MS);
+  page.replaceChildren(...one("[data-draft-page]", parse(reply.text)).childNodes);
+  page.hidden = false;
+  htmx.process(page);
+}
+
+on("input", ({ target, target: { form } }) => {
+  const names = form?.dataset.draft;
+  if ((names === "" || isListed(target, names)) && ownFields(form).includes(target)) keep(target);
+  if (page && form === page) storage.set(pageName, [...valuesOf(page)]);
 });
-offer.addEventListener("reset", () => {
-  localStorage.removeItem(name);
-  offer.hidden = true;
-});
+
+controls.cancel = ({ form }) => {
+  if (form) ownFields(form).forEach(putBack);
+  storage.remove(nameFor(urlOf(form)));
+  showDrafts();
+};
+
+addEventListener("beforeunload", (event) => page && unstored.has(pageName) && !isSending() && event.preventDefault());
+on("DOMContentLoaded", showDrafts);
+// The server names a form that it has just saved, on the way to the next page.
+if (user && cookie("fivefold_saved")) {
+  storage.remove(nameFor(cookie("fivefold_saved")));
+  setCookie("fivefold_saved", "", 0);
+}
+// A form that has come back refused holds newer typing than any draft.
+if (page && hasDraft(location.pathname) && !one("#draft[data-posted]")) bringBack();

@@ -41,13 +41,11 @@ document.addEventListener("click", ({ target }) => {
 // Enter moves to the next field. It would otherwise save a sheet that has only a name.
 document.addEventListener("keydown", (event) => {
   const { target: field } = event;
-  if (event.key !== "Enter" || event.isComposing || !field.matches("[data-unsaved] input")) return;
+  if (event.key !== "Enter" || event.isComposing || !field.matches("[data-draft-page] input")) return;
   event.preventDefault();
   const stops = [...field.form.querySelectorAll("input, select, textarea, [type=submit]")];
   const later = stops.slice(stops.indexOf(field) + 1);
   later.find((stop) => stop.type !== "hidden" && !stop.closest("details:not([open])"))?.focus();
 });
 
-// Going back can restore a count that was raised for rows which are no longer there.
-document.addEventListener("submit", () => document.querySelectorAll("[data-list]").forEach(renumber));
 document.querySelector("[aria-invalid]")?.focus();

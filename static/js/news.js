@@ -1,49 +1,93 @@
-// Passes the table's news briefly over the page: rolls that are out of sight, and announcements.
+// Tells a member what is new: in lines that pass over the page, in the tab's title, and in the log.
 
-const SHOWN_MS = 6000;
-const MOST_LINES = 3;
-const news = document.querySelector("#news");
-// The announcements so far. Two updates that overlap can both bring one.
-const told = new Set();
+import { all, csrfToken, fromTemplate, last, make, on, one, setText, storage } from "./dom.js";
+import { onUpdate } from "./live.js";
+import { showBriefly } from "./page.js";
 
-function show(properties) {
-  const line = Object.assign(document.createElement("p"), properties);
-  news.append(line);
-  if (news.children.length > MOST_LINES) news.firstChild.remove();
-  setTimeout(() => line.remove(), SHOWN_MS);
-  return line;
-}
+const MOST_LINES = 5;
 
-function inALine(card) {
-  const words = (selector) => [...card.querySelectorAll(selector)].map((part) => part.textContent.replace(/\s+/g, " ").trim());
-  const [secret] = words(".secret");
-  const [result = "rolled"] = [...words(".verdict strong"), ...words(".throw b")];
-  const [label] = words("q");
-  return secret ?? `${words(".about b").join(" attacks ")}: ${result}${label ? ` · ${label}` : ""}`;
-}
+const feed = one("#feed");
+const title = document.title;
 
-// The log reads a new card to screen readers by itself, so this line is only drawn.
-document.addEventListener("arrived", ({ target: card }) => {
-  const inTray = document.getElementById(`landed-${card.dataset.forRoll}`);
+// The log reads a new card to screen readers by itself, so its line is only drawn.
+function passCard(card) {
   const { top, bottom } = card.getBoundingClientRect();
-  if (inTray || (top >= 0 && bottom < innerHeight)) return;
-  news.querySelector("[data-text]")?.remove();
-  show({ ariaHidden: "true" }).dataset.text = inALine(card);
-});
-
-document.addEventListener("htmx:oobBeforeSwap", ({ detail: { target, fragment } }) => {
-  for (const { dataset, textContent } of target.id === "told" ? fragment.children : []) {
-    const identity = `${dataset.cursor} ${textContent}`;
-    if (!told.has(identity)) show({ textContent });
-    told.add(identity);
-  }
-});
+  if (one(`#landed-${card.dataset.forRoll}`) || (top >= 0 && bottom < innerHeight)) return;
+  const line = make("p", { ariaHidden: "true" });
+  line.dataset.text = card.dataset.line;
+  one("#news [data-text]")?.remove();
+  showBriefly(line, one("#news"), MOST_LINES);
+}
 
 // A tab in the background shows how many requests wait.
-const title = document.title;
 function countRequests() {
-  const waiting = document.querySelectorAll("#asks .request").length;
-  document.title = waiting ? `(${waiting}) ${title}` : title;
+  const waiting = all("#asks .request").length;
+  setText(one("title"), waiting ? `(${waiting}) ${title}` : title);
 }
-document.addEventListener("updated", countRequests);
+
+// A roll is seen once the top of the log has been on the screen with it. The server is told on
+// arriving and leaving, for the member's other devices.
+const seenName = `${feed.dataset.seenAt} ${feed.dataset.member}`;
+const cards = () => all("[role=log] > article");
+const positionOf = (card) => Number(card.dataset.position);
+// This is -1 for someone who has never looked.
+let reported = Number(feed.dataset.seen || -1);
+let seen = Math.max(reported, Math.min(storage.get(seenName) ?? -1, Number(feed.dataset.cursor)));
+// What had been seen when they last came back.
+let markAfter = seen;
+let isInView;
+
+// With nothing new on coming back, the rolls that then arrive are watched, and need no mark.
+function mark(isUpToDate) {
+  const unseen = cards().filter((card) => markAfter >= 0 && positionOf(card) > markAfter);
+  if (isUpToDate && !unseen.length) markAfter = -1;
+  for (const old of all(".unseen")) if (old.parentElement !== last(unseen)) old.remove();
+  if (!unseen.length || one(".unseen")) return;
+  const mayGoOn = unseen.length === cards().length && unseen.length >= Number(feed.dataset.cards);
+  last(unseen).append(fromTemplate(mayGoOn ? "all-unseen" : "unseen"));
+}
+
+function look() {
+  if (!isInView || document.hidden) return;
+  seen = Math.max(seen, 0, ...cards().map(positionOf));
+  storage.set(seenName, seen);
+}
+
+function report() {
+  if (seen <= reported) return;
+  reported = seen;
+  navigator.sendBeacon(feed.dataset.seenAt, new URLSearchParams({ seen, csrfmiddlewaretoken: csrfToken() }));
+}
+
+onUpdate(({ markup, since, arrived }) => {
+  for (const { dataset, textContent } of all("[data-announced]", markup)) {
+    const line = make("p", { translate: false, textContent });
+    if (Number(dataset.announced) > since) showBriefly(line, one("#news"), MOST_LINES);
+  }
+  // By the next frame the page has been laid out anyway.
+  if (arrived && !document.hidden) requestAnimationFrame(() => passCard(arrived));
+  countRequests();
+  mark(true);
+  look();
+});
+
+on("visibilitychange", () => {
+  if (document.hidden) return report();
+  // A phone that slept fetches its new rolls only now, so the mark waits for them.
+  markAfter = seen;
+  mark(false);
+  look();
+});
+addEventListener("pagehide", report);
 countRequests();
+mark(true);
+
+// A filtered or older page of the log does not show everything that is new.
+const top = !location.search && one(".live-log, #results");
+const watcher = new IntersectionObserver(([{ isIntersecting }]) => {
+  const isArriving = isInView === undefined;
+  isInView = isIntersecting;
+  look();
+  if (isArriving) report();
+});
+if (top) watcher.observe(top);

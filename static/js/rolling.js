@@ -1,93 +1,86 @@
-// A roll on its way. Its form's `data-pending` names a box over the last result, which says
-// "Rolling…" and then, if no answer comes, offers to send the very same values again.
+// Sends the forms that name an address in `data-roll`. Rolls stay out of the outbox, since one that
+// turned up minutes later would surprise the table: an unanswered roll is retried only by a tap.
 
-const on = (name, handler) => document.addEventListener(name, handler);
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-// By form: the values that were sent, the name that the server knows them by, and their notice.
-const flights = new Map();
-// The form that is about to be sent with these values in place of its own.
-let forced;
+import { askForFaces } from "./dice-pad.js";
+import { all, fromTemplate, newKey, one, valuesOf } from "./dom.js";
+import { endDraft } from "./drafts.js";
+import { awaited, onUpdate, refresh, requestUpdate } from "./live.js";
+import { acknowledge, closeAround, complain, dismiss } from "./page.js";
+import { atLeastAsSecret } from "./secrecy.js";
+import { hold, onSubmit } from "./taps.js";
 
-const boxOf = (form) => document.getElementById(form.dataset.pending);
+const PATIENCE_MS = 8000;
 
-on("send", ({ target: form, detail: { values } }) => {
-  forced = { form, values };
-  htmx.trigger(form, "submit");
-  forced = null;
-});
+// By form, the roll that has not landed: its `values`, its `name` on the server, and its `notice`.
+const pendingRolls = new Map();
+// What a page does as a roll is `sent` or `refused`. It gets the form, and the choices that the roll takes.
+export const hooks = { sent() {}, refused() {} };
 
-// A form takes one roll at a time. After one that got no answer it takes another, under the same key.
-on("htmx:confirm", (event) => {
-  if (flights.get(event.target)?.inTheAir) event.preventDefault();
-});
-
-on("htmx:configRequest", ({ target, detail: { formData, headers } }) => {
-  if (flights.size) headers["Fivefold-Awaited"] = [...flights.values()].map(({ name }) => name).join(",");
-  if (target !== forced?.form) return;
-  for (const name of new Set(formData.keys())) formData.delete(name);
-  for (const [name, value] of forced.values) formData.append(name, value);
-});
-
-on("htmx:beforeSend", ({ target: form, detail: { requestConfig } }) => {
-  const box = boxOf(form);
-  if (!box) return;
-  end(form);
-  const values = requestConfig.formData;
-  const name = `${box.dataset.character} ${values.get("key")} ${values.get("last_roll") ?? ""}`.trim();
-  const notice = box.appendChild(make("p"));
-  notice.append(make("b", { textContent: "Rolling…" }));
-  flights.set(form, { values, name, notice, inTheAir: true });
-  if (form.matches("[data-once]")) (box.closest(".tray") ?? box).scrollIntoView({ block: "nearest" });
-});
+// A request and Roll again bring their own label and steps, so what was typed is for the next roll.
+function choicesUsed(values) {
+  const unused = values.has("again") || values.get("request") ? ["label", "modifier"] : [];
+  if (values.has("again")) unused.push("skill", "difficulty");
+  return new URLSearchParams([...values].filter(([name]) => !unused.includes(name)));
+}
 
 function end(form) {
-  flights.get(form)?.notice.remove();
-  flights.delete(form);
-}
-
-function land(form) {
-  const { values } = flights.get(form);
-  end(form);
-  htmx.trigger(form, "rolled", { values });
-}
-
-// Someone who has chosen more secrecy since the first try must not roll with less.
-function atLeastAsSecret(values) {
-  const menu = document.querySelector("[data-secrecy] select");
-  const sent = [...menu.options].findIndex(({ value }) => value === values.get("visibility"));
-  if (menu.selectedIndex > sent) values.set("visibility", menu.value);
+  const { name, notice, values } = pendingRolls.get(form);
+  pendingRolls.delete(form);
+  awaited.delete(name);
+  notice.remove();
   return values;
 }
 
-on("htmx:afterRequest", ({ target: form, detail: { xhr, requestConfig } }) => {
-  const flight = flights.get(form);
-  if (flight?.values !== requestConfig.formData) return;
-  flight.inTheAir = false;
-  // Plain dice answer 204, and their result follows in an update.
-  if (xhr.status === 204) return;
-  if (xhr.status === 200) return land(form);
-  if (xhr.status && xhr.status < 500) return end(form);
-  const onclick = () => htmx.trigger(form, "send", { values: atLeastAsSecret(flight.values) });
-  flight.notice.replaceChildren(
-    make("span", { textContent: "No answer yet." }),
-    make("button", { type: "button", className: "primary", textContent: "Retry", onclick }),
-    make("button", { type: "button", textContent: "Cancel", onclick: () => end(form) }),
-  );
-  htmx.trigger("#feed", "refresh");
-});
+const land = (form) => endDraft(form.dataset.roll, choicesUsed(end(form)));
 
-// An update can bring a roll before its own reply, or when that reply was lost.
-on("updated", ({ detail: { xhr } }) => {
-  const landed = xhr.getResponseHeader("Fivefold-Landed")?.split(",") ?? [];
-  for (const [form, { name }] of flights) {
-    if (landed.includes(name)) land(form);
-    else if (!form.isConnected) end(form);
+async function send(form, values) {
+  // After a roll that got no answer, the next has the same key. If the first went through after
+  // all, the server then makes no second one.
+  values.set("key", pendingRolls.has(form) ? end(form).get("key") : newKey());
+  const box = one(".pending", form) ?? document.getElementById(form.dataset.pending);
+  const notice = box.appendChild(fromTemplate("on-its-way"));
+  const roll = { values, notice, name: `${box.dataset.character ?? 0} ${values.get("key")}`, isOnItsWay: true };
+  const answer = requestUpdate(form.dataset.roll, { body: values, timeout: PATIENCE_MS });
+  pendingRolls.set(form, roll);
+  awaited.add(roll.name);
+  dismiss();
+  hooks.sent(form, choicesUsed(values));
+  if (!form.contains(box)) box.closest(".tray")?.scrollIntoView({ block: "nearest" });
+
+  const reply = await answer;
+  if (reply?.ok) acknowledge(reply);
+  if (pendingRolls.get(form) !== roll) return;
+  if (reply?.ok) {
+    // A sheet's plain dice answer with no page, and "Rolling…" stays until an update brings them.
+    if (!box.dataset.character || reply.headers.has("HX-Refresh")) land(form);
+    return refresh();
   }
+  if (reply) complain(reply, form);
+  if (reply?.status < 500) return hooks.refused(form, choicesUsed(end(form)));
+  roll.isOnItsWay = false;
+  notice.replaceChildren(...fromTemplate("no-answer").children);
+  const [retry, cancel] = all("button", notice);
+  retry.onclick = () => send(form, atLeastAsSecret(values));
+  cancel.onclick = () => notice.remove();
+  refresh();
+}
+
+onSubmit("[data-roll]", async (form, button) => {
+  if (pendingRolls.get(form)?.isOnItsWay) return;
+  const values = valuesOf(form, button);
+  // A blind roll always uses the server's dice.
+  const isBlind = [form.elements.request?.dataset.visibility, values.get("visibility")].includes("blind");
+  if (button?.dataset.sides && values.has("real_dice") && !isBlind) values.set("faces", await askForFaces(button));
+  if (values.get("faces") === "") return;
+  hold((button ?? form).closest("[data-steady]"));
+  closeAround(button);
+  send(form, values);
 });
 
-// A tag that was turned on or off for one roll goes back to how it usually is.
-on("rolled", ({ target: form, detail: { values } }) => {
-  for (const chip of form.querySelectorAll("[name=tag]")) {
-    if (chip.checked === values.getAll("tag").includes(chip.value)) chip.checked = chip.defaultChecked;
+// An update can also bring a roll before its own reply, or when that reply was lost.
+onUpdate(({ body, landed }) => {
+  for (const [form, { values, name }] of pendingRolls) {
+    if (values === body || landed?.includes(name)) land(form);
+    else if (!form.isConnected) end(form);
   }
 });

@@ -1,28 +1,22 @@
 // The GM's screen: the choices for the next roll, the ticks on NPCs, and who can buy a success.
 
-const SEARCH_MS = 200;
-const FOR_ONE_ROLL = ["modifier", "label", "difficulty"];
+import { all, isChanged, last, on, one, setText, setValue } from "./dom.js";
+import { endDraft } from "./drafts.js";
+import { onUpdate, refresh } from "./live.js";
+import { send } from "./outbox.js";
+import { controls } from "./page.js";
+import { hooks } from "./rolling.js";
 
-const next = document.querySelector("#next-roll");
-const on = (name, handler) => document.addEventListener(name, handler);
-const refresh = () => htmx.trigger("#feed", "refresh");
-const choices = () => FOR_ONE_ROLL.map((name) => next.elements[name]).filter(Boolean);
+const SEARCH_MS = 200;
 
 // The choices are cleared as a roll sets out, since the next row may be tapped before it lands.
-// A request brings its own steps and label, and a roll that is refused gives them back.
-on("htmx:beforeSend", ({ target, detail: { requestConfig } }) => {
-  if (!target.matches(".rolls")) return;
-  for (const field of choices()) {
-    if (requestConfig.formData.get("request") && field.name !== "difficulty") continue;
-    if (field.value === requestConfig.formData.get(field.name)) field.value = field.defaultValue;
+// A roll that is refused gives them back.
+hooks.sent = (form, used) => form.matches(".rolls") && endDraft(location.pathname, used);
+hooks.refused = (form, used) => {
+  for (const field of form.matches(".rolls") ? all("#next-roll :is([type=text], [type=number])") : []) {
+    if (!isChanged(field) && used.has(field.name)) setValue(field, used.get(field.name));
   }
-});
-on("htmx:afterRequest", ({ target, detail: { xhr, requestConfig } }) => {
-  if (!target.matches(".rolls") || xhr.status < 400 || xhr.status >= 500) return;
-  for (const field of choices()) {
-    if (field.value === field.defaultValue) field.value = requestConfig.formData.get(field.name);
-  }
-});
+};
 
 let timer;
 on("input", ({ target }) => {
@@ -32,52 +26,45 @@ on("input", ({ target }) => {
   timer = setTimeout(refresh, SEARCH_MS);
 });
 
-// Enter would otherwise press the form's first button: "Take off stage", or a Trait.
 on("keydown", (event) => {
+  // Enter would otherwise press the form's first button: "Take off stage", or a Trait.
   if (event.key === "Enter" && event.target.matches("input[form=staging], .rolls input")) event.preventDefault();
-});
-
-on("click", ({ target }) => {
-  const limit = target.dataset.tickLimit;
-  for (const row of limit ? document.querySelectorAll("#stage-rows .row") : []) {
-    const names = [...row.querySelectorAll(".pool-name")];
-    row.querySelector("[type=checkbox]").checked = names.some((name) => name.textContent === limit);
-  }
-});
-
-// With a mouse, a tool is ready to be typed in as it opens, and again after Everyone.
-on("click", ({ target, pointerType }) => {
-  const tool = target.closest("summary, [data-tick-all]")?.closest(".tools .pop");
-  if (pointerType !== "mouse" || !tool) return;
-  setTimeout(() => tool.open && tool.querySelector("[type=text][required]")?.focus({ preventScroll: true }));
-});
-
-// Up and Down lead from a Trait to the one in the same place on the next row.
-on("keydown", (event) => {
+  // Up and Down lead from a Trait to the one in the same place on the next row.
   const way = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (!way || !event.target.matches(".rolls button")) return;
-  const rows = [...document.querySelectorAll(".rolls")].map((form) => [...form.querySelectorAll("button")]);
-  const withTraits = rows.filter((buttons) => buttons.length);
-  const at = withTraits.findIndex((buttons) => buttons.includes(event.target));
-  const beside = withTraits[at + way] ?? [];
-  (beside[withTraits[at].indexOf(event.target)] ?? beside.at(-1))?.focus();
+  const rows = all(".rolls").map((form) => all("button", form)).filter((buttons) => buttons.length);
+  const at = rows.findIndex((buttons) => buttons.includes(event.target));
+  const beside = rows[at + way] ?? [];
+  (beside[rows[at].indexOf(event.target)] ?? last(beside))?.focus();
   event.preventDefault();
 });
 
-// A menu in the lower half of the window opens upwards.
-on("click", ({ target }) => {
+controls.tickLimit = ({ dataset }) => {
+  const isAtIt = (row) => all("[data-limit]", row).some((pool) => pool.dataset.limit === dataset.tickLimit);
+  for (const row of all("#stage-rows .row")) setValue(one("[name=characters]", row), isAtIt(row));
+};
+
+on("click", ({ target, detail: clicks }) => {
+  // A menu in the lower half of the window opens upwards.
   const pop = target.closest(".row summary")?.parentElement;
   pop?.toggleAttribute("data-up", pop.getBoundingClientRect().top > innerHeight / 2);
+  // With a mouse, a tool is ready to be typed in as it opens, and again after Everyone. The event
+  // cannot tell, since some versions of iOS report a tap as a mouse.
+  const tool = target.closest("summary, [data-tick-all]")?.closest(".tools .pop");
+  if (!tool || !clicks || !matchMedia("(pointer: fine)").matches) return;
+  setTimeout(() => tool.open && one("[type=text][required]", tool)?.focus({ preventScroll: true }));
 });
+
+// Opening or closing the list of changed values marks them as seen.
+on("toggle", ({ target: { dataset } }) => dataset.seenAt && send({ url: dataset.seenAt }, { lasting: false }), true);
 
 // An offer ends with a later roll or a lower balance, and its own card does not change then.
 // So the rows say who can buy, and the cards and answers repeat it.
 function repeatOffers() {
-  for (const mark of document.querySelectorAll("[data-for-roll] .can-buy")) {
-    const { forRoll } = mark.closest("[data-for-roll]").dataset;
-    const text = document.querySelector(`[data-roll="${forRoll}"]`)?.textContent ?? "";
-    if (mark.textContent !== text) mark.textContent = text;
+  for (const mark of all("[data-for-roll] .can-buy")) {
+    const cost = one(`[data-offer-on="${mark.closest("[data-for-roll]").dataset.forRoll}"]`)?.dataset.cost;
+    setText(mark, cost ? `can buy for ${cost}` : "");
   }
 }
-on("updated", repeatOffers);
+onUpdate(repeatOffers);
 repeatOffers();

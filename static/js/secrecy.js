@@ -1,41 +1,38 @@
-// A member's secrecy setting. A choice waits in this browser until the server has it, and nothing
-// here ever makes the menu less secret.
+// A member's secrecy setting. Nothing here ever makes the menu less secret: only the member does.
 
-const RETRY_MS = 3000;
+import { last, one, setValue, storage } from "./dom.js";
+import { send, waitingFor } from "./outbox.js";
 
-const box = document.querySelector("[data-secrecy]");
-const menu = box?.querySelector("select");
-const place = box?.getAttribute("hx-post");
-let timer;
+const menu = one("[data-secrecy] select");
+const url = one("[data-secrecy]")?.dataset.secrecy;
+const levelOf = (value) => [...menu.options].findIndex((option) => option.value === value);
 
-function raise(index) {
-  if (!(index > menu.selectedIndex)) return false;
-  menu.selectedIndex = index;
-  menu.dispatchEvent(new Event("input", { bubbles: true }));
-  return true;
+function raise(level) {
+  if (level > menu.selectedIndex) setValue(menu, menu.options[level].value);
 }
 
+// Someone who has chosen more secrecy since the first try must not roll with less.
+export function atLeastAsSecret(values) {
+  if (menu.selectedIndex > levelOf(values.get("visibility"))) values.set("visibility", menu.value);
+  return values;
+}
+
+// A choice of less secrecy does not outlive its page, or it could undo a later one from elsewhere.
 function save() {
-  clearTimeout(timer);
-  localStorage[place] = menu.selectedIndex;
-  htmx.trigger(box, "save");
+  const level = menu.selectedIndex;
+  send({ url, level, body: `visibility=${menu.value}` }, { lasting: level > 0 });
+  // Other tabs hear of this through the storage.
+  storage.set(url, level);
+  storage.remove(url);
 }
 
-if (box) {
-  const tabs = new BroadcastChannel(place);
-  tabs.onmessage = ({ data }) => raise(data);
-  menu.addEventListener("change", () => {
-    tabs.postMessage(menu.selectedIndex);
+if (menu) {
+  menu.addEventListener("change", save);
+  addEventListener("storage", ({ key, newValue }) => key === url && raise(Number(newValue)));
+  raise(last(waitingFor(url))?.level);
+  // A choice that release 1.1 could not save waits under the address.
+  if (storage.get(url) > menu.selectedIndex) {
+    raise(storage.get(url));
     save();
-  });
-
-  box.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
-    document.body.classList.toggle("secrecy-unsaved", !successful);
-    if (!successful) timer = setTimeout(save, RETRY_MS);
-    else if (requestConfig.formData.get("visibility") === menu.value) localStorage.removeItem(place);
-  });
-
-  // An earlier page's choice that never reached the server. A less secret one is dropped.
-  if (raise(Number(localStorage[place]))) addEventListener("load", save);
-  else localStorage.removeItem(place);
+  }
 }

@@ -1,105 +1,76 @@
-// The sheet's roll form: keeps the buttons true to the choices, and resets those after a roll.
+// The sheet's roll form: keeps the buttons and the tray true to what is chosen.
 
-const form = document.querySelector("#rolling");
-const feed = document.querySelector("#feed");
+import { all, one, setCookie, setText, setValue } from "./dom.js";
+import { choices, onUpdate, refresh } from "./live.js";
+// A roll that lands puts its choices back, which must happen before the buttons are drawn.
+import "./rolling.js";
+
+const form = one("#rolling");
 // Where the sheet gives the target, the server has sent every figure that a button can show.
-const table = JSON.parse(document.querySelector("#figures")?.textContent ?? "null");
-const on = (name, handler) => document.addEventListener(name, handler);
-const all = (selector) => [...form.querySelectorAll(selector)];
-
-// The choices that the server must work something out from, and those that it last did.
-function choices() {
-  const values = new FormData(form);
-  const names = feed.getAttribute("hx-params").split(",");
-  return JSON.stringify(names.filter((name) => name !== "tag_shown").map((name) => values.getAll(name)));
-}
-let figuredFor;
+const table = JSON.parse(one("#figures")?.textContent ?? "null");
+// The choices that the server last worked the page out from.
+let figuredFor = choices();
 
 function fillInFigures() {
   const { request, modifier } = form.elements;
-  const asked = request.value && !all("[name=put_off]:checked").some(({ value }) => value === request.value);
-  const parts = [asked ? request.dataset.modifier : modifier.value];
+  const isAsked = request.value && !one(`[name=put_off][value="${request.value}"]:checked`);
+  const parts = [isAsked ? request.dataset.modifier : modifier.value];
   parts.push(...all("[name=tag]:checked").map((chip) => chip.dataset.modifier));
   const column = parts.reduce((sum, part) => sum + Math.round(Number(part)), -table.lowest);
-  const skill = form.querySelector("[name=skill]:checked")?.dataset.value ?? 0;
+  const skill = one("[name=skill]:checked")?.dataset.value ?? 0;
   for (const button of all(".roll-buttons :is(.standard, .unskilled)")) {
     const targets = table.targets[button.dataset.value ? `${button.dataset.value}+${skill}` : "unskilled"];
     const figures = table.figures[targets[Math.min(Math.max(column, 0), targets.length - 1)]];
-    for (const [place, part] of [...button.querySelector(".odds").children].entries()) {
-      if (part.textContent !== figures[place]) part.textContent = figures[place];
-    }
+    for (const [place, part] of all(".odds > *", button).entries()) setText(part, figures[place]);
   }
-}
-
-function showSecrecy() {
-  const note = form.querySelector(".secrecy");
-  const text = note.dataset[form.elements.visibility.value] ?? "";
-  if (note.textContent !== text) note.textContent = text;
 }
 
 // The tray gives up its ladder rather than cover a roll button.
 function fitTray() {
-  const tray = form.querySelector(".tray");
-  const room = innerHeight - form.querySelector(".roll-buttons").getBoundingClientRect().bottom - scrollY;
+  const tray = one(".tray");
   tray.classList.remove("compact");
+  const room = innerHeight - one(".roll-buttons").getBoundingClientRect().bottom - scrollY;
   tray.classList.toggle("compact", tray.offsetHeight > room);
 }
 
-function catchUp() {
-  const noSkill = form.querySelector("#skill-none");
-  if (noSkill && !form.querySelector("[name=skill]:checked")) noSkill.checked = true;
+function showChoices() {
+  if (one("#skill-none") && !one("[name=skill]:checked")) one("#skill-none").checked = true;
   if (table) fillInFigures();
-  showSecrecy();
-  fitTray();
+  setText(one(".secrecy"), one(".secrecy").dataset[form.elements.visibility.value] ?? "");
   const isStale = choices() !== figuredFor;
   form.classList.toggle("stale", isStale && !table);
-  if (isStale) htmx.trigger(feed, "refresh");
-}
-
-function reset({ detail: { values: sent } }) {
-  // A request and Roll again bring their own label and shift, so what was typed is for the next roll.
-  if (sent.has("again")) return;
-  for (const name of ["difficulty", ...(sent.get("request") ? [] : ["modifier", "label"])]) {
-    const field = form.elements[name];
-    if (field?.value === sent.get(name)) field.value = field.defaultValue;
-  }
-  if (form.elements.skill?.value === sent.get("skill")) form.querySelector("#skill-none").checked = true;
+  if (isStale) refresh();
 }
 
 function noteInput({ target: { name, value } }) {
-  if (name === "defender" && value) form.elements.difficulty.value = "";
+  if (name === "defender" && value) setValue(form.elements.difficulty, "");
   if (name === "put_off") {
     const ids = all("[name=put_off]:checked").map((box) => box.value);
-    // biome-ignore lint/suspicious/noDocumentCookie: cookieStore does not exist over plain HTTP.
-    document.cookie = `put_off=${ids.join("-")}; path=${location.pathname}; max-age=2592000; samesite=lax`;
+    setCookie("put_off", ids.join("-"), 30, location.pathname);
     // The address may name a request to answer, which a reload would then arm again.
-    history.replaceState(null, "", location.pathname);
+    history.replaceState(history.state, "", location.pathname);
   }
-  if (name !== "label") catchUp();
+  if (name !== "label") showChoices();
+  if (name === "visibility") fitTray();
 }
 
 if (form) {
-  figuredFor = choices();
   form.addEventListener("input", noteInput);
-  form.addEventListener("rolled", reset);
   // Enter in a field would otherwise roll the first Trait.
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
   });
-  on("htmx:beforeSend", ({ detail: { xhr } }) => {
-    xhr.choices = choices();
+  onUpdate((update) => {
+    if (update.choices === undefined) return;
+    figuredFor = update.choices;
+    showChoices();
+    fitTray();
   });
-  on("updated", ({ detail: { xhr } }) => {
-    figuredFor = xhr.choices;
-    catchUp();
-  });
-  // Later than the other listeners, one of which resets the tags.
-  addEventListener("rolled", catchUp);
   addEventListener("resize", fitTray);
   // A waiting request floats at the foot of the screen while the tray is out of sight.
-  const asks = document.querySelector("#asks");
   new IntersectionObserver(([{ isIntersecting }]) => {
-    asks.classList.toggle("in-the-tray", isIntersecting);
-  }).observe(form.querySelector("#terms").parentElement);
-  catchUp();
+    one("#asks").classList.toggle("in-the-tray", isIntersecting);
+  }).observe(one("#terms").parentElement);
+  showChoices();
+  fitTray();
 }

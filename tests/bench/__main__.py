@@ -8,11 +8,12 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import heavy, odds, paste, play, review, screen  # noqa: E402
+from tests.bench import heavy, odds, paste, phone, play, review, screen  # noqa: E402
 from tests.servers import ROOT, Cluster, Server  # noqa: E402
 
 MEASURES = {
     "roll": play.one_roll,
+    "tap": phone.tap_to_result,
     "clients": play.sixteen_clients,
     "screens": play.screens,
     "gm": screen.updates,

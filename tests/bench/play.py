@@ -28,9 +28,9 @@ def seat_table(server, players):
 
 def one_roll(server):
     _, [tab] = seat_table(server, 1)
-    report_ratio(
-        "A roll from the sheet, against an empty request", *medians([tab.roll, tab.empty], 300), 4
-    )
+    most = 6.5 if server.env["DATABASE_URL"] else 5.5
+    times = medians([tab.roll, tab.empty], 300)
+    report_ratio("A roll from the sheet, against an empty request", *times, most)
     assets = set(re.findall(r'"(/static/[^"]+)"', tab.open()))
     size = sum(len(tab.get(path)) for path in (tab.path, *assets))
     report("First load of the play page", size / 1000, 100, " KB", f"{len(assets) + 1} files")

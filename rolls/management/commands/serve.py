@@ -19,7 +19,7 @@ from rolls.hosting import network, schema
 from rolls.hosting.command import OperatorCommand
 
 # Large, and loaded by no page.
-UNUSED_STATIC = ["redoc*", "htmax*", "*-4.js", "*-4.min.js"]
+UNUSED_STATIC = ["redoc*", "htmax*", "hx-*", "*-4.js", "*-4.min.js"]
 
 
 class Command(OperatorCommand):

@@ -1,0 +1,98 @@
+// Puts fresh markup on a page, without disturbing whoever is using it.
+
+import { all, currentValue, isChanged, one, serverValue } from "./dom.js";
+import { hold } from "./taps.js";
+
+const REACTION_MS = 700;
+const CONTROLS = "main :is(button, .button, .check, .chips label, a.title)";
+// The attributes that the user and the scripts set. An update leaves them as they are.
+const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-up", "data-waiting"];
+
+// An element that is still there stays the same element, so it keeps its focus, its open menu and
+// the tap that is half made. Elements are matched by id, or else by kind and order.
+const kindOf = (node) => `${node.nodeName} ${node.id || node.classList?.[0] || node.name || ""}`;
+// What a script has put into a region is marked, and stays there.
+const isAdded = (node) => node.dataset?.added !== undefined;
+
+export function patchChildren(parent, fresh) {
+  const spare = new Map();
+  for (const node of parent.childNodes) {
+    if (!isAdded(node)) spare.get(kindOf(node))?.push(node) ?? spare.set(kindOf(node), [node]);
+  }
+  const wanted = [...fresh.childNodes].map((node) => {
+    const old = spare.get(kindOf(node))?.shift();
+    if (old) patch(old, node);
+    return old ?? node;
+  });
+  for (const unwanted of [...spare.values()].flat()) parent.removeChild(unwanted);
+  // Moving an element takes the focus from it, so only what is out of order is moved.
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    while (next && next !== node && (isAdded(next) || (node.tagName && !next.tagName))) next = next.nextSibling;
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+export function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (!old.tagName) return old.replaceData(0, old.length, fresh.data);
+  // A field that the user has changed keeps their value, and any other follows the server.
+  const isField = old.matches("select, textarea, input:not([type=radio], [type=hidden])");
+  const typed = isField && isChanged(old) ? currentValue(old) : undefined;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (OURS.includes(name) || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  // A lazy fold that the update left out keeps what it had.
+  if (old.matches("[data-lazy]") && fresh.children.length === 1) patch(old.children[0], fresh.children[0]);
+  else patchChildren(old, fresh);
+  if (!isField || currentValue(old) === (typed ?? serverValue(old))) return;
+  old[old.type === "checkbox" ? "checked" : "value"] = typed ?? serverValue(old);
+  if (old.selectedIndex === -1) old.value = serverValue(old);
+}
+
+const topOf = (element) => element.getBoundingClientRect().top;
+
+// Makes a change to the page that moves nothing under a reader's eye or a player's finger.
+export function keepingStill(change) {
+  const focused = document.activeElement;
+  const home = focused.parentElement?.closest('[tabindex="-1"]');
+  const log = one("[role=log]");
+  const card = log && cardBeingRead(log);
+  const top = card && topOf(card);
+  const controls = controlsInView();
+  change();
+  // If the focused control is gone, the focus stays close by.
+  if (document.activeElement === document.body && focused !== document.body) {
+    (focused.isConnected ? focused : home)?.focus({ preventScroll: true });
+  }
+  if (card?.isConnected) (log.parentElement.scrollTop ? log.parentElement : window).scrollBy(0, topOf(card) - top);
+  holdIntruders(controls);
+}
+
+// Someone who has scrolled into the log is reading it. Not every browser anchors by itself.
+function cardBeingRead(log) {
+  const edge = Math.max(0, topOf(log.parentElement));
+  return topOf(log) < edge ? all("article", log).find((card) => card.getBoundingClientRect().bottom > edge) : null;
+}
+
+function controlsInView() {
+  const shown = all(CONTROLS).filter((control) => !control.closest("details:not([open]) > :not(summary)"));
+  const boxes = shown.map((control) => [control, control.getBoundingClientRect()]);
+  return new Map(boxes.filter(([, box]) => box.width && box.bottom > 0 && box.top < innerHeight));
+}
+
+const covers = (box, { x, y, width, height }) =>
+  box.left < x + width - 4 && x + 4 < box.right && box.top < y + height - 4 && y + 4 < box.bottom;
+
+// A control that has come to lie where another was would take a tap meant for that one.
+function holdIntruders(earlier) {
+  for (const [control, box] of controlsInView()) {
+    const was = earlier.get(control);
+    if (was && Math.abs(was.x - box.x) + Math.abs(was.y - box.y) < 4) continue;
+    if ([...earlier].some(([other, place]) => other !== control && covers(box, place))) hold(control, REACTION_MS);
+  }
+}

@@ -1,0 +1,63 @@
+// One tap, one effect. Django admin's pages load this too.
+
+import { csrfToken, on, one } from "./dom.js";
+
+const DOUBLE_TAP_MS = 500;
+const SENDING_MS = 5000;
+
+const timers = new WeakMap();
+// The last button tapped, since iOS before 15.4 does not say which one sent a form.
+let tapped;
+let sentAt = -Infinity;
+let followedAt = -Infinity;
+
+export const isSending = () => performance.now() - sentAt < SENDING_MS;
+export const isLeaving = () => performance.now() - Math.max(sentAt, followedAt) < 2 * SENDING_MS;
+
+// This control, or every button in this `data-steady` group, ignores taps for a moment.
+export function hold(element, ms = DOUBLE_TAP_MS) {
+  if (!element) return;
+  element.setAttribute("aria-disabled", "true");
+  clearTimeout(timers.get(element));
+  timers.set(element, setTimeout(() => element.removeAttribute("aria-disabled"), ms));
+}
+
+function noteTap(event) {
+  tapped = event.target.closest("button");
+  if (event.target.closest("[aria-disabled] button, [aria-disabled]:not([data-steady])")) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.target.closest("a[href]")) followedAt = performance.now();
+}
+on("click", noteTap, { capture: true });
+
+// Takes over the forms that match, so that they stay on the page.
+export function onSubmit(selector, handler) {
+  on("submit", (event) => {
+    if (!event.target.matches(selector)) return;
+    event.preventDefault();
+    handler(event.target, tapped?.form === event.target && tapped.type === "submit" ? tapped : undefined);
+  });
+}
+
+// Any other form leads to another page.
+addEventListener("submit", (event) => {
+  const { target: form } = event;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (isSending() || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+  sentAt = performance.now();
+  one("[data-working]", form)?.removeAttribute("hidden");
+});
+
+// Django masks the token afresh for each page, so the server can know a late second click by it.
+on("formdata", ({ formData }) => {
+  if (!formData.has("csrfmiddlewaretoken")) return;
+  formData.set("page", formData.get("csrfmiddlewaretoken"));
+  formData.set("csrfmiddlewaretoken", csrfToken());
+});
+
+// Some browsers keep a page for Back whatever the server says, with its secrets and its used forms.
+addEventListener("pageshow", ({ persisted }) => {
+  document.body.hidden = persisted;
+  if (persisted) location.reload();
+});
