@@ -1,5 +1,6 @@
 """Real `serve` processes, a throwaway PostgreSQL, and people who talk to them over HTTP."""
 
+import atexit
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import time
 import uuid
+from functools import cache, cached_property
 from pathlib import Path
 
 import httpx
@@ -35,6 +37,8 @@ def eventually(check, seconds=30):
 
 
 class Server:
+    """`serve` with production settings. In an empty folder, it makes a real first start."""
+
     def __init__(self, folder, *options, program=(sys.executable, ROOT / "manage.py"), **env):
         self.folder, self.options, self.program = Path(folder), options, program
         self.folder.mkdir(exist_ok=True)
@@ -89,6 +93,35 @@ class Server:
             text=True,
             timeout=600,
         )
+
+
+@cache
+def _first_start():
+    """The data folder that a real first start leaves."""
+    folder = tempfile.mkdtemp(prefix="fivefold-template-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    with Server(folder) as server:
+        return server.folder / "data"
+
+
+class QuickServer(Server):
+    """`serve` on a migrated database, with static files ready and cheap password hashes.
+
+    It starts in a quarter of the time, so use it unless the test is about starting, upgrading,
+    backups or production settings. Other settings for it build on `tests.quick.settings`.
+    """
+
+    def __init__(self, folder, *options, **env):
+        template = _first_start()
+        quick = {
+            "DJANGO_SETTINGS_MODULE": "tests.quick.settings",
+            "TEST_STATIC_ROOT": str(template / "static"),
+        }
+        super().__init__(folder, *options, **quick | env)
+        database = self.folder / "data/fivefold.sqlite3"
+        if not (self.env["DATABASE_URL"] or database.exists()):
+            database.parent.mkdir(exist_ok=True)
+            shutil.copy(template / database.name, database)
 
 
 class Visitor:
@@ -190,8 +223,18 @@ class Cluster:
     def url(self, name="postgres"):
         return f"postgres://fivefold@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"db_{uuid.uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+    def migrated_database(self):
+        return self.new_database(self._migrated)
+
+    @cached_property
+    def _migrated(self):
+        url = self.new_database()
+        with tempfile.TemporaryDirectory() as folder:
+            Server(folder, DATABASE_URL=url).manage("migrate").check_returncode()
+        return url.rpartition("/")[2]

@@ -2,7 +2,7 @@ import pytest
 
 from tests.browser.chromium import CHROMIUM, Devices, launched
 from tests.browser.party import Party
-from tests.servers import Server
+from tests.servers import QuickServer
 
 
 # Not for the whole session: while Playwright's event loop runs, Django refuses to query.
@@ -16,7 +16,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("served")) as running:
+    with QuickServer(tmp_path_factory.mktemp("served")) as running:
         yield running
 
 

@@ -1,0 +1,1 @@
+"""What a `QuickServer` runs with."""

@@ -1,0 +1,14 @@
+"""Production settings, less the two costs that every test server would pay again."""
+
+import os
+
+from config.settings import *  # noqa: F403
+from config.settings import STORAGES
+
+# The real hasher is slow on purpose.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# A real first start has hashed and compressed these files, so there is nothing to collect.
+STATIC_ROOT = os.environ["TEST_STATIC_ROOT"]
+STATICFILES_FINDERS = []
+STORAGES = STORAGES | {"staticfiles": {"BACKEND": "tests.quick.storage.Collected"}}
