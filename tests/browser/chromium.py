@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(
@@ -17,6 +17,16 @@ PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
 # A name for loopback that the browser does not trust, as it does not trust a Wi-Fi address.
 WIFI_NAME = "laptop.test"
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# Chromium reads only the last --disable-features, so this repeats Playwright's list. The last line
+# is work for each new window that no page needs: the address bar's pop-ups, and a spare process.
+FEATURES_OFF = """
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter PaintHolding
+    SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning
+    AvoidCorsURLLoaderRestartOnRedirect OptimizationHints NetworkTimeServiceQuerying AimEnabled
+    PreconnectToSearch
+    WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess
+"""
 
 expect.set_options(timeout=20_000)
 
@@ -27,8 +37,11 @@ def launched():
         rules = (
             f"--host-resolver-rules=MAP {WIFI_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         )
+        features = f"--disable-features={','.join(FEATURES_OFF.split())}"
+        # With no graphics card, Chromium would emulate one.
+        drawing = ["--disable-gpu", "--disable-software-rasterizer"]
         yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[rules, "--no-proxy-server"]
+            executable_path=CHROMIUM, args=[rules, "--no-proxy-server", features, *drawing]
         )
 
 
@@ -141,6 +154,13 @@ def picture(page, name):
         page.screenshot(path=path, full_page=whole, animations="disabled")
 
 
+# Only the violations come back, since what passed is large and slow to send.
+VIOLATIONS = """async ([exclude, runOnly]) => {
+  for (const one of document.getAnimations()) one.transitionProperty && one.finish();
+  return (await axe.run({ exclude }, { runOnly, resultTypes: ["violations"] })).violations;
+}"""
+
+
 def look(page, name, without=()):
     """WCAG 2.2 AA in both themes, and no sideways scroll."""
     width = page.viewport_size["width"]
@@ -149,11 +169,9 @@ def look(page, name, without=()):
     for theme in ("dark", "light"):
         page.emulate_media(color_scheme=theme)
         picture(page, f"{name}-{theme}")
-        page.evaluate(
-            "for (const one of document.getAnimations()) one.transitionProperty && one.finish()"
-        )
-        options = {"runOnly": WCAG_AA, "resultTypes": ["violations"]}
-        found = Axe().run(page, {"exclude": list(without)}, options)
+        if not page.evaluate("Boolean(window.axe?.run)"):
+            page.evaluate(AXE_SCRIPT)
+        found = AxeResults({"violations": page.evaluate(VIOLATIONS, [list(without), WCAG_AA])})
         assert not found.violations_count, f"{name}, {theme}: {found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth") <= width, name
 
@@ -165,11 +183,19 @@ UNREACHED = """() => [...(document.querySelector("dialog[open]") ?? document)
   .filter((one) => !one.disabled && !one.ariaHidden)
   .filter((one) => !reached.has(one.type === "radio" ? one.name : one))
   .map((one) => one.outerHTML.slice(0, 120))"""
-REACH = """() => {
-  const one = document.activeElement;
-  reached.add(one.type === "radio" ? one.name : one);
-  return one === document.body;
+# Each Tab notes where the one before it led. Once the focus has left the page, the rest do nothing.
+START_ROUND = """() => {
+  const round = (window.tabRound = { presses: 0, over: false, listening: new AbortController() });
+  round.note = () => {
+    const one = document.activeElement;
+    reached.add(one.type === "radio" ? one.name : one);
+    return (round.over ||= one === document.body);
+  };
+  const hear = (event) => round.presses++ && round.note() && event.preventDefault();
+  addEventListener("keydown", hear, { capture: true, signal: round.listening.signal });
 }"""
+# One call sends them all, since a call costs more than a key does.
+TEN_TABS = "+".join(["Tab"] * 10)
 
 
 def tab_through(page, name):
@@ -177,7 +203,12 @@ def tab_through(page, name):
     page.evaluate("window.reached = new Set()")
     # Twice to the end, since the first round starts wherever the focus is.
     for _ in range(2):
-        assert any(page.keyboard.press("Tab") or page.evaluate(REACH) for _ in range(500)), name
+        page.evaluate(START_ROUND)
+        ends = (
+            page.keyboard.press(TEN_TABS) or page.evaluate("tabRound.note()") for _ in range(50)
+        )
+        assert any(ends), name
+        page.evaluate("tabRound.listening.abort()")
         if not page.evaluate(UNREACHED):
             return
     assert page.evaluate(UNREACHED) == [], name
