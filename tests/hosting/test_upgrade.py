@@ -1,7 +1,8 @@
-"""A data folder that release 1.0 wrote opens whole, on both databases.
+"""A data folder that an earlier release wrote opens whole, on both databases.
 
-`data-v1.zip` holds the same evening twice: as a SQLite file, and as a dump from PostgreSQL 15.
+Each release's zip holds the same evening twice: as a SQLite file, and as a dump from PostgreSQL 15.
 Each comes with its secret key, and with the cookies and API token of the people in it.
+Its webhook has been refused for good, so that no test ever posts to Discord.
 """
 
 import json
@@ -16,6 +17,7 @@ from django.apps import apps
 
 from tests.servers import PASSWORD, ROOT, Server, Visitor
 
+RELEASES = {"1.0": "data-v1.zip", "1.1": "data-v1.1.zip"}
 # Django adds rows to these for each new migration or model.
 GROWING = {"django_migrations", "django_content_type", "auth_permission"}
 # Worked out from other columns, and worked out again when search changes.
@@ -27,8 +29,8 @@ TABLE_NAMES = {
 
 
 class OldInstallation:
-    def __init__(self, folder, vendor, url=""):
-        ZipFile(ROOT / "tests/files/data-v1.zip").extractall(folder)
+    def __init__(self, folder, release, vendor, url=""):
+        ZipFile(ROOT / "tests/files" / RELEASES[release]).extractall(folder)
         self.data, self.vendor, self.url = (folder / vendor).rename(folder / "data"), vendor, url
         self.server = Server(folder, DATABASE_URL=url)
         self.logins = json.loads((self.data / "logins.json").read_text())
@@ -45,9 +47,17 @@ class OldInstallation:
                 name: rows(database.execute(f"SELECT * FROM {name} ORDER BY 1")) for name in names
             }
 
+    def serving(self):
+        # The logins were made to last a year, and these tests must last longer.
+        with self.connect() as database:
+            database.execute("UPDATE django_session SET expire_date = '9000-01-01 00:00:00'")
+        return self.server
+
     def visitor(self, name):
         visitor = Visitor(self.server.url)
-        visitor.http.cookies["fivefold_session"] = self.logins["cookies"][name]
+        # Release 1.0 had one name for the cookie. Since then, each installation has its own.
+        cookie = self.logins.get("cookie_name", "fivefold_session")
+        visitor.http.cookies[cookie] = self.logins["cookies"][name]
         return visitor
 
 
@@ -56,12 +66,17 @@ def rows(cursor):
     return [dict(zip(columns, row, strict=True)) for row in cursor]
 
 
+@pytest.fixture(params=RELEASES)
+def release(request):
+    return request.param
+
+
 @pytest.fixture(params=TABLE_NAMES)
-def old(request, tmp_path):
+def old(request, release, tmp_path):
     if request.param == "sqlite":
-        return OldInstallation(tmp_path, "sqlite")
+        return OldInstallation(tmp_path, release, "sqlite")
     cluster = request.getfixturevalue("cluster")
-    old = OldInstallation(tmp_path, "postgresql", cluster.new_database())
+    old = OldInstallation(tmp_path, release, "postgresql", cluster.new_database())
     restore = [cluster.programs() / "pg_restore", "-d", old.url, old.data / "fivefold.dump"]
     subprocess.run(restore, check=True)
     return old
@@ -82,10 +97,7 @@ def test_migrating_keeps_every_value_of_every_row(old):
 
 
 def test_the_table_plays_on_with_nobody_signed_out(old):
-    # The logins were made to last a year, and this test must last longer.
-    with old.connect() as database:
-        database.execute("UPDATE django_session SET expire_date = '9000-01-01 00:00:00'")
-    with old.server:
+    with old.serving():
         ann, gail = old.visitor("ann").with_token(), Visitor(old.server.url)
         gail.token = old.logins["token"]
         assert ann.api("GET", "/me")["username"].startswith("guest-")
@@ -104,3 +116,21 @@ def test_the_table_plays_on_with_nobody_signed_out(old):
                 gail.http.get(f"/campaigns/{campaign}/{page}").raise_for_status()
             gail.api("POST", "/campaigns/import", gail.export({"id": campaign}))
         old.visitor("ada").http.get("/admin/characters/character/1/change/").raise_for_status()
+
+
+@pytest.mark.parametrize("release", ["1.1"])
+def test_links_tags_and_debts_outlive_an_upgrade(old):
+    with old.serving():
+        stranger, gail = Visitor(old.server.url), old.visitor("gail").with_token()
+        assert "Straße" in stranger.http.get(old.logins["shared"]).text
+        display = stranger.http.get(old.logins["display"]).text
+        assert ("The gate" in display, "Palm the key" in display) == (True, False)
+        assert "They crossed." in gail.http.get("/campaigns/1/recap/?session=1").text
+        tags = gail.api("GET", "/characters/1")["tags"]
+        assert [tag["name"] for tag in tags] == ["Fine picks", "Rope"]
+
+        # Karma from a voided roll had been spent on the next, so the refund of that settles it.
+        bought, voided = gail.api("GET", "/campaigns/1/rolls?character=2")["items"]
+        assert "already spent" in gail.http.get(f"/rolls/{voided['id']}/").text
+        gail.api("POST", f"/rolls/{bought['id']}/undo")
+        assert gail.api("GET", "/characters/2")["pools"][0] == {"name": "Karma", "balance": 0}
