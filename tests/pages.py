@@ -1,32 +1,36 @@
-"""An open live page without the browser. It hears the news and patches itself as the scripts do."""
+"""What the server owes an open live page. The browser tests hold the page to its side."""
 
 import json
 import re
+from itertools import zip_longest
 
-from rolls.pages.feed import LIVE_CARDS
 from rolls.pages.news import read_news
 from tests.cast import url
 
-ARTICLE = re.compile(r'<article id="roll-\d+"[^>]*data-position="(\d+)".*?</article>', re.S)
+ARTICLE = re.compile(r'<article id="(roll-\d+)".*?</article>', re.S)
 # Form keys, CSRF tokens, the cursor, and the time of day, which the page gives a pushed card.
-VARYING = re.compile(r'data-digest="\d+"|value="\w{64}"|data-cursor="\d+"|(?<=>)[^<]*(?=</time>)')
+VARYING = re.compile(r'(?<=digest=")\d+|value="\w{64}"|data-cursor="\d+"|(?<=>)[^<]*(?=</time>)')
 
 
-def regions(html):
-    """Each part that an update can replace, with its tags, by id."""
-    found = {}
-    for start in re.finditer(r'<div id="([\w-]+)"[^>]*hx-swap-oob', html):
+def split(html):
+    """The regions by id, the live log's cards by id, and the frame that is left around them."""
+    frame, regions = VARYING.sub("", html), {}
+    while start := re.search(r'<div id="([\w-]+)" (data-digest|class="log" role="log")', frame):
         depth = 0
-        for tag in re.finditer("<div|</div>", html[start.start() :]):
+        for tag in re.finditer("<div|</div>", frame[start.start() :]):
             depth += 1 if tag[0] == "<div" else -1
             if not depth:
-                found[start[1]] = html[start.start() : start.start() + tag.end()]
                 break
-    return found
+        regions[start[1]] = frame[start.start() : start.start() + tag.end()]
+        frame = frame.replace(regions[start[1]], "")
+    cards = {card[1]: card[0] for card in ARTICLE.finditer(regions.pop("log", ""))}
+    return regions, cards, frame
 
 
-def cards(log):
-    return {int(card[1]): card[0] for card in ARTICLE.finditer(log)}
+def assert_same(old, fresh, where):
+    # Piece by piece, since pytest takes minutes to show how two whole pages differ.
+    for was, now in zip_longest(*(re.findall(r"<[^>]*>|[^<\s]+", one) for one in (old, fresh))):
+        assert was == now, where
 
 
 class OpenPage:
@@ -37,54 +41,38 @@ class OpenPage:
     def load(self):
         reply = self.person.client.get(self.path)
         self.status, self.html = reply.status_code, reply.text
-        if self.status == 200:
-            self.cursor = int(re.search(r'data-cursor="(\d+)', self.html)[1])
+
+    def data(self, name):
+        return re.search(f'data-{name}="(.*?)"', self.html)[1]
 
     def hear(self, message):
-        news = json.loads(message)
+        """Check that this news brings all that differs on a fresh page, or else a reload."""
         if self.status != 200:
-            self.load()
-        elif news["revision"] <= self.cursor:
-            return
-        elif "cards" in news and news["after"] <= self.cursor:
-            self.patch(news["cards"], news["revision"])
+            return self.load()
+        news, cursor, layout = json.loads(message), self.data("cursor"), self.data("layout")
+        path, (regions, cards, frame) = self.data("path"), split(self.html)
+        self.load()
+        if path and "cards" in news and news["after"] <= int(cursor):
+            update = news["cards"]
         else:
-            self.fetch()
+            self.requests += 1
+            reply = self.fetch(path, {"Fivefold-Cursor": cursor, "Fivefold-Layout": layout})
+            assert reply.status_code == self.status
+            if reply.status_code != 200 or "HX-Refresh" in reply:
+                return None
+            update = reply.text
+        sent_regions, sent_cards, _ = split(update)
+        fresh_regions, fresh_cards, fresh_frame = split(self.html)
+        told = {"": frame} | regions | cards | sent_regions | sent_cards
+        for name, fresh in ({"": fresh_frame} | fresh_regions | fresh_cards).items():
+            assert_same(told.get(name, ""), fresh, (self.person.user, self.path, name))
+        return None
 
-    def fetch(self):
-        layout = re.search(r'data-layout="(\w+)', self.html)[1]
-        headers = {"Fivefold-Cursor": str(self.cursor), "Fivefold-Layout": layout}
-        path, choices = (
-            re.search(r'hx-get="(\S+)"\s+hx-trigger="refresh"', self.html)[1],
-            self.choices(),
-        )
-        reply = self.person.client.get(path, choices, headers=headers)
-        self.requests += 1
-        if reply.status_code != 200:
-            self.status = reply.status_code
-        elif "HX-Refresh" in reply:
-            self.load()
-        else:
-            self.patch(reply.text, int(reply["Fivefold-Cursor"]))
-            if self.choices() != choices:
-                self.fetch()
-
-    def choices(self):
-        kept = re.findall(r'value="(\d+)" selected', regions(self.html).get("defenders", ""))
-        return {"visibility": "public", "defender": kept}
-
-    def patch(self, update, cursor):
-        self.cursor = cursor
-        for name, fresh in regions(update).items():
-            old = regions(self.html)[name]
-            if name == "log":
-                merged = sorted((cards(old) | cards(fresh)).items(), reverse=True)[:LIVE_CARDS]
-                fresh = f"{old.partition('>')[0]}>{''.join(card for _, card in merged)}</div>"
-            self.html = self.html.replace(old, fresh)
-
-    def shows(self):
-        html = VARYING.sub("", self.html) if self.status == 200 else f"Shut out: {self.status}"
-        return re.findall(r"<[^>]*>|[^<\s]+", html)
+    def fetch(self, path, headers):
+        kept = re.search(r'id="defender".*?</select>', self.html, re.S)
+        defender = re.findall(r'value="(\d+)" selected', kept[0] if kept else "")
+        choices = {"visibility": "public", "defender": defender} if path else {}
+        return self.person.client.get(path or self.path, choices, headers=headers)
 
 
 class Socket:

@@ -16,7 +16,8 @@ EMPTY = """async () => {
 }"""
 # From the tap's own time stamp until the frame that shows the new result has been painted.
 WATCH = """() => {
-  const shown = () => document.querySelector(".pending p") ? null : document.querySelector("#tray .card")?.id;
+  const find = (selector) => document.querySelector(selector);
+  const shown = () => (find(".pending p") ? null : find("#tray .card")?.id);
   const before = shown();
   window.taken = new Promise((resolve) => addEventListener("click", ({ timeStamp }) => {
     const painted = new MessageChannel();

@@ -76,12 +76,11 @@ def join(phone, invite, name):
 
 
 def roll_real_dice(phone, name, *faces):
-    latest = phone.locator("[name=last_roll]")
-    before = latest.input_value()
+    before = cards(phone).count()
     button(phone, f"Roll {name}").tap()
     for face in faces:
         button(phone, f"Face {face}").tap()
-    expect(latest).not_to_have_value(before)
+    expect(cards(phone)).to_have_count(before + 1)
     return phone.locator("#tray")
 
 

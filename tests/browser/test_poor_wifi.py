@@ -1,5 +1,6 @@
 """No tap is lost and nothing stale looks fresh: at 600 ms, with replies lost, and offline."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -63,12 +64,12 @@ def test_five_quick_taps_make_one_line(party, trouble):
     expect(number).to_contain_text("5/9")
     if trouble == "offline":
         page.wait_for_event("requestfailed", lambda request: "adjust" in request.url)
-        expect(number).to_contain_class("unsaved")
+        expect(page.locator(".pool")).to_have_attribute("data-waiting", "")
         set_offline(False)
     if trouble == "leaving":
         page.reload()
     expect(page.locator(".pool")).to_have_attribute("data-balance", "5")
-    expect(number).not_to_contain_class("unsaved")
+    expect(page.locator("[data-waiting]")).to_have_count(0)
     expect(number).to_contain_text("5/9")
     assert wounds(party) == [5]
 
@@ -146,14 +147,77 @@ def test_a_typed_value_waits_for_the_taps_before_it(party):
     assert wounds(party) == [3, 2]
 
 
-def test_an_error_clears_when_the_link_is_back(party):
+def test_a_spend_waits_for_the_link_and_happens_once(party):
     party.pat.roll(party.wren, faces=[2, 3])
     page = party.pats_phone
+    lose_replies(page, "**/spend/")
     page.context.set_offline(True)
     button(page, "Spend").tap()
-    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    look(page, "waiting")
     page.context.set_offline(False)
+    expect(page.locator("#tray")).to_contain_text("3 Karma left")
+    expect(page.get_by_text("Not saved yet")).to_have_count(0)
     expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_taps_made_offline_stop_at_the_limit_and_say_so(devices):
+    party = Party(devices, sheets=(f"{WREN}\nWounds 1/3", ANSELM))
+    page = party.pats_phone
+    page.context.set_offline(True)
+    tap_quickly(button(page, "One more Wounds"), 2)
+    party.gm.api("POST", f"/characters/{party.wren['id']}/pools", {"name": "Wounds", "change": 1})
+    page.context.set_offline(False)
+    expect(page.locator("#notice")).to_have_text("Wren: Wounds stopped at 3, the limit.")
+    expect(page.locator(".pool")).to_have_attribute("data-balance", "3")
+    assert wounds(party) == [1, 1]
+
+
+@pytest.mark.parametrize(("status", "kind"), [(404, "plain"), (404, "html"), (200, "html")])
+def test_taps_outlive_a_proxys_page_and_their_tab(party, status, kind):
+    page, context = party.pats_phone, party.pats_phone.context
+    proxy = {"status": status, "content_type": f"text/{kind}", "body": "No such tunnel"}
+    # A request that a closing tab sends is past Playwright's reach.
+    page.evaluate("addEventListener('pagehide', (event) => event.stopImmediatePropagation(), true)")
+    context.route(re.compile("/(adjust|feed)/"), lambda route: route.fulfill(**proxy))
+    tap_quickly(button(page, "One more Wounds"), 2)
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    party.gm.roll(party.wren)
+    expect(page.locator("#connection")).to_have_text("Reconnecting…")
+    expect(button(page, "Change Wounds")).to_contain_text("2/9")
+    page.close()
+    context.unroute_all()
+    assert wounds(party) == []
+    for tab in (context.new_page(), context.new_page()):
+        tab.goto("/rules/")
+    assert eventually(lambda: tab.evaluate("true") and wounds(party)) == [2]
+
+
+def test_waiting_taps_are_sent_for_their_own_user_alone(party):
+    page, context = party.pats_phone, party.pats_phone.context
+    pat = context.cookies()
+    context.add_cookies(
+        [{"name": n, "value": v, "url": party.gm.url} for n, v in party.gm.http.cookies.items()]
+    )
+    with page.expect_navigation():
+        button(page, "One more Wounds").tap()
+    expect(link(page, "GM screen")).to_be_visible()
+    expect(button(page, "Change Wounds")).to_contain_text("0/9")
+    assert wounds(party) == []
+    context.add_cookies(pat)
+    page.reload()
+    expect(page.locator(".pool")).to_have_attribute("data-balance", "1")
+
+
+def test_an_unanswered_roll_does_not_outlive_its_page(party):
+    page = party.pats_phone
+    page.route("**/roll/", lambda route: route.abort(), times=1)
+    page.get_by_placeholder("Label").fill("Too late")
+    button(page, "Roll Nimble").tap()
+    expect(button(page, "Retry")).to_be_visible()
+    opened(page, party.sheet_path).wait_for_load_state("networkidle")
+    expect(page.get_by_placeholder("Label")).to_have_value("Too late")
+    assert party.rolls() == []
 
 
 def test_five_by_five_needs_no_round_trip_and_dicex_dims(devices, party):
@@ -180,7 +244,7 @@ def test_private_chosen_offline_holds_on_the_next_page(party):
     page.route("**/habits/secrecy/", lambda route: route.abort())
     unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
     expect(page.locator(".secrecy")).to_contain_text("Private")
-    expect(page.locator("body")).to_contain_class("secrecy-unsaved")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
     follow(link(page, "Table"))
     follow(link(page, "Sheet"))
     button(page, "Roll Nimble").tap()

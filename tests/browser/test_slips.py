@@ -74,17 +74,17 @@ def test_a_page_from_before_signing_in_still_works(devices):
         expect(tab.get_by_role("log")).to_be_attached()
 
 
-def test_leaving_a_half_built_character_asks_first(party):
-    page, asked = party.devices.laptop(party.pat), []
-    page.on("dialog", lambda dialog: asked.append(dialog.type))
+def test_a_half_built_character_waits_while_another_is_pasted(party):
+    page = party.devices.laptop(party.pat)
     page.goto(f"{party.path}characters/new/")
-    page.get_by_label("Name", exact=True).first.press_sequentially("Wren")
+    page.get_by_label("Name", exact=True).first.press_sequentially("Ada")
     follow(link(page, "Paste"))
     page.get_by_label("Stat block").press_sequentially("Wren")
     follow(button(page, "Save"))
-    assert asked == ["beforeunload"]
     expect(page.get_by_label("Add another with the same name")).to_be_focused()
     look(page, "namesake")
+    follow(link(page, "Build"))
+    expect(page.get_by_label("Name", exact=True).first).to_have_value("Ada")
 
 
 def test_another_tab_raises_secrecy_and_never_lowers_it(party):

@@ -27,9 +27,9 @@ def test_a_draft_outlasts_the_login_and_goes_once_it_is_saved(party):
     expect(page.get_by_label("Username")).to_be_visible()
     page.context.add_cookies(cookies)
     page.goto(f"{party.sheet_path}edit/")
-    look(page, "draft")
-    follow(button(page, "Bring it back"))
     expect(page.get_by_label("Trait name").nth(1)).to_have_value("Nimble")
+    expect(page.get_by_text("what you typed earlier")).to_be_in_viewport(ratio=1)
+    look(page, "draft")
     follow(button(page, "Save sheet"))
     assert party.pat.api("GET", f"/characters/{party.wren['id']}")["traits"][1]["name"] == "Nimble"
     assert page.evaluate("Object.keys(localStorage).filter(name => name.startsWith('draft'))") == []

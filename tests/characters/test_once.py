@@ -1,13 +1,11 @@
 """One click, one effect. A second click sends the same page's value with the same contents."""
 
-import re
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from characters.models import ApiToken, Campaign, Character, Submission
-from characters.responses import once
+from tests.cast import url
 from tests.characters.test_admin import fields_on, page_of
 from tests.rolls.test_files import CAMPAIGN
 
@@ -38,18 +36,52 @@ def test_a_refused_form_can_be_sent_again(table):
     assert [table.gm.post("new-campaign", **PAGE).status_code for _ in "12"] == [200, 200]
 
 
-def test_a_second_click_on_a_long_import_waits_for_the_first(table, monkeypatch):
-    def send():
-        file = SimpleUploadedFile("file.json", CAMPAIGN.read_bytes())
-        return table.gm.post("import-campaign", file=file, **PAGE)
+def send_import(table, contents=None):
+    file = SimpleUploadedFile("file.json", contents or CAMPAIGN.read_bytes())
+    return table.gm.post("import-campaign", file=file, **PAGE)
 
-    first = send()
-    monkeypatch.setattr(once, "PATIENCE_SECONDS", 0.1)
+
+def test_a_second_click_on_a_long_import_waits_for_the_first(table):
+    first = send_import(table)
     Submission.objects.update(led_to="")
-    waiting = send().url
+    waiting = send_import(table).url
     assert "Still working" in table.gm.client.get(waiting).text
     Submission.objects.update(led_to=first.url)
     assert (table.gm.client.get(waiting).url, Campaign.objects.count()) == (first.url, 2)
+
+
+def test_two_files_of_one_name_and_size_are_two_files(table):
+    send_import(table)
+    send_import(table, CAMPAIGN.read_bytes().replace(b"Salt", b"Silk"))
+    assert Campaign.objects.count() == 3
+
+
+def change(person, route, subject, key="k", **data):
+    headers = {"HX-Request": "true", "Fivefold-User": person.user.browser_id}
+    return person.client.post(url(route, subject), data, headers=headers | {"Idempotency-Key": key})
+
+
+def test_a_repeated_change_is_told_the_same_and_undoes_nothing(table):
+    roll = table.roll(2, 3)
+    assert change(table.player, "spend", roll).status_code == 204
+    change(table.player, "undo", roll)
+    assert (change(table.player, "spend", roll).status_code, table.balance()) == (204, 5)
+    pool = table.hero.pools.get(name="Wounds")
+    told = [change(table.player, "adjust-pool", pool, amount=99, clamp="on") for _ in "12"]
+    assert {"stopped at" in reply["HX-Trigger"] for reply in told} == {True}
+    assert pool.entries.filter(kind="adjusted").count() == 1
+
+
+def test_a_refused_change_leaves_no_record(table):
+    pool = table.hero.pools.get(name="Wounds")
+    assert change(table.player, "adjust-pool", pool, amount=99).status_code == 409
+    assert not Submission.objects.exists()
+
+
+def test_a_page_of_another_user_is_signed_out(table):
+    headers = {"HX-Request": "true", "Fivefold-User": table.player.user.browser_id}
+    reply = table.gm.get("sheet-feed", table.hero, headers=headers)
+    assert (reply.status_code, "Fivefold" in reply) == (401, True)
 
 
 def test_a_token_is_made_once_and_shown_once(table):
@@ -82,10 +114,11 @@ def test_the_first_choice_can_be_made_again_after_another(table):
     assert not table.campaign.members.get(user=table.player.user).is_gm
 
 
-def test_each_page_has_a_value_of_its_own_and_so_has_the_admin(admin_client, table):
-    for path in (reverse("new-campaign"), page_of(table.hero)):
-        found = (re.search(r'"page" value="(\w+)', admin_client.get(path).text)[1] for _ in "12")
-        assert len(set(found)) == 2
+def test_a_second_click_on_go_leads_to_the_password_link_too(admin_client, table):
+    action = {"action": "make_password_link", "_selected_action": table.player.user.pk}
+    for _ in "12":
+        page = admin_client.post("/admin/characters/user/", PAGE | action, follow=True)
+        assert "/reset/" in page.text
 
 
 def test_a_live_page_brings_back_a_lost_csrf_cookie(table):

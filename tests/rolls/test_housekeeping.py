@@ -1,10 +1,11 @@
 from django.contrib.sessions.models import Session
 
 from characters import accounts
-from characters.models import Campaign, Hit, LedgerEntry, LoginLink, User
+from characters.models import Campaign, Hit, LedgerEntry, LoginLink, Receipt, Submission, User
 from rolls.housekeeping import tidy_up
 from rolls.models import Roll
 from tests.cast import Person, Table
+from tests.characters.test_once import change
 
 
 def test_expired_things_go_and_real_ones_stay(table, wait):
@@ -19,6 +20,19 @@ def test_expired_things_go_and_real_ones_stay(table, wait):
     assert [model.objects.count() for model in (Roll, LoginLink, Hit, Session)] == [0, 0, 0, 0]
     guests = User.objects.filter(username__startswith="guest-")
     assert [str(guest) for guest in guests] == ["Real guest"]
+
+
+def test_old_receipts_and_submissions_go_and_recent_ones_stay(table, wait):
+    pool = table.hero.pools.get(name="Wounds")
+    table.gm.tap("adjust-pool", pool, amount=1, key="from a program")
+    table.gm.post("new-campaign", page="a", name="Another", system="dicex")
+    change(table.gm, "adjust-pool", pool, amount=1)
+    left = []
+    for days in (0, 2, 29, 60):
+        wait(days=days)
+        tidy_up()
+        left.append((Receipt.objects.count(), Submission.objects.count()))
+    assert left == [(1, 2), (1, 1), (0, 1), (0, 0)]
 
 
 def test_deleting_a_campaign_needs_its_name_and_touches_no_other(table):

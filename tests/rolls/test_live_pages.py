@@ -1,16 +1,12 @@
-"""After any moves, each page that stayed open shows what a fresh one would."""
+"""After any move, each open page is sent all that a fresh one would show differently."""
 
-import asyncio
-from itertools import zip_longest
-from unittest.mock import AsyncMock, Mock
+import random
 
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import Http404
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from characters.access import get_member
 from characters.actions import accounts, editing, membership, points, stage, tags
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
@@ -29,9 +25,9 @@ from rolls.actions import (
     sharing,
 )
 from rolls.actions.orders import Order, Terms
-from rolls.hosting import live
 from rolls.models import RollRequest, SeatClaim
-from rolls.pages.news import News, ping
+from rolls.pages.feed import Feed
+from rolls.pages.news import ping
 from rolls.rules.dice import parse_dice
 from tests.cast import Table
 from tests.factories import make_character
@@ -159,6 +155,7 @@ def open_pages(table):
         OpenPage(table.gm, "sheet", table.npc),
         OpenPage(table.gm, "people", table.campaign),
         OpenPage(table.gm, "screen", table.campaign),
+        OpenPage(table.player, "roll", latest(table)),
     ]
 
 
@@ -169,7 +166,7 @@ class Evening:
         self.pages, self.socket = open_pages(self.table), Socket(self.table.campaign)
 
     def play(self, *moves):
-        """Make these moves, and only then let the hub look."""
+        """Make these moves, and only then let the hub look. Each page checks what it is sent."""
         for move in moves:
             try:
                 MOVES[move](self.table)
@@ -180,37 +177,21 @@ class Evening:
                 # A socket that is hung up on makes its page fetch.
                 page.hear(messages.get(page.person.user.pk, ping(self.socket.revision)))
 
-    def check(self):
-        for old, fresh in zip(self.pages, open_pages(self.table), strict=True):
-            # Piece by piece, since pytest takes minutes to show how two whole pages differ.
-            for stale, current in zip_longest(old.shows(), fresh.shows()):
-                assert stale == current, (old.person.user, old.path)
-
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_each_move_in_turn(db, system):
     evening = Evening(system)
     for move in MOVES:
         evening.play(move)
-        evening.check()
     assert evening.refused == SYSTEMS[system]
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_any_moves(db, system):
-    @settings(max_examples=8)
-    @given(st.randoms(use_true_random=False))
-    def check(dice):
-        savepoint = transaction.savepoint()
-        try:
-            evening = Evening(system)
-            for _ in range(10):
-                evening.play(*dice.choices(list(MOVES), k=dice.choice([1, 1, 2, 3])))
-            evening.check()
-        finally:
-            transaction.savepoint_rollback(savepoint)
-
-    check()
+def test_moves_that_the_hub_finds_together(db, system):
+    evening, dice = Evening(system), random.Random(5)
+    for _ in range(12):
+        evening.play(*dice.choices(list(MOVES), k=dice.choice([2, 3, 4])))
+    assert any(page.requests for page in evening.pages)
 
 
 @pytest.mark.parametrize(("before", "after"), [(0, 0), (1, 0), (0, 1), (1, 1)])
@@ -222,7 +203,7 @@ def test_a_roll_that_starts_a_session_ends_the_split_on_every_page(db, wait, bef
         MOVES["the other rolls"](evening.table)
     wait(hours=7)
     evening.play(*["the other rolls"] * (1 + after))
-    evening.check()
+    assert all(page.requests == 2 for page in evening.pages)
 
 
 def test_only_bystanders_are_pushed_to_and_they_make_no_request(db):
@@ -230,7 +211,6 @@ def test_only_bystanders_are_pushed_to_and_they_make_no_request(db):
     evening.play("roll", "roll for the player", "the NPC rolls")
     fetching = {page.person for page in evening.pages if page.requests}
     assert fetching == {evening.table.gm, evening.table.player}
-    evening.check()
 
 
 @pytest.mark.parametrize("visibility", ["public", "private", "blind"])
@@ -249,23 +229,11 @@ def test_an_update_leaves_out_what_a_closed_fold_hides(table):
     assert ("Whole ledger" in update(""), "Whole ledger" in update("ledger-fold")) == (True, False)
 
 
-def test_the_hub_logs_a_fault_and_goes_on(monkeypatch, caplog):
-    def read_news(known):
-        """Fails whenever there is a card to render."""
-        return {7: News(1 / 0 if known[7] else next(revisions), {3: "news"})}
-
-    async def listen():
-        hub, heard = live.Hub(), asyncio.Queue()
-        hub.join(Mock(campaign_id=7, user_id=3, send=AsyncMock(side_effect=heard.put_nowait)))
-        running = asyncio.create_task(hub.run())
-        try:
-            return [await asyncio.wait_for(heard.get(), 20) for _ in "12"]
-        finally:
-            running.cancel()
-
-    revisions = iter(range(1, 99))
-    monkeypatch.setattr(live, "read_news", read_news)
-    monkeypatch.setattr(live, "database_sync_to_async", lambda read: AsyncMock(side_effect=read))
-    monkeypatch.setattr(live, "PAUSE_SECONDS", 0)
-    assert asyncio.run(listen()) == ["news", "news"]
-    assert "ZeroDivisionError" in caplog.text
+def test_an_award_is_announced_though_a_roll_lands_while_the_update_is_read(table):
+    member = get_member(table.player.user, table.campaign.pk)
+    cursor = member.campaign.revision
+    award(table, 1)
+    feed = Feed(get_member(table.player.user, table.campaign.pk), cursor)
+    for _ in range(3):
+        roll(table, table.friend)
+    assert ["+1 Karma" in text for _, text in feed.announcements] == [True, False, False]

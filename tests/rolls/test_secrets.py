@@ -58,7 +58,9 @@ def everything(table, person, roll, since, heard):
         replies[news, "sheet"] = person.get(
             "sheet-feed", hero, headers=headers, visibility="public"
         )
-        replies[news, "log"] = person.get("news-feed", campaign, headers=headers)
+        replies[news, "recap"] = person.get("news-feed", campaign, headers=headers)
+        replies[news, "log"] = person.get("log", campaign, headers=headers)
+        replies[news, "roll"] = person.get("roll", roll, headers=headers)
         replies[news, "table"] = person.get("table-feed", campaign, headers=headers)
     searches = [f"/campaigns/{campaign.pk}/rolls?{urlencode(query)}" for query in FILTERS]
     replies |= {path: person.api("GET", path) for path in (f"/characters/{hero.pk}", *searches)}

@@ -1,0 +1,151 @@
+"""What is typed stays until it is saved or cancelled, and replaces nobody's change unseen."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import button, follow, link, look, more, row, slow_down, unfold
+from tests.browser.party import opened
+from tests.fight import Fight
+
+
+def sheet_of(party):
+    return party.pat.api("GET", f"/characters/{party.wren['id']}")
+
+
+def set_tag(party, **tag):
+    party.gm.api("POST", f"/characters/{party.wren['id']}/tags", {"name": "Rope"} | tag)
+
+
+def test_notes_outlast_escape_a_fold_and_reloads_until_cancel(party):
+    page, notes = party.pats_phone, party.pats_phone.get_by_label("Notes", exact=True)
+    unfold(page, "tags and notes")
+    button(page, "Edit notes").tap()
+    notes.fill("Owes\nmoney")
+    with page.expect_navigation():
+        party.gm.post(f"{party.path}settings/", name="Renamed")
+    expect(notes).to_have_value("Owes\nmoney")
+
+    page.keyboard.press("Escape")
+    expect(notes).to_be_hidden()
+    page.reload()
+    for _ in range(3):
+        page.get_by_text("tags and notes").tap()
+    expect(button(page, "Edit notes")).to_have_accessible_name("Edit notes not saved")
+    button(page, "Edit notes").tap()
+    expect(notes).to_have_value("Owes\nmoney")
+    button(page, "Cancel").tap()
+    button(page, "Edit notes").tap()
+    expect(notes).to_be_visible()
+    expect(notes).to_have_value("")
+
+
+def test_notes_that_changed_meanwhile_are_shown_beside_the_draft(party):
+    page, editor = party.pats_phone, party.pats_phone.locator("#editor")
+    unfold(page, "tags and notes")
+    button(page, "Edit notes").tap()
+    editor.get_by_label("Notes").fill("Mine")
+    page.context.set_offline(True)
+    button(editor, "Save notes").tap()
+    expect(editor).to_be_hidden()
+    party.gm.post(f"{party.sheet_path}notes/", notes="The GM's", opened="")
+    page.context.set_offline(False)
+    expect(page.get_by_role("alert")).to_contain_text("changed while you were typing")
+
+    button(page, "Edit notes").tap()
+    expect(editor.get_by_role("alert")).to_contain_text("The GM's")
+    expect(editor.get_by_label("Notes")).to_have_value("Mine")
+    look(page, "both-notes")
+    button(editor, "Save notes").tap()
+    expect(editor.get_by_role("alert")).to_be_focused()
+    assert sheet_of(party)["notes"] == "The GM's"
+    button(editor, "Keep mine").tap()
+    button(editor, "Save notes").tap()
+    expect(page.locator("#about .prose")).to_have_text("Mine")
+    expect(button(page, "Edit notes")).to_have_accessible_name("Edit notes")
+
+
+def test_an_open_tag_follows_the_other_gm_and_adding_it_again_wipes_nothing(party):
+    set_tag(party, description="Hemp")
+    page, editor = party.gm_screen, party.gm_screen.locator("#editor")
+    button(more(row(page, "Wren")), "Change Rope").click()
+    button(editor, "Easier").click()
+    set_tag(party, description="Silk")
+    expect(editor.get_by_label("Description")).to_have_value("Silk")
+    button(editor, "Save").click()
+    expect(row(page, "Wren").get_by_label("Rope 1 easier")).to_be_attached()
+
+    button(more(row(page, "Wren")), "Add a tag").click()
+    editor.get_by_label("Name").fill("rope")
+    expect(editor.get_by_label("Description")).to_have_value("Silk")
+    button(editor, "Easier").click()
+    button(editor, "Save").click()
+    expect(row(page, "Wren").get_by_label("rope 2 easier")).to_be_attached()
+    assert sheet_of(party)["tags"][0]["description"] == "Silk"
+
+
+def test_a_split_form_shows_the_present_split_or_both(devices):
+    fight = Fight(devices.url, "dicex", off_stage=0)
+    page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
+    split = row(page, "Wren").locator(".split")
+    first, second = (split.get_by_label(f"Raider {number}") for number in "12")
+    split.locator("summary").click()
+    first.fill("1")
+    button(split, "Split evenly").click()
+    expect(split.locator("summary")).to_have_text("9 vs Raider 1")
+    split.locator("summary").click()
+    expect(first).to_have_value("9")
+
+    second.fill("2")
+    page.keyboard.press("Escape")
+    theirs = {f"share-{fight.cast['Raider 3']['id']}": 7}
+    fight.gm.post(f"/characters/{fight.cast['Wren']['id']}/defence/", **theirs)
+    page.reload()
+    split.locator("summary").click()
+    expect(split.get_by_role("alert")).to_contain_text("7 vs Raider 3")
+    expect(second).to_have_value("2")
+    look(page, "both-splits")
+    button(split, "Use the saved one").click()
+    expect(second).to_have_value("")
+    expect(split.get_by_role("alert")).to_have_count(0)
+
+
+def test_edit_brings_its_draft_back_with_what_changed_until_cancel(party):
+    page, edit = party.devices.phone(party.pat), f"{party.sheet_path}edit/"
+    page.goto(edit)
+    page.get_by_label("Notes").fill("Mine")
+    party.gm.post(f"{party.sheet_path}notes/", notes="The GM's", opened="")
+    slow_down(page, 300)
+    page.reload()
+    page.get_by_label("Concept").press_sequentially("A thief")
+    expect(page.get_by_text("the notes “The GM's”")).to_be_visible()
+    look(page, "both-sheets")
+    page.reload()
+    expect(page.get_by_label("Notes")).to_have_value("Mine")
+    expect(page.get_by_label("Concept")).to_have_value("A thief")
+    follow(link(page, "Cancel"))
+    page.goto(edit)
+    expect(page.get_by_label("Notes")).to_have_value("The GM's")
+    expect(page.get_by_text("what you typed earlier")).to_be_hidden()
+
+
+def test_what_release_1_1_left_in_the_browser_is_kept(party):
+    page, user = party.gm_screen, party.gm.api("GET", "/me")["id"]
+    paste, pool = f"{party.path}characters/paste/", row(page, "Wren").locator(".pool").first
+    stored = {
+        f"draft {user} {paste.replace('/', '.')}": [["text", "Ada\nTall 2"], ["cast", "npc"]],
+        f"{party.path}habits/secrecy/": 2,
+    }
+    runs = [{"url": pool.get_attribute("data-move"), "amount": 2, "key": "1-2-3-4"}]
+    page.evaluate(
+        "([stored, runs]) => { Object.assign(localStorage, stored); sessionStorage.runs = runs }",
+        [{name: json.dumps(value) for name, value in stored.items()}, json.dumps(runs)],
+    )
+    page.reload()
+    expect(pool).to_have_attribute("data-balance", "7")
+    expect(page.locator("#id_visibility")).to_have_value("blind")
+    page.goto(paste)
+    expect(page.get_by_label("An NPC")).to_be_checked()
+    page.get_by_label("Stat block").press("Control+End")
+    page.keyboard.type("\n\nBo\nShort 3")
+    expect(button(page, "Save")).to_have_text("Save 2 characters")
