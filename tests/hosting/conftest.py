@@ -1,6 +1,6 @@
 import pytest
 
-from tests.servers import Cluster, Server
+from tests.servers import Cluster, QuickServer, Server
 
 
 @pytest.fixture(scope="session")
@@ -12,13 +12,20 @@ def cluster():
 
 
 @pytest.fixture
-def sqlite_server(tmp_path):
+def production_server(tmp_path):
     with Server(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def sqlite_server(tmp_path):
+    with QuickServer(tmp_path) as running:
         yield running
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def server(request, tmp_path):
-    url = "" if request.param == "sqlite" else request.getfixturevalue("cluster").new_database()
-    with Server(tmp_path, DATABASE_URL=url) as running:
+    is_sqlite = request.param == "sqlite"
+    url = "" if is_sqlite else request.getfixturevalue("cluster").migrated_database()
+    with QuickServer(tmp_path, DATABASE_URL=url) as running:
         yield running

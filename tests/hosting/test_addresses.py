@@ -9,13 +9,13 @@ import pytest
 from django.test import Client
 
 from rolls.hosting import network
-from tests.servers import Server, Visitor
+from tests.servers import QuickServer, Server, Visitor
 
 PUBLIC = "https://dice.example.org"
 
 
 def test_two_installations_on_one_host_keep_their_own_logins(tmp_path):
-    with Server(tmp_path / "a") as one, Server(tmp_path / "b") as another:
+    with QuickServer(tmp_path / "a") as one, QuickServer(tmp_path / "b") as another:
         browser = Visitor(one.url).sign_up()
         campaign, [name] = (
             browser.new_campaign(),

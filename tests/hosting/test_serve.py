@@ -9,13 +9,13 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rolls.hosting import network
-from tests.servers import PASSWORD, ROOT, Server, Visitor, eventually, free_port
+from tests.servers import PASSWORD, ROOT, QuickServer, Visitor, eventually, free_port
 from tests.stand_in import stand_in_discord
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("served")) as running:
+    with QuickServer(tmp_path_factory.mktemp("served")) as running:
         yield running
 
 
@@ -23,8 +23,8 @@ def revision(websocket):
     return json.loads(websocket.recv(20))["revision"]
 
 
-def test_the_first_run_and_a_clean_stop(sqlite_server):
-    server, admin = sqlite_server, Visitor(sqlite_server.url)
+def test_the_first_run_and_a_clean_stop(production_server):
+    server, admin = production_server, Visitor(production_server.url)
     assert f"Fivefold is at {server.url}/" in server.log.read_text()
     link = re.search(r"/setup/\S+", server.log.read_text())[0]
     admin.post(link, username="ada", password1=PASSWORD, password2=PASSWORD)
@@ -102,7 +102,7 @@ def test_a_roll_through_one_process_wakes_another_until_the_member_is_removed(se
     gm = Visitor(server.url).sign_up()
     campaign = gm.new_campaign()
     wren, guest = gm.paste(campaign), Visitor(server.url).join(campaign)
-    second = Server(server.folder, DATABASE_URL=server.env["DATABASE_URL"])
+    second = QuickServer(server.folder, DATABASE_URL=server.env["DATABASE_URL"])
     with second, guest.watch(campaign, second.url) as websocket:
         before = revision(websocket)
         gm.roll(wren)
@@ -136,9 +136,11 @@ def test_request_size_limits(served):
 def test_a_hanging_discord_holds_up_no_roll(tmp_path):
     with stand_in_discord() as discord:
         (tmp_path / "local.py").write_text(
-            f"from config.settings import *\nDISCORD_ORIGIN = {discord.origin!r}"
+            f"from tests.quick.settings import *\nDISCORD_ORIGIN = {discord.origin!r}"
         )
-        with Server(tmp_path, DJANGO_SETTINGS_MODULE="local", PYTHONPATH=str(tmp_path)) as server:
+        with QuickServer(
+            tmp_path, DJANGO_SETTINGS_MODULE="local", PYTHONPATH=str(tmp_path)
+        ) as server:
             gm = Visitor(server.url).sign_up()
             campaign = gm.new_campaign()
             wren = gm.paste(campaign)

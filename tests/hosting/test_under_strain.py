@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from tests.hosting.play import BusyTable
-from tests.servers import Server, eventually
+from tests.servers import QuickServer, eventually
 
 
 def more_rolls(table, number):
@@ -20,7 +20,7 @@ def test_sixteen_clients_race_through_two_processes(server):
     table = BusyTable(server.url)
     url = server.env["DATABASE_URL"]
     with (
-        Server(server.folder, DATABASE_URL=url) as second,
+        QuickServer(server.folder, DATABASE_URL=url) as second,
         table.playing(16, [server.url, second.url]),
     ):
         more_rolls(table, 200)
@@ -59,7 +59,7 @@ def assert_honest_error(table):
 
 
 def test_play_resumes_after_postgresql_restarts(cluster, tmp_path):
-    with Server(tmp_path, DATABASE_URL=cluster.new_database()) as server:
+    with QuickServer(tmp_path, DATABASE_URL=cluster.migrated_database()) as server:
         table = BusyTable(server.url)
         with table.gm.watch(table.campaign) as socket:
             with table.playing(2):

@@ -1,9 +1,13 @@
-"""Production settings, less the two costs that every test server would pay again."""
+"""Production settings, less the costs that every test server would pay again."""
 
+import gc
 import os
 
 from config.settings import *  # noqa: F403
 from config.settings import STORAGES
+
+# At Python's usual pace, looking for garbage takes a fifth of a start.
+gc.set_threshold(50_000)
 
 # The real hasher is slow on purpose.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
