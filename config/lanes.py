@@ -14,9 +14,9 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from a2wsgi import WSGIMiddleware
-from django.urls import Resolver404, resolve
 
 from characters.responses import pacing
+from config.heavy import HeavyRoutes
 from config.limits import CHUNK_BYTES, say_no
 
 QUICK_THREADS = 4
@@ -24,15 +24,6 @@ HEAVY_THREADS = 2
 # Counting those that wait for a thread, and those that are still being read.
 MOST_HEAVY = 16
 STALL_SECONDS = 120
-# The routes, with the method that makes each heavy.
-HEAVY = {
-    *(
-        ("GET", name)
-        for name in ("log-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
-    ),
-    *(("POST", name) for name in ("import-campaign", "delete-campaign", "api:import_campaign")),
-}
-_HEAVY_ENDINGS = (".csv", "export", "import", "delete")
 BUSY = "The server is busy with other downloads and imports. Try again in a minute."
 
 
@@ -41,12 +32,13 @@ class Lanes:
 
     def __init__(self, django: Any) -> None:
         self.django, self.heavy_jobs = django, 0
+        self.heavy_routes = HeavyRoutes()
         # With no limit on its queue, a thread hands its whole reply over and is free.
         self.quick: Any = WSGIMiddleware(self._quickly, QUICK_THREADS, send_queue_size=0)
         self.heavy: Any = WSGIMiddleware(self._until_gone, HEAVY_THREADS)
 
     async def __call__(self, scope: dict, receive: Callable, send: Callable) -> None:
-        if not _is_heavy(scope):
+        if not self.heavy_routes.mark_for(scope):
             await self.quick(scope, receive, send)
         elif self.heavy_jobs >= MOST_HEAVY:
             await say_no(scope, send, HTTPStatus.SERVICE_UNAVAILABLE, BUSY, {"Retry-After": "60"})
@@ -86,17 +78,6 @@ class Lanes:
                 if gone.is_set():
                     return
                 pacing.give_way()
-
-
-def _is_heavy(scope: dict) -> bool:
-    # The endings spare every other request from being resolved twice.
-    if scope["path"].removesuffix("/").endswith(_HEAVY_ENDINGS):
-        with suppress(Resolver404):
-            return (
-                scope["method"].replace("HEAD", "GET"),
-                resolve(scope["path"]).view_name,
-            ) in HEAVY
-    return False
 
 
 async def _send_in_time(send: Callable, message: dict) -> None:

@@ -11,9 +11,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
-from django.urls import reverse
 
 from characters.responses.failures import failure
+from config.heavy import HeavyRoutes
 
 CHUNK_BYTES = 64 * 1024
 Application = Callable[..., Awaitable[None]]
@@ -22,10 +22,11 @@ Application = Callable[..., Awaitable[None]]
 class BodyLimit:
     def __init__(self, application: Application) -> None:
         self.application = application
-        self.import_paths = {reverse("import-campaign"), reverse("api:import_campaign")}
+        self.heavy_routes = HeavyRoutes()
 
     async def __call__(self, scope: dict, receive: Callable, send: Callable) -> None:
-        importing = scope["path"] in self.import_paths
+        mark = self.heavy_routes.mark_for(scope)
+        importing = mark and mark.takes_campaign_file
         limit = settings.CAMPAIGN_UPLOAD_BYTES if importing else settings.REQUEST_BYTES
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
             return await refuse(scope, send, limit)

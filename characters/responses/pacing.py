@@ -1,8 +1,10 @@
 """Lets long work give way to play, which shares one interpreter and perhaps one lock with it."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, TypeVar
 
 from characters.errors import Busy
 
@@ -12,6 +14,28 @@ LONGEST_WAIT_SECONDS = 0.2
 stopping = threading.Event()
 _idle = threading.Condition()
 _requests = 0
+_View = TypeVar("_View", bound=Callable)
+
+
+@dataclass(frozen=True)
+class Heavy:
+    method: str
+    takes_campaign_file: bool
+
+
+def heavy(
+    method: Literal["GET", "POST"], *, takes_campaign_file: bool = False
+) -> Callable[[_View], _View]:
+    """Marks a view or API operation as long work by this method, to be run in the heavy lane.
+
+    One that takes a campaign file may also be sent a far larger request than any other.
+    """
+
+    def mark(view: _View) -> _View:
+        vars(view)["heavy"] = Heavy(method, takes_campaign_file)
+        return view
+
+    return mark
 
 
 @contextmanager

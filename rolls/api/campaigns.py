@@ -12,6 +12,7 @@ from characters.invites import find_invite
 from characters.models import Character, Membership
 from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
+from characters.responses.pacing import heavy
 from characters.sheet import CharacterFile, TagRow
 from characters.text import fold
 from rolls.api.schemas import (
@@ -66,6 +67,7 @@ _TAKES_A_FILE = {"requestBody": {"required": True, "content": _FILE}}
     operation_id="rolls_api_campaigns_import_campaign",
     openapi_extra=_TAKES_A_FILE,
 )
+@heavy("POST", takes_campaign_file=True)
 def upload_campaign(request: Call) -> Status:
     throttle.take_import(request, request.auth, len(request.body))
     return import_campaign(request, read_campaign(request.body, MOST_CHARACTERS))
@@ -83,6 +85,7 @@ def change_campaign(request: Call, id: PathId, body: CampaignChanges) -> Campaig
 
 
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))
+@heavy("GET")
 def export_campaign(request: Call, id: PathId) -> StreamingHttpResponse:
     return export.export_response(get_member(request.auth, pk(id)))
 

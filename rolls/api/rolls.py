@@ -7,6 +7,7 @@ from characters.access import get_member, get_own_character
 from characters.errors import BadInput
 from characters.models import Campaign, Membership
 from characters.paging import page_of
+from characters.responses.pacing import heavy
 from characters.schema import SystemKey
 from characters.systems import DEFAULT_SYSTEM, SYSTEMS
 from rolls.actions import karma, rolling, rulings
@@ -130,6 +131,7 @@ def list_rolls(request: Call, id: PathId, cursor: str = "") -> RollPage:
 
 
 @router.get("/campaigns/{id}/rolls.csv", response=answers(200, None), openapi_extra=FILTERS | CSV)
+@heavy("GET")
 def export_rolls(request: Call, id: PathId) -> StreamingHttpResponse:
     member = get_member(request.auth, pk(id))
     filters = RollFilter(member, request.GET)

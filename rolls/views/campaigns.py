@@ -11,6 +11,7 @@ from characters.actions.membership import close_campaign
 from characters.errors import BadInput, Throttled
 from characters.forms.accounts import ConfirmForm
 from characters.models.campaigns import MOST_CHARACTERS
+from characters.responses.pacing import heavy
 from rolls.actions.removal import purge_campaign
 from rolls.archive import export, restore
 from rolls.archive.reading import read_campaign
@@ -26,10 +27,12 @@ _DISCORD_BUTTONS = {
 }
 
 
+@heavy("GET")
 def export_campaign(request: Request, campaign_id: int) -> StreamingHttpResponse:
     return export.export_response(get_gm(request.user, campaign_id))
 
 
+@heavy("POST", takes_campaign_file=True)
 def import_campaign(request: Request) -> HttpResponse:
     require_may_start(request.user)
     form = CampaignUploadForm(request.POST or None, request.FILES or None)
@@ -50,6 +53,7 @@ def import_campaign(request: Request) -> HttpResponse:
     return render(request, "campaigns/import.html", context)
 
 
+@heavy("POST")
 def delete_campaign(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     form = ConfirmForm(request.POST or None, expected=gm.campaign.name)

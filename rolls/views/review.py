@@ -9,6 +9,7 @@ from characters.invites import SharedLink
 from characters.models import Membership
 from characters.paging import page_of
 from characters.responses.downloads import attachment
+from characters.responses.pacing import heavy
 from characters.text import searchable
 from rolls.actions import sharing
 from rolls.forms.review import ScopeForm
@@ -93,6 +94,7 @@ def luck(request: Request, campaign_id: int) -> HttpResponse:
     )
 
 
+@heavy("GET")
 def export_log(request: Request, campaign_id: int) -> StreamingHttpResponse:
     member = get_member(request.user, campaign_id)
     viewer = _audience(request, member)
