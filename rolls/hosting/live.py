@@ -74,6 +74,7 @@ class Hub:
     """All the sockets of one process.
 
     A write in this process wakes it at once, and a poll finds the writes of other processes.
+    It sends to one socket after another, which is safe since under `serve` a send never waits.
     """
 
     def __init__(self) -> None:

@@ -17,6 +17,7 @@ from characters.actions import accounts
 from characters.invites import SharedLink
 from rolls.hosting import network, schema
 from rolls.hosting.command import OperatorCommand
+from rolls.hosting.sockets import ImpatientSocket
 
 # Large, and loaded by no page.
 UNUSED_STATIC = ["redoc*", "htmax*", "hx-*", "*-4.js", "*-4.min.js"]
@@ -55,7 +56,7 @@ class Command(OperatorCommand):
             log_config=None,
             access_log=False,
             server_header=False,
-            ws="websockets-sansio",
+            ws=ImpatientSocket,
             # Compression would keep a buffer for each viewer, and messages are small.
             ws_per_message_deflate=False,
             ws_max_size=1024,
