@@ -4,31 +4,45 @@ import asyncio
 import logging
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import Error as DatabaseError
 from django.dispatch import receiver
 from django.http.request import split_domain_port, validate_host
+from django.utils import timezone
 
-from characters.models import Campaign, Membership
+from characters.models import Campaign, Membership, User
 from characters.text import one_line
 from characters.writes import campaign_changed
-from rolls.pages.news import ping, read_news
+from rolls.pages.news import News, ping, read_news
 
 POLL_SECONDS = 0.1
 # A page that hears nothing for much longer than this knows that its connection has died.
 HEARTBEAT_SECONDS = 10
 PAUSE_SECONDS = 1
 NOT_A_MEMBER = 4403
+_SIGNED_OUT = 4401
 
 logger = logging.getLogger(__name__)
 
 
+class _Login(NamedTuple):
+    """A login as it was when its socket opened."""
+
+    session_key: str
+    user_id: int
+    # As stored. Django's session hash is made from this, and so holds until it changes.
+    password: str
+
+
 class TableConsumer(AsyncJsonWebsocketConsumer):
     campaign_id = 0
+    # A display has none.
+    login: _Login | None = None
 
     async def connect(self) -> None:
         route = self.scope["url_route"]["kwargs"]
@@ -39,6 +53,9 @@ class TableConsumer(AsyncJsonWebsocketConsumer):
         if not (from_our_page(self.scope) and self.user_id and await admitted()):
             await self.close()
             return
+        if "code" not in route:
+            user = self.scope["user"]
+            self.login = _Login(self.scope["session"].session_key, user.pk, user.password)
         await self.accept()
         hub.join(self)
 
@@ -127,26 +144,56 @@ class Hub:
         # Whoever joins while the database is being read waits for the next round.
         watching = {campaign_id: set(viewers) for campaign_id, viewers in self.viewers.items()}
         known = {campaign_id: self.revisions.get(campaign_id) for campaign_id in watching}
-        moved = await database_sync_to_async(read_news)(known)
+        due = set().union(*watching.values()) if to_everyone else set(self.joined)
+        moved, ended = await database_sync_to_async(_read_round)(known, watching, due)
         for campaign_id, viewers in watching.items():
             if news := moved.get(campaign_id):
                 self.revisions[campaign_id] = news.revision
-                for viewer in viewers:
-                    await self._tell(viewer, news.messages.get(viewer.user_id))
-            else:
-                for viewer in viewers if to_everyone else viewers & self.joined:
-                    await self._tell(viewer, ping(known[campaign_id] or 0))
+            for viewer in viewers if news else viewers & due:
+                message = (
+                    news.messages.get(viewer.user_id) if news else ping(known[campaign_id] or 0)
+                )
+                await self._tell(viewer, message, is_signed_out=viewer.login in ended)
 
-    async def _tell(self, viewer: TableConsumer, message: str | None) -> None:
-        """Send a message or, to someone who is no longer a member and has none, hang up."""
+    async def _tell(self, viewer: TableConsumer, message: str | None, is_signed_out: bool) -> None:
+        """Send a message, or hang up on someone who is signed out, or no member and so has none."""
         self.joined.discard(viewer)
         # A viewer that has just hung up must not keep the news from the rest.
         with suppress(RuntimeError, OSError):
-            if message:
+            if message and not is_signed_out:
                 await viewer.send(message)
             else:
                 self.leave(viewer)
-                await viewer.close(NOT_A_MEMBER)
+                await viewer.close(_SIGNED_OUT if message else NOT_A_MEMBER)
+
+
+def _read_round(
+    known: dict[int, int | None], watching: dict[int, set[TableConsumer]], due: set[TableConsumer]
+) -> tuple[dict[int, News], set[_Login]]:
+    """The news, and the ended logins among those who would hear it or are due a ping.
+
+    The logins are read last, so that none hears of a roll made after it ended.
+    """
+    moved = read_news(known)
+    hearing = due.union(*(watching[campaign_id] for campaign_id in moved))
+    return moved, _ended({viewer.login for viewer in hearing if viewer.login})
+
+
+def _ended(logins: set[_Login]) -> set[_Login]:
+    """Those that Django would no longer accept, in two queries for any number."""
+    if not logins:
+        return set()
+    sessions = Session.objects.filter(
+        pk__in={login.session_key for login in logins}, expire_date__gt=timezone.now()
+    )
+    users = User.objects.filter(pk__in={login.user_id for login in logins}, is_active=True)
+    keys = set(sessions.values_list("pk", flat=True))
+    passwords = dict(users.values_list("pk", "password"))
+    return {
+        login
+        for login in logins
+        if login.session_key not in keys or passwords.get(login.user_id) != login.password
+    }
 
 
 hub = Hub()

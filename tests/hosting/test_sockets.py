@@ -7,10 +7,13 @@ import socket
 from unittest.mock import AsyncMock, Mock
 
 import pytest
+from asgiref.sync import async_to_sync, sync_to_async
+from django.test import Client
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rolls.hosting import live
 from rolls.pages.news import News
-from tests.servers import Server, Visitor, eventually
+from tests.servers import PASSWORD, Server, Visitor, eventually
 
 MOST_ROLLS = 3000
 
@@ -100,3 +103,96 @@ def test_the_hub_logs_a_fault_and_goes_on(monkeypatch, caplog):
     monkeypatch.setattr(live, "PAUSE_SECONDS", 0)
     assert asyncio.run(listen()) == ["news", "news"]
     assert "ZeroDivisionError" in caplog.text
+
+
+def close_code(websocket):
+    """Fails if a card comes first."""
+    with pytest.raises(ConnectionClosed) as closed:
+        assert not next_card(websocket)
+    return closed.value.rcvd.code
+
+
+def second_device(server, username):
+    device = Visitor(server.url)
+    device.post("/sign-in/", username=username, password=PASSWORD)
+    return device
+
+
+def test_signing_out_closes_that_device_s_sockets_and_no_others(served):
+    game = Game(served)
+    phone, laptop = game.seat(Visitor(served.url).sign_up("ada")), second_device(served, "ada")
+    with phone.watch(game.campaign) as out, laptop.watch(game.campaign) as still_in:
+        hear(out), hear(still_in)
+        phone.post("/sign-out/")
+        game.roll()
+        assert close_code(out) == 4401
+        assert next_card(still_in)
+
+
+def test_after_a_password_change_only_the_device_that_made_it_can_reconnect(served):
+    game, new = Game(served), "a short walk south"
+    phone, laptop = game.seat(Visitor(served.url).sign_up("bea")), second_device(served, "bea")
+    with phone.watch(game.campaign) as here, laptop.watch(game.campaign) as elsewhere:
+        hear(here), hear(elsewhere)
+        phone.post(
+            "/account/password/", old_password=PASSWORD, new_password1=new, new_password2=new
+        )
+        game.roll()
+        assert (close_code(here), close_code(elsewhere)) == (4401, 4401)
+    with pytest.raises(InvalidStatus, match="403"), laptop.watch(game.campaign):
+        pass
+    with phone.watch(game.campaign) as again:
+        hear(again)
+        game.roll()
+        assert next_card(again)
+
+
+@pytest.mark.parametrize(
+    ("ending", "code"),
+    [
+        ("Session.objects.filter(pk=key).update(expire_date=timezone.now())", 4401),
+        ("user.update(is_active=False)", 4401),
+        ("user.update(password='another')", 4401),
+        ("user.delete()", 4403),
+    ],
+)
+def test_a_login_that_another_process_ends_gets_no_card(served, ending, code):
+    game = Game(served)
+    guest = Visitor(served.url).join(game.campaign)
+    [key] = [value for name, value in guest.http.cookies.items() if "session" in name]
+    script = (
+        f"from django.utils import timezone\nkey = {key!r}\n"
+        "user = User.objects.filter(pk=Session.objects.get(pk=key).get_decoded()['_auth_user_id'])"
+    )
+    with guest.watch(game.campaign) as websocket:
+        hear(websocket)
+        served.manage("shell", "-c", f"{script}\n{ending}").check_returncode()
+        game.roll()
+        assert close_code(websocket) == code
+
+
+def test_a_heartbeat_checks_every_login_in_two_queries_and_a_quiet_round_none(
+    table, monkeypatch, django_assert_num_queries
+):
+    def watch(person):
+        client = Client()
+        client.force_login(person.user, "django.contrib.auth.backends.ModelBackend")
+        login = live._Login(client.session.session_key, person.user.pk, person.user.password)
+        viewer = AsyncMock(campaign_id=table.campaign.pk, user_id=person.user.pk, login=login)
+        hub.join(viewer)
+        return client, viewer
+
+    monkeypatch.setattr(live, "database_sync_to_async", sync_to_async)
+    hub = live.Hub()
+    announce = async_to_sync(hub.announce)
+    (leaver, out), *others = map(watch, [table.gm, table.player, table.other] * 3)
+    announce(to_everyone=False)
+    leaver.logout()
+    # One query is for the revisions.
+    with django_assert_num_queries(1):
+        announce(to_everyone=False)
+    with django_assert_num_queries(3):
+        announce(to_everyone=True)
+    out.close.assert_awaited_once_with(4401)
+    assert out.send.await_count == 1
+    assert {(viewer.send.await_count, viewer.close.called) for _, viewer in others} == {(2, False)}
