@@ -27,9 +27,9 @@ function fillInFigures() {
 
 // The tray gives up its ladder rather than cover a roll button.
 function fitTray() {
-  const tray = one(".tray");
+  const tray = one(".tray", form);
   tray.classList.remove("compact");
-  const room = innerHeight - one(".roll-buttons").getBoundingClientRect().bottom - scrollY;
+  const room = innerHeight - one(".roll-buttons", form).getBoundingClientRect().bottom - scrollY;
   tray.classList.toggle("compact", tray.offsetHeight > room);
 }
 
@@ -69,7 +69,7 @@ if (form) {
   addEventListener("resize", fitTray);
   // A waiting request floats at the foot of the screen while the tray is out of sight.
   new IntersectionObserver(([{ isIntersecting }]) => {
-    one("#asks").classList.toggle("in-the-tray", isIntersecting);
+    one("#asks")?.classList.toggle("in-the-tray", isIntersecting);
   }).observe(one("#terms").parentElement);
   showChoices();
   fitTray();
