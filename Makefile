@@ -5,7 +5,9 @@ PYTHON ?= python3
 BIN = .venv/bin
 NEW_ENOUGH = import sys; sys.version_info >= (3, 11) or sys.exit("Fivefold needs Python 3.11 or later, and this is %d.%d. Name another, as in: make run PYTHON=python3.12" % sys.version_info[:2])
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --require-hashes
-PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile
+# Three workers keep two cores busy, since one is usually waiting for a browser or a server.
+WORKERS ?= 3
+PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 BIOME = npx --yes @biomejs/biome@2.6.11
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
@@ -15,6 +17,9 @@ COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.1
 # The PostgreSQL driver is pinned with the development tools.
 run: .venv/$(if $(DATABASE_URL),dev,run)-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+# The tests start Python many times, and without bytecode each would compile the project again.
+test test-postgresql: export PYTHONDONTWRITEBYTECODE =
 
 test: .venv/dev-ready
 	$(PYTEST) $(ARGS)

@@ -1,9 +1,13 @@
 """The standing cast: a GM, a player, another player and an outsider, and ways to act as them."""
 
+import pickle
 import re
 from functools import cached_property
 from html import unescape
 
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection
 from django.db.models import Sum
 from django.test import Client
 from django.urls import reverse
@@ -11,7 +15,7 @@ from django.utils.html import strip_tags
 
 from characters.accounts import create_token
 from characters.editing import Cast
-from characters.models import Pool
+from characters.models import Campaign, Pool, User
 from rolls.actions.rolling import roll_test
 from rolls.orders import Order
 from tests.factories import WREN, CampaignFactory, MemberFactory, UserFactory, make_character
@@ -91,6 +95,29 @@ class Table:
 
     def configure(self, **settings):
         type(self.campaign).objects.filter(pk=self.campaign.pk).update(**settings)
+
+
+_first_tables = {}
+
+
+def fresh_table(system):
+    """A `Table`. In an empty database it is a copy of the first, which takes far fewer queries."""
+    if User.objects.exists() or Campaign.objects.exists():
+        return Table(system)
+    models = [m for app in ("characters", "rolls") for m in apps.get_app_config(app).get_models()]
+    if system not in _first_tables:
+        table = Table(system)
+        stored = {model: rows for model in models if (rows := list(model.objects.all()))}
+        _first_tables[system] = pickle.dumps((table, stored))
+        return table
+    table, stored = pickle.loads(_first_tables[system])
+    for model, rows in stored.items():
+        model.objects.bulk_create(rows)
+    # PostgreSQL does not count ids that it was given, and would hand them out again.
+    with connection.cursor() as cursor:
+        for sql in connection.ops.sequence_reset_sql(no_style(), stored):
+            cursor.execute(sql)
+    return table
 
 
 def url(route, *args):

@@ -1,3 +1,4 @@
+import gc
 import os
 from datetime import timedelta
 
@@ -5,7 +6,7 @@ import pytest
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 
-from tests.cast import Table
+from tests.cast import fresh_table
 
 settings.register_profile(
     "seeded",
@@ -15,6 +16,36 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+# At Python's usual pace, looking for garbage takes a seventh of the run.
+gc.set_threshold(50_000)
+
+
+# Workers take files in this order, so that the run ends on short ones and no worker waits long.
+SLOWEST_FIRST = [
+    "tests/browser/test_every_page",
+    "tests/rolls/test_live_pages",
+    "tests/hosting/test_under_strain",
+    "tests/browser/",
+    "tests/hosting/",
+    "tests/rolls/test_secrets",
+    "tests/test_routes",
+    "tests/rolls/test_state_machine",
+]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    def place(item):
+        return [not item.nodeid.startswith(start) for start in SLOWEST_FIRST], item.path
+
+    items.sort(key=place)
+
+
+def pytest_collection_finish():
+    # What is loaded by now lives for good, so collections need not keep walking it.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -27,12 +58,12 @@ def pytest_runtest_makereport():
 
 @pytest.fixture
 def table(db):
-    return Table()
+    return fresh_table("five-by-five")
 
 
 @pytest.fixture
 def dicex(db):
-    return Table("dicex")
+    return fresh_table("dicex")
 
 
 @pytest.fixture
