@@ -127,6 +127,7 @@ def url(route, *args):
 def text_of(response):
     html = response.getvalue().decode()
     if "html" in response.get("Content-Type", ""):
+        html = re.sub("</?bdi[^>]*>", "", html)
         html = unescape(strip_tags(html.replace("><", "> <")))
     return re.sub(r"\s+", " ", html)
 

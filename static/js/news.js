@@ -11,8 +11,8 @@ const title = document.title;
 
 // The log reads a new card to screen readers by itself, so its line is only drawn.
 function passCard(card) {
-  const { top, bottom } = card.getBoundingClientRect();
-  if (one(`#landed-${card.dataset.forRoll}`) || (top >= 0 && bottom < innerHeight)) return;
+  const box = !one(`#landed-${card.dataset.forRoll}`) && card.getBoundingClientRect();
+  if (!box || (box.top >= 0 && box.bottom < innerHeight)) return;
   const line = make("p", { ariaHidden: "true" });
   line.dataset.text = card.dataset.line;
   one("#news [data-text]")?.remove();
@@ -64,11 +64,10 @@ onUpdate(({ markup, since, arrived }) => {
     const line = make("p", { translate: false, textContent });
     if (Number(dataset.announced) > since) showBriefly(line, one("#news"), MOST_LINES);
   }
-  // By the next frame the page has been laid out anyway.
-  if (arrived && !document.hidden) requestAnimationFrame(() => passCard(arrived));
   countRequests();
   mark(true);
   look();
+  if (arrived) passCard(arrived);
 });
 
 on("visibilitychange", () => {

@@ -34,6 +34,10 @@ class Party:
     def rolls(self):
         return self.gm.export(self.campaign)["rolls"]
 
+    def rename(self):
+        """A change of the settings that reloads every open page."""
+        self.gm.api("PATCH", f"/campaigns/{self.campaign['id']}", {"name": "Renamed"})
+
     def karma(self):
         return self.gm.api("GET", f"/characters/{self.wren['id']}")["pools"][0]["balance"]
 

@@ -23,7 +23,7 @@ def test_notes_outlast_escape_a_fold_and_reloads_until_cancel(party):
     button(page, "Edit notes").tap()
     notes.fill("Owes\nmoney")
     with page.expect_navigation():
-        party.gm.post(f"{party.path}settings/", name="Renamed")
+        party.rename()
     expect(notes).to_have_value("Owes\nmoney")
 
     page.keyboard.press("Escape")
@@ -117,7 +117,7 @@ def test_edit_brings_its_draft_back_with_what_changed_until_cancel(party):
     party.gm.post(f"{party.sheet_path}notes/", notes="The GM's", opened="")
     slow_down(page, 300)
     page.reload()
-    page.get_by_label("Concept").press_sequentially("A thief")
+    page.get_by_label("Concept").fill("A thief")
     expect(page.get_by_text("the notes “The GM's”")).to_be_visible()
     look(page, "both-sheets")
     page.reload()

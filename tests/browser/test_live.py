@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from rolls.feed import LIVE_CARDS
 from tests.browser.chromium import button, cards, expect_live, follow, look, more, unfold
 from tests.browser.party import opened
-from tests.servers import Server
+from tests.servers import QuickServer
 
 
 def test_an_update_leaves_typing_focus_and_skill_alone(party):
@@ -59,7 +59,7 @@ def test_pages_catch_up_after_a_restart(server, party):
         expect(page.locator("#connection")).to_have_text("Reconnecting…")
     look(party.pats_phone, "reconnecting")
 
-    with Server(server.folder) as unseen:
+    with QuickServer(server.folder) as unseen:
         gm = party.gm.at(unseen.url)
         gm.api("POST", f"/rolls/{old['id']}/void")
         for label in ("First", "Second"):

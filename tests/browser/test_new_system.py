@@ -3,12 +3,12 @@ from playwright.sync_api import expect
 from tests import toy
 from tests.browser.chromium import Devices, button, cards, look, unfold
 from tests.browser.party import Party
-from tests.servers import ROOT, Server
+from tests.servers import ROOT, QuickServer
 
 
 def test_the_pad_has_a_key_for_each_face_of_a_d20(browser, tmp_path):
     env = {"DJANGO_SETTINGS_MODULE": "tests.browser.toy_settings", "PYTHONPATH": str(ROOT)}
-    with Server(tmp_path, **env) as server, Devices(browser, server.url) as devices:
+    with QuickServer(tmp_path, **env) as server, Devices(browser, server.url) as devices:
         page = Party(devices, toy.KEY, ("Ilse\nMight 3", "Marlo\nWits 2")).pats_phone
         unfold(page, "Secrecy").get_by_label("I roll real dice").check()
         button(page, "Bonus +1").tap()

@@ -1,6 +1,5 @@
 """No tap is lost and nothing stale looks fresh: at 600 ms, with replies lost, and offline."""
 
-import re
 from contextlib import contextmanager
 
 import pytest
@@ -176,17 +175,15 @@ def test_taps_made_offline_stop_at_the_limit_and_say_so(devices):
 @pytest.mark.parametrize(("status", "kind"), [(404, "plain"), (404, "html"), (200, "html")])
 def test_taps_outlive_a_proxys_page_and_their_tab(party, status, kind):
     page, context = party.pats_phone, party.pats_phone.context
-    proxy = {"status": status, "content_type": f"text/{kind}", "body": "No such tunnel"}
-    # A request that a closing tab sends is past Playwright's reach.
-    page.evaluate("addEventListener('pagehide', (event) => event.stopImmediatePropagation(), true)")
-    context.route(re.compile("/(adjust|feed)/"), lambda route: route.fulfill(**proxy))
+    # Not a route of Playwright's, which misses what a closing tab sends.
+    proxy = {"status": status, "headers": {"Content-Type": f"text/{kind}"}}
+    page.evaluate("(proxy) => { fetch = async () => new Response('No tunnel', proxy) }", proxy)
     tap_quickly(button(page, "One more Wounds"), 2)
     expect(page.get_by_text("Not saved yet")).to_be_visible()
     party.gm.roll(party.wren)
     expect(page.locator("#connection")).to_have_text("Reconnecting…")
     expect(button(page, "Change Wounds")).to_contain_text("2/9")
     page.close()
-    context.unroute_all()
     assert wounds(party) == []
     for tab in (context.new_page(), context.new_page()):
         tab.goto("/rules/")

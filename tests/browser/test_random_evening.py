@@ -37,14 +37,14 @@ OUTLINE = """() => {
   const outline = (node) => {
     if (!node.tagName) return node.data.trim() ? [node.data.trim().replace(/\\s+/g, " ")] : [];
     if (node.matches(".unseen, dialog, [name=key], [name=csrfmiddlewaretoken]")) return [];
-    const kept = [...node.attributes].filter(({ name }) => !varying.test(name));
+    const kept = [...node.attributes].filter(({ name, value }) => value && !varying.test(name));
     const tag = [node.tagName, ...kept.map(({ name, value }) => `${name}=${value}`).sort()];
     if (node.matches("input, select")) tag.push(node.value, node.checked);
     return [tag.join(" "), ...[...node.childNodes].flatMap(outline)];
   };
   for (const fold of document.querySelectorAll("[data-lazy]:not(#changes-fold)")) fold.open = true;
   document.querySelector("#changes")?.remove();
-  return outline(document.querySelector("main"));
+  return outline(document.querySelector("#results") ?? document.querySelector("main"));
 }"""
 
 

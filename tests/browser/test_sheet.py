@@ -18,7 +18,7 @@ from tests.browser.chromium import (
     unfold,
 )
 from tests.browser.party import Party
-from tests.servers import Server
+from tests.servers import QuickServer
 
 
 def roll_until_karma_can_help(page):
@@ -38,7 +38,7 @@ def place_on_page(target):
 
 
 def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path):
-    with Server(tmp_path, FIVEFOLD_ALLOWED_HOSTS=WIFI_NAME) as server:
+    with QuickServer(tmp_path, FIVEFOLD_ALLOWED_HOSTS=WIFI_NAME) as server:
         page = devices.phone(base_url=f"http://{WIFI_NAME}:{server.port}")
         page.goto("/")
         assert not page.evaluate("isSecureContext")

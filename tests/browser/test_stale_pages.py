@@ -63,7 +63,7 @@ def test_an_award_is_announced_across_a_reload(party):
     page.route("**/feed/*", lambda route: route.abort())
     award = {"characters": party.wren["id"], "pool": "Karma", "amount": 1, "reason": "Snacks"}
     party.gm.post(f"{party.path}award/", **award)
-    party.gm.post(f"{party.path}settings/", name="Renamed")
+    party.rename()
     with page.expect_navigation():
         page.unroute_all()
         page.evaluate("dispatchEvent(new Event('online'))")

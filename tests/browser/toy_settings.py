@@ -1,4 +1,4 @@
-from config.settings import *  # noqa: F403
 from tests import toy
+from tests.quick.settings import *  # noqa: F403
 
 toy.install()

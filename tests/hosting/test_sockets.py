@@ -13,14 +13,14 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rolls.hosting import live
 from rolls.pages.news import News
-from tests.servers import PASSWORD, Server, Visitor, eventually
+from tests.servers import PASSWORD, QuickServer, Visitor, eventually
 
 MOST_ROLLS = 3000
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("sockets")) as running:
+    with QuickServer(tmp_path_factory.mktemp("sockets")) as running:
         yield running
 
 

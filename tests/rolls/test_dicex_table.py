@@ -172,3 +172,17 @@ def test_a_request_with_no_difficulty_can_be_answered_with_an_attack(
 )
 def test_a_blank_figure_on_the_odds_pages_is_one_left_out(dicex, route, name):
     assert dicex.visitor.reads(route, **{name: " "}) == dicex.visitor.reads(route)
+
+
+def test_a_split_replaces_another_only_once_its_user_has_been_told(dicex):
+    share = f"share-{dicex.friend.pk}"
+    dicex.gm.post("split", dicex.hero, **{share: 7})
+    stale = {share: 2, "opened": "No split", "save": ""}
+    assert dicex.gm.tap("split", dicex.hero, **stale).status_code == 409
+    for data in (stale | {"draft": ""}, stale):
+        told = dicex.player.post("split", dicex.hero, **data)
+        assert ("It is now: 7 vs Marlo." in told.text, dicex.hero.shares.get().share) == (True, 7)
+    dicex.player.post(
+        "split", dicex.hero, **stale | {"opened": told.context["form"]["opened"].value()}
+    )
+    assert dicex.hero.shares.get().share == 2

@@ -228,7 +228,27 @@ def test_notes_edited_in_place_never_replace_anothers_unseen(table):
         table.gm.tap("edit-notes", table.hero, notes="Paid\r\nup", opened=opened).status_code == 204
     )
     clash = table.player.tap("edit-notes", table.hero, notes="Mine", opened=opened)
-    assert ("Paid up" in text_of(clash), "Mine</textarea>" in clash.text) == (True, True)
+    assert (clash.status_code, "changed while you were typing" in clash.text) == (409, True)
     table.player.tap("edit-notes", table.hero, notes="Mine", opened="Paid\r\nup")
     table.hero.refresh_from_db()
     assert table.hero.notes == "Mine"
+
+
+def test_a_tags_form_saves_only_what_its_user_changed(table):
+    def save(query="", **changes):
+        path, form = f"{url('edit-tag', table.hero)}{query}", opened | changes
+        return table.player.client.post(
+            path, form | {"opened": json.dumps(opened) if query else ""}
+        )
+
+    opened = {"name": "Rope", "modifier": 1, "use": "always", "description": "Hemp"}
+    save()
+    rope = f"?tag={table.hero.tags.get().pk}"
+    save(rope, description="Silk")
+    assert save(rope, modifier=2).status_code == 204
+    assert save(rope, description="Wire").status_code == 409
+    assert table.hero.tags.values_list("modifier", "description").get() == (2, "Silk")
+    save(name="ROPE", description="")
+    assert table.hero.tags.values_list("name", "description").get() == ("ROPE", "Silk")
+    table.hero.tags.all().delete()
+    assert (save(rope).status_code, table.hero.tags.count()) == (409, 0)
