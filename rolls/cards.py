@@ -249,6 +249,11 @@ class Card:
         return [_as_sentence(fact) for fact in facts if fact]
 
     @property
+    def notes(self) -> list[str]:
+        """Those of its facts that a GM typed."""
+        return [_as_sentence(note) for note in (self.ruling_note, self.void_reason) if note]
+
+    @property
     def marks(self) -> list[str]:
         marks = ["real dice"] if self.real_dice else []
         if self.visibility not in (None, Visibility.PUBLIC):

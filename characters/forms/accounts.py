@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import forms as auth_forms
+from django.utils.html import format_html
 
 from characters import throttle
 from characters.fields import LineInput
@@ -114,7 +115,9 @@ class ConfirmForm(forms.Form):
     def __init__(self, *args: Any, expected: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.expected = expected
-        self.fields["name"].label = f"Type “{expected}” to confirm"
+        self.fields["name"].label = format_html(
+            'Type “<bdi translate="no">{}</bdi>” to confirm', expected
+        )
 
     def clean_name(self) -> str:
         if fold(self.cleaned_data["name"]) != fold(self.expected):

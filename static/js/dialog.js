@@ -10,18 +10,22 @@ import { patchChildren } from "./patch.js";
 const dialog = one("#editor");
 let latest;
 
+// Gives the reply, unless a later request has set out.
 async function load(url) {
   const ours = request(url);
   latest = ours;
   const reply = await ours;
-  const isOpen = dialog.hasAttribute("open");
-  if (latest !== ours || (isOpen && !reply?.ok)) return;
-  if (!reply?.ok) return complain(reply);
-  if (!isOpen) dialog.replaceChildren();
-  patchChildren(dialog, parse(reply.text));
+  if (latest !== ours) return;
+  if (reply?.ok) patchChildren(dialog, parse(reply.text));
   showDrafts();
-  if (isOpen) return;
-  // A reload then opens the dialog again.
+  return reply;
+}
+
+async function open(url) {
+  dialog.replaceChildren();
+  const reply = await load(url);
+  if (!reply?.ok) return reply === undefined || complain(reply);
+  // A reload then opens it again.
   remember({ editing: url });
   dismiss();
   close(one(".pop[open]"));
@@ -32,12 +36,10 @@ function markDrafts() {
   for (const button of all("[data-edit]")) button.classList.toggle("has-draft", hasDraft(button.dataset.edit));
 }
 
-controls.edit = (button) => load(button.dataset.edit);
-onUpdate(({ choices }) => {
-  markDrafts();
-  // A pushed card has no choices, and changes no form.
-  if (choices !== undefined && dialog.hasAttribute("open")) load(history.state.editing);
-});
+controls.edit = (button) => open(button.dataset.edit);
+onUpdate(markDrafts);
+// A pushed card has no choices, and changes no form.
+onUpdate(({ choices }) => choices !== undefined && dialog?.hasAttribute("open") && load(history.state.editing));
 
 // A name that the campaign already uses fills in the fields that have not been set by hand.
 on("input", ({ target }) => {
@@ -52,12 +54,7 @@ on("input", ({ target }) => {
   }
 });
 
-dialog?.addEventListener("close", () => {
-  latest = null;
-  remember({ editing: null });
-  markDrafts();
-});
-
+dialog?.addEventListener("close", () => remember({ editing: null }) ?? markDrafts());
 markDrafts();
-if (history.state?.editing) load(history.state.editing);
+if (dialog && history.state?.editing) open(history.state.editing);
 remember({ editing: null });

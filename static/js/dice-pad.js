@@ -13,7 +13,7 @@ function key(face, sides) {
 }
 
 // Resolves to the faces for this roll button, as in "2,5", or to "" if the pad is closed first.
-export function askForFaces(button) {
+export async function askForFaces(button) {
   const pad = one("#dice-pad");
   const keys = one(".faces", pad);
   const dice = button.dataset.sides.split(",").map(Number);
@@ -39,12 +39,8 @@ export function askForFaces(button) {
   prompt();
   pad.showModal();
   hold(keys, DOUBLE_TAP_MS);
-  return new Promise((resolve) => {
-    const closed = () => {
-      // The pad covered other buttons, where the second half of a double tap would land.
-      for (const group of all("[data-steady]")) hold(group);
-      resolve(faces.length === dice.length ? faces.join(",") : "");
-    };
-    pad.addEventListener("close", closed, { once: true });
-  });
+  await new Promise((closed) => pad.addEventListener("close", closed, { once: true }));
+  // The pad covered other buttons, where the second half of a double tap would land.
+  for (const group of all("[data-steady]")) hold(group);
+  return faces.length === dice.length ? faces.join(",") : "";
 }

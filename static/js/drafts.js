@@ -8,9 +8,10 @@ import { isSending } from "./taps.js";
 
 const RETRY_MS = 2000;
 
-// The object is the address that the form is sent to. Release 1.1 named its drafts the same way.
-const nameFor = (url) => `draft ${user.split("-")[0]} ${url.replaceAll("/", ".")}`;
-const urlOf = (form) => form?.dataset.move ?? form?.dataset.roll ?? location.pathname;
+// The object is the address that the form is sent to. A whole page's draft is named as in release 1.1.
+const nameFor = (url) => `typed ${user} ${url}`;
+const nameForPage = (path) => `draft ${user.split("-")[0]} ${path.replaceAll("/", ".")}`;
+const urlOf = (form) => form.dataset.move ?? form.dataset.roll ?? location.pathname;
 export const hasDraft = (url) => Boolean(storage.get(nameFor(url)));
 
 // `data-draft` is for a form that stays on its page, and may list the fields to keep. Each is stored
@@ -73,15 +74,15 @@ export function endDraft(url, sent) {
 // `data-draft-page` is for a form that leads to another page. Its rows come and go, so it is stored
 // whole, and the server fills it in again, along with what has changed meanwhile.
 const page = one("[data-draft-page]");
-const pageName = nameFor(location.pathname);
+const pageName = nameForPage(location.pathname);
 
-async function bringBack() {
+async function bringBack(fields) {
   one("#draft").hidden = false;
   page.hidden = true;
   // What the address chooses, such as "Add an NPC", counts for more than an older choice.
-  const body = new URLSearchParams([...storage.get(pageName), ...new URLSearchParams(location.search), ["draft", ""]]);
+  const body = new URLSearchParams([...fields, ...new URLSearchParams(location.search), ["draft", ""]]);
   const reply = await request(location.href, { body, headers: { "HX-Request": "false" } });
-  if (!reply?.ok) return setTimeout(bringBack, RETRY_MS);
+  if (!reply?.ok) return setTimeout(bringBack, RETRY_MS, fields);
   page.replaceChildren(...one("[data-draft-page]", parse(reply.text)).childNodes);
   page.hidden = false;
   htmx.process(page);
@@ -95,16 +96,14 @@ on("input", ({ target, target: { form } }) => {
 
 controls.cancel = ({ form }) => {
   if (form) ownFields(form).forEach(putBack);
-  storage.remove(nameFor(urlOf(form)));
+  storage.remove(form ? nameFor(urlOf(form)) : pageName);
   showDrafts();
 };
 
 addEventListener("beforeunload", (event) => page && unstored.has(pageName) && !isSending() && event.preventDefault());
 on("DOMContentLoaded", showDrafts);
 // The server names a form that it has just saved, on the way to the next page.
-if (user && cookie("fivefold_saved")) {
-  storage.remove(nameFor(cookie("fivefold_saved")));
-  setCookie("fivefold_saved", "", 0);
-}
+storage.remove(nameForPage(cookie("fivefold_saved")));
+if (user) setCookie("fivefold_saved", "", 0);
 // A form that has come back refused holds newer typing than any draft.
-if (page && hasDraft(location.pathname) && !one("#draft[data-posted]")) bringBack();
+if (page && storage.get(pageName) && !one("#draft[data-posted]")) bringBack(storage.get(pageName));

@@ -4,7 +4,7 @@
 import { all, on, one, parse, remember, request, setText, valuesOf } from "./dom.js";
 import { showDrafts } from "./drafts.js";
 import { accepted, hooks, showWaiting } from "./outbox.js";
-import { keepingStill, patch, patchChildren } from "./patch.js";
+import { keepingStill, patch, patchRegion } from "./patch.js";
 import { isLeaving } from "./taps.js";
 
 const RETRY_MS = 1000;
@@ -48,12 +48,14 @@ export async function requestUpdate(url, options = {}) {
   if (reply?.headers.has("HX-Refresh")) reload();
   if (!feed.isConnected || !reply?.headers.has("Fivefold-Cursor")) return reply;
   const revision = Number(reply.headers.get("Fivefold-Cursor"));
-  if (asked.number > shown.number && revision >= shown.revision) {
-    shown = { number: asked.number, revision };
-    for (const fold of all("[data-lazy]")) fold.toggleAttribute("data-stale", folded.includes(fold.id));
-    for (const change of asked.settled) accepted.delete(change);
-    apply(parse(reply.text), revision, { ...asked, landed: reply.headers.get("Fivefold-Landed")?.split(",") });
-  } else refresh();
+  if (asked.number < shown.number || revision < shown.revision) return refresh() && reply;
+  shown = { number: asked.number, revision };
+  const markup = parse(reply.text);
+  if (options.showFirst) await options.showFirst(markup);
+  if (shown.number !== asked.number) return reply;
+  for (const fold of all("[data-lazy]")) fold.toggleAttribute("data-stale", folded.includes(fold.id));
+  for (const change of asked.settled) accepted.delete(change);
+  apply(markup, revision, { ...asked, landed: reply.headers.get("Fivefold-Landed")?.split(",") });
   return reply;
 }
 
@@ -71,7 +73,7 @@ export async function refresh({ afresh } = {}) {
   if (status === 401) reload();
   if ([401, 403, 404].includes(status)) emptyThePage();
   // While a new socket is opening, it is too soon to say that there is none.
-  if (isListening || !fetchWorks || socket.readyState > WebSocket.OPEN) showState();
+  if (isListening || !fetchWorks || !(socket?.readyState <= WebSocket.OPEN)) showState();
   if (isWanted) refresh();
 }
 
@@ -87,12 +89,7 @@ function apply(markup, revision, details) {
   const since = cursor;
   cursor = Math.max(cursor, revision);
   keepingStill(() => {
-    for (const fresh of all("[data-digest]", markup)) {
-      const region = document.getElementById(fresh.id);
-      if (!region || region.dataset.digest === fresh.dataset.digest) continue;
-      region.dataset.digest = fresh.dataset.digest;
-      patchChildren(region, fresh);
-    }
+    all("[data-digest]", markup).forEach(patchRegion);
     const arrived = one("#log") && mergeCards(one("#log"), all("#log > *", markup));
     for (const listener of listeners) listener({ markup, since, arrived, ...details });
     showDrafts();
@@ -164,10 +161,10 @@ function inLocalTime(markup) {
 
 function dropped() {
   hangUp();
-  if (isListening) fetchWorks = false;
+  if (isListening) refresh();
+  fetchWorks &&= !isListening;
   isListening = false;
   showState();
-  refresh();
   timer = setTimeout(connect, fetchWorks ? POLL_MS : RETRY_MS * (0.5 + Math.random()));
 }
 
@@ -189,4 +186,5 @@ on("htmx:pushedIntoHistory", refresh);
 
 remember({ cursor: null });
 hooks.refresh = refresh;
-connect();
+// Not at once: iOS before 15.4 throws, since it reads our content policy as forbidding sockets. It polls.
+on("DOMContentLoaded", connect);

@@ -110,7 +110,8 @@ controls.discardWaiting = () => confirm("Discard every change that is not saved 
 addEventListener("pagehide", () => {
   for (const change of new Map(queue().reverse().map((change) => [change.url, change])).values()) post(change, true);
 });
-addEventListener("storage", showWaiting);
+// Another tab sends its own changes, unless it is closed first.
+addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && flushIn(RETRY_MS) && showWaiting());
 on("visibilitychange", () => flushIn(0));
 on("DOMContentLoaded", showWaiting);
 flushIn(0);

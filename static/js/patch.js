@@ -14,6 +14,13 @@ const kindOf = (node) => `${node.nodeName} ${node.id || node.classList?.[0] || n
 // What a script has put into a region is marked, and stays there.
 const isAdded = (node) => node.dataset?.added !== undefined;
 
+export function patchRegion(fresh) {
+  const region = document.getElementById(fresh.id);
+  if (!region || region.dataset.digest === fresh.dataset.digest) return;
+  region.dataset.digest = fresh.dataset.digest;
+  patchChildren(region, fresh);
+}
+
 export function patchChildren(parent, fresh) {
   const spare = new Map();
   for (const node of parent.childNodes) {

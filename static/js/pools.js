@@ -33,13 +33,12 @@ function tap(pool, step) {
 }
 
 function openEntry(pool) {
-  const dialog = one("#pool-entry");
-  one("form", dialog).dataset.move = pool.dataset.move;
-  one("form", dialog).reset();
-  one("h2", dialog).textContent = `${pool.dataset.name}: ${shownIn(pool)}`;
+  one("#pool-entry form").dataset.move = pool.dataset.move;
+  one("#pool-entry form").reset();
+  one("#pool-title").textContent = `${pool.dataset.name}: ${shownIn(pool)}`;
   dismiss();
   showDrafts();
-  dialog.showModal();
+  one("#pool-entry").showModal();
 }
 
 on("click", ({ target }) => {

@@ -6,6 +6,7 @@ import { all, fromTemplate, newKey, one, valuesOf } from "./dom.js";
 import { endDraft } from "./drafts.js";
 import { awaited, onUpdate, refresh, requestUpdate } from "./live.js";
 import { acknowledge, closeAround, complain, dismiss } from "./page.js";
+import { patchRegion } from "./patch.js";
 import { atLeastAsSecret } from "./secrecy.js";
 import { hold, onSubmit } from "./taps.js";
 
@@ -33,6 +34,13 @@ function end(form) {
 
 const land = (form) => endDraft(form.dataset.roll, choicesUsed(end(form)));
 
+// The result gets a frame to itself, since the rest of an update takes a slow phone twice as long.
+function showResult(tray, notice) {
+  patchRegion(tray);
+  notice.remove();
+  return new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+}
+
 async function send(form, values) {
   // After a roll that got no answer, the next has the same key. If the first went through after
   // all, the server then makes no second one.
@@ -40,7 +48,8 @@ async function send(form, values) {
   const box = one(".pending", form) ?? document.getElementById(form.dataset.pending);
   const notice = box.appendChild(fromTemplate("on-its-way"));
   const roll = { values, notice, name: `${box.dataset.character ?? 0} ${values.get("key")}`, isOnItsWay: true };
-  const answer = requestUpdate(form.dataset.roll, { body: values, timeout: PATIENCE_MS });
+  const showFirst = (markup) => one("#tray", markup) && showResult(one("#tray", markup), notice);
+  const answer = requestUpdate(form.dataset.roll, { body: values, timeout: PATIENCE_MS, showFirst });
   pendingRolls.set(form, roll);
   awaited.add(roll.name);
   dismiss();

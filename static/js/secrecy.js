@@ -8,7 +8,9 @@ const url = one("[data-secrecy]")?.dataset.secrecy;
 const levelOf = (value) => [...menu.options].findIndex((option) => option.value === value);
 
 function raise(level) {
-  if (level > menu.selectedIndex) setValue(menu, menu.options[level].value);
+  if (!(level > menu.selectedIndex)) return false;
+  setValue(menu, menu.options[level].value);
+  return true;
 }
 
 // Someone who has chosen more secrecy since the first try must not roll with less.
@@ -31,8 +33,5 @@ if (menu) {
   addEventListener("storage", ({ key, newValue }) => key === url && raise(Number(newValue)));
   raise(last(waitingFor(url))?.level);
   // A choice that release 1.1 could not save waits under the address.
-  if (storage.get(url) > menu.selectedIndex) {
-    raise(storage.get(url));
-    save();
-  }
+  if (raise(storage.get(url))) save();
 }

@@ -1,6 +1,6 @@
 // The sheet's roll form: keeps the buttons and the tray true to what is chosen.
 
-import { all, one, setCookie, setText, setValue } from "./dom.js";
+import { all, on, one, setCookie, setText, setValue } from "./dom.js";
 import { choices, onUpdate, refresh } from "./live.js";
 // A roll that lands puts its choices back, which must happen before the buttons are drawn.
 import "./rolling.js";
@@ -25,12 +25,14 @@ function fillInFigures() {
   }
 }
 
-// The tray gives up its ladder rather than cover a roll button.
+// The tray gives up its ladder rather than cover a roll button. It tries its full size again only
+// when it has more room, since each try lays the page out once more.
 function fitTray() {
   const tray = one(".tray", form);
-  tray.classList.remove("compact");
-  const room = innerHeight - one(".roll-buttons", form).getBoundingClientRect().bottom - scrollY;
-  tray.classList.toggle("compact", tray.offsetHeight > room);
+  const room = Math.round(innerHeight - one(".roll-buttons", form).getBoundingClientRect().bottom - scrollY);
+  if (room - tray.firstElementChild.offsetHeight > tray.hadRoom) tray.classList.remove("compact");
+  tray.hadRoom = room - tray.firstElementChild.offsetHeight;
+  if (tray.offsetHeight > room) tray.classList.add("compact");
 }
 
 function showChoices() {
@@ -57,9 +59,7 @@ function noteInput({ target: { name, value } }) {
 if (form) {
   form.addEventListener("input", noteInput);
   // Enter in a field would otherwise roll the first Trait.
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
-  });
+  on("keydown", (event) => event.key === "Enter" && event.target.matches("#rolling input") && event.preventDefault());
   onUpdate((update) => {
     if (update.choices === undefined) return;
     figuredFor = update.choices;
@@ -68,9 +68,8 @@ if (form) {
   });
   addEventListener("resize", fitTray);
   // A waiting request floats at the foot of the screen while the tray is out of sight.
-  new IntersectionObserver(([{ isIntersecting }]) => {
-    one("#asks")?.classList.toggle("in-the-tray", isIntersecting);
-  }).observe(one("#terms").parentElement);
+  const watcher = new IntersectionObserver(([tray]) => one("#asks")?.classList.toggle("in-the-tray", tray.isIntersecting));
+  watcher.observe(one("#terms").parentElement);
   showChoices();
   fitTray();
 }

@@ -176,6 +176,18 @@ def look(page, name, without=()):
     assert page.evaluate("document.documentElement.scrollWidth") <= width, name
 
 
+def fits_with_large_text(page, name):
+    """No sideways scroll with the browser's text size doubled."""
+    session = page.context.new_cdp_session(page)
+    session.send("Page.setFontSizes", {"fontSizes": {"standard": 32, "fixed": 26}})
+    page.wait_for_function("() => getComputedStyle(document.body).fontSize === '32px'")
+    picture(page, f"{name}-large")
+    width = page.evaluate("document.documentElement.scrollWidth")
+    session.send("Page.setFontSizes", {"fontSizes": {"standard": 16, "fixed": 13}})
+    session.detach()
+    assert width <= page.viewport_size["width"], name
+
+
 # What a pointer can use, less what Tab has reached. Arrow keys move within a group of radios.
 UNREACHED = """() => [...(document.querySelector("dialog[open]") ?? document)
     .querySelectorAll("a[href], button, input, select, textarea, summary")]

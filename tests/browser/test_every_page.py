@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from characters import text
-from tests.browser.chromium import Devices, button, look, tab_through, unfold
+from tests.browser.chromium import Devices, button, fits_with_large_text, look, tab_through, unfold
 from tests.browser.party import Party, opened
 from tests.servers import Visitor
 
@@ -83,9 +83,12 @@ def test_pages(devices, parties, system, who, device):
         page.evaluate(
             "for (const one of document.querySelectorAll('details:not(.pop)')) one.open = true"
         )
-        look(page, "-".join(["long", system, str(who), "".join(filter(str.isalnum, path))]))
+        name = "-".join(["long", system, str(who), "".join(filter(str.isalnum, path))])
+        look(page, name)
         if device == "laptop":
             tab_through(page, path)
+        elif "print" not in path and "blank" not in path:
+            fits_with_large_text(page, name)
 
 
 @pytest.mark.parametrize("device", ["phone", "laptop"])
