@@ -52,7 +52,7 @@ class OpenPage:
         news, cursor, layout = json.loads(message), self.data("cursor"), self.data("layout")
         path, (regions, cards, frame) = self.data("path"), split(self.html)
         self.load()
-        if path and "cards" in news and news["after"] <= int(cursor):
+        if "cards" in news and news["after"] <= int(cursor):
             update = news["cards"]
         else:
             self.requests += 1
@@ -71,8 +71,8 @@ class OpenPage:
     def fetch(self, path, headers):
         kept = re.search(r'id="defender".*?</select>', self.html, re.S)
         defender = re.findall(r'value="(\d+)" selected', kept[0] if kept else "")
-        choices = {"visibility": "public", "defender": defender} if path else {}
-        return self.person.client.get(path or self.path, choices, headers=headers)
+        choices = {"visibility": "public", "defender": defender}
+        return self.person.client.get(path, choices, headers=headers)
 
 
 class Socket:

@@ -114,6 +114,7 @@ class RollFilter(filters.FilterSet):
         listed |= {_BY_NAME + name: f"{name} (no account)" for name in self._former_players()}
         by_name = sorted(listed.items(), key=lambda choice: searchable(choice[1]))
         fields["player"].widget.choices = [("", "Any"), *by_name]
+        fields["player"].widget.attrs["translate"] = "no"
         self.form["trait"].label = " or ".join(s.noun for s in self.campaign.game.scales.values())
         return [field for field in self.form if field.name not in absent]
 

@@ -17,6 +17,8 @@ PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
 # A name for loopback that the browser does not trust, as it does not trust a Wi-Fi address.
 WIFI_NAME = "laptop.test"
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# The rules of those that a theme can change.
+ABOUT_COLOUR = ["color-contrast", "link-in-text-block"]
 # Chromium reads only the last --disable-features, so this repeats Playwright's list. The last line
 # is work for each new window that no page needs: the address bar's pop-ups, and a spare process.
 FEATURES_OFF = """
@@ -157,7 +159,9 @@ def picture(page, name):
 # Only the violations come back, since what passed is large and slow to send.
 VIOLATIONS = """async ([exclude, runOnly]) => {
   for (const one of document.getAnimations()) one.transitionProperty && one.finish();
-  return (await axe.run({ exclude }, { runOnly, resultTypes: ["violations"] })).violations;
+  // No rule here reads style sheets or media files, which axe would otherwise fetch again.
+  const options = { runOnly, resultTypes: ["violations"], preload: false };
+  return (await axe.run({ exclude }, options)).violations;
 }"""
 
 
@@ -166,12 +170,12 @@ def look(page, name, without=()):
     width = page.viewport_size["width"]
     # A fold that has just opened is dim until it has been fetched.
     expect(page.locator("[data-stale][open]")).to_have_count(0)
-    for theme in ("dark", "light"):
+    for theme, rules in (("dark", ABOUT_COLOUR), ("light", WCAG_AA)):
         page.emulate_media(color_scheme=theme)
         picture(page, f"{name}-{theme}")
         if not page.evaluate("Boolean(window.axe?.run)"):
             page.evaluate(AXE_SCRIPT)
-        found = AxeResults({"violations": page.evaluate(VIOLATIONS, [list(without), WCAG_AA])})
+        found = AxeResults({"violations": page.evaluate(VIOLATIONS, [list(without), rules])})
         assert not found.violations_count, f"{name}, {theme}: {found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth") <= width, name
 

@@ -122,8 +122,6 @@ def test_a_forced_dark_theme_leaves_the_pips_readable(party):
     party.pat.roll(party.wren, faces=[5, 1])
     page = party.pats_phone
     page.context.new_cdp_session(page).send("Emulation.setAutoDarkModeOverride", {"enabled": True})
-    # Some browsers darken a page though it has a dark theme of its own.
-    page.evaluate("document.documentElement.style.colorScheme = 'light'")
     picture(page, "forced-dark")
     shot = page.locator("#tray .die").first.screenshot(animations="disabled")
     middle, corner, face = page.evaluate(LIGHTNESS, [list(shot), [[2, 2], [1, 1], [2, 1]]])

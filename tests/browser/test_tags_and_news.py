@@ -34,6 +34,7 @@ def test_tags_from_the_phone_to_the_card(devices):
         editor.get_by_label("It applies").select_option(label=use)
         look(page, "tag-editor")
         button(editor, "Save").tap()
+        expect(page.locator("#about")).to_contain_text(name)
     button(page, "Edit notes").tap()
     editor.get_by_label("Notes").fill("Owes\nmoney")
     button(editor, "Save notes").tap()

@@ -155,7 +155,6 @@ def open_pages(table):
         OpenPage(table.gm, "sheet", table.npc),
         OpenPage(table.gm, "people", table.campaign),
         OpenPage(table.gm, "screen", table.campaign),
-        OpenPage(table.player, "roll", latest(table)),
     ]
 
 

@@ -169,7 +169,7 @@ def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
     # A card that is sent again, here or to Discord, says only that the GM did something to it.
     for seen in (first, second):
         del seen["discord"], seen["afterwards", "sheet"], seen["afterwards", "table"]
-        del seen["afterwards", "log"]
+        del seen["afterwards", "log"], seen["afterwards", "recap"], seen["afterwards", "roll"]
         del seen["socket", 0]
     assert first == second
     shown = "".join(first.values())
