@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_member
 from characters.forms.base import cleaned
-from characters.models import Membership
+from characters.models import Membership, Visibility
 from characters.paging import read_cursor
 from characters.views.replies import changed
 from rolls.forms.play import SecrecyForm
@@ -14,7 +14,10 @@ from rolls.forms.play import SecrecyForm
 @require_POST
 def secrecy(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    Membership.objects.filter(pk=member.pk).update(**cleaned(SecrecyForm(request.POST)))
+    chosen = cleaned(SecrecyForm(request.POST))["visibility"]
+    if "at_least" in request.POST:
+        chosen = Visibility.most_secret(member.visibility, chosen)
+    Membership.objects.filter(pk=member.pk).update(visibility=chosen)
     return changed()
 
 

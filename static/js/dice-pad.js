@@ -8,8 +8,7 @@ const WITH_PIPS = [3, 6];
 
 function key(face, sides) {
   const look = WITH_PIPS.includes(sides) ? `class="die" data-face="${face}"` : 'class="die numbered"';
-  const innerHTML = `<span ${look}>${face}</span>`;
-  return make("button", { type: "button", value: face, ariaLabel: `Face ${face}`, innerHTML });
+  return make("button", { type: "button", value: face, ariaLabel: `Face ${face}`, innerHTML: `<span ${look}>${face}</span>` });
 }
 
 // Resolves to the faces for this roll button, as in "2,5", or to "" if the pad is closed first.

@@ -63,6 +63,8 @@ export const storage = {
     unstored.set(name, JSON.stringify(value));
     attempt(() => localStorage.setItem(name, unstored.get(name)) ?? unstored.delete(name));
   },
+  // Other tabs hear the value, and nothing is kept.
+  tell: (name, value) => storage.set(name, value) ?? storage.remove(name),
   remove(name) {
     unstored.delete(name);
     attempt(() => localStorage.removeItem(name));

@@ -24,11 +24,7 @@ const ownFields = (form) => fieldsOf(form).filter((field) => !field.matches("[ty
 // Fields that only make sense together, such as a split's shares, give one `data-saved` for all.
 const savedValue = (field) => field.form.dataset.saved ?? serverValue(field);
 const putBack = (field) => setValue(field, serverValue(field));
-
-function write(url, draft) {
-  if (Object.keys(draft).length) storage.set(nameFor(url), draft);
-  else storage.remove(nameFor(url));
-}
+const write = (url, draft) => (Object.keys(draft).length ? storage.set(nameFor(url), draft) : storage.remove(nameFor(url)));
 
 function keep(field, from) {
   const draft = read(urlOf(field.form));
@@ -88,9 +84,11 @@ async function bringBack(fields) {
   htmx.process(page);
 }
 
-on("input", ({ target, target: { form } }) => {
+// Typing also keeps what stayed filled in from the form's last use, such as a request's secrecy.
+on("input", ({ isTrusted, target, target: { form } }) => {
   const names = form?.dataset.draft;
-  if ((names === "" || isListed(target, names)) && ownFields(form).includes(target)) keep(target);
+  const kept = names === undefined ? [] : ownFields(form).filter((field) => !names || isListed(field, names));
+  if (kept.includes(target)) for (const field of kept) if (field === target || (isTrusted && isChanged(field))) keep(field);
   if (page && form === page) storage.set(pageName, [...valuesOf(page)]);
 });
 
@@ -100,6 +98,12 @@ controls.cancel = ({ form }) => {
   showDrafts();
 };
 
+// A draft that another tab has ended ends here too.
+addEventListener("storage", ({ key, oldValue }) => {
+  const form = all("form[data-draft]").find((form) => nameFor(urlOf(form)) === key);
+  const isOver = (field) => !(idOf(field) in read(urlOf(form)) || isListed(field, form.dataset.keeps));
+  if (form) draftedIn(form, JSON.parse(oldValue) ?? {}).filter(isOver).forEach(putBack);
+});
 addEventListener("beforeunload", (event) => page && unstored.has(pageName) && !isSending() && event.preventDefault());
 on("DOMContentLoaded", showDrafts);
 // The server names a form that it has just saved, on the way to the next page.

@@ -22,6 +22,8 @@ let timer;
 let isSending = false;
 
 export const waitingFor = (url) => [...accepted, ...queue()].filter((change) => change.url === url);
+// The control that made a change, unless its form has since been given another address.
+const controlOf = ({ key, url }) => (ours.get(key)?.source?.dataset.move === url ? ours.get(key).control : undefined);
 
 function queue() {
   const stored = storage.names().filter((name) => name.startsWith(PREFIX)).map(storage.get).filter(Boolean);
@@ -30,18 +32,19 @@ function queue() {
 
 // A change has a `url`, a `body`, and whatever its maker wants to find again. While it `isUnsent`, it
 // can be given again with another body. One that is not `lasting` goes with this page.
-export function send(given, { control, delay = 0, lasting = true } = {}) {
+export function send(given, { delay = 0, lasting = true, ...maker } = {}) {
   const change = { key: newKey(), n: (last(queue())?.n ?? 0) + 1, ...given, isUnsent: false };
-  ours.set(change.key, { ...change, control });
+  ours.set(change.key, { ...change, ...maker });
   if (lasting) storage.set(PREFIX + change.key, { ...change, isUnsent: true });
   dismiss();
   showWaiting();
   flushIn(delay);
 }
 
-export function withdraw({ key }) {
+// The tab that made the change lets it go too, unless it is `answered` and that tab wants the answer.
+export function withdraw({ key, answered }) {
   ours.delete(key);
-  storage.remove(PREFIX + key);
+  storage[answered ? "remove" : "tell"](PREFIX + key, null);
   showWaiting();
 }
 
@@ -66,14 +69,14 @@ async function flushIn(ms) {
 }
 
 function settle(change, reply) {
-  const { control } = ours.get(change.key) ?? {};
+  const control = controlOf(change);
   if (reply.ok) {
     accepted.add({ ...change, isUnsent: false });
     endDraft(change.url, new URLSearchParams(change.body));
     closeAround(control);
     acknowledge(reply);
   } else complain(reply, control?.form);
-  withdraw(change);
+  withdraw({ ...change, answered: true });
   hooks.refresh();
 }
 
@@ -84,9 +87,12 @@ export function showWaiting() {
   hooks.paint();
 }
 
-// The changes are safe here, so their forms need not stay in the way.
+// The changes are safe here, so their forms get out of the way, and one that is used again is freed.
 function showStuck(reply) {
-  for (const own of ours.values()) own.control = closeAround(own.control);
+  for (const own of [...ours.values()].filter(controlOf)) {
+    if (own.source.matches("[data-keeps]")) endDraft(own.url, new URLSearchParams(own.body));
+    own.control = closeAround(own.control);
+  }
   if (!one("#waiting > *")) one("#waiting").append(fromTemplate("stuck"));
   setText(one("#waiting small"), reply?.status === 503 ? reply.text : "");
   if (reply?.status === 401) hooks.refresh();
@@ -97,8 +103,10 @@ function move(source, control = source) {
   const [url, body] = [source.dataset.move, String(valuesOf(source, control))];
   hold(control.closest("[data-steady]"));
   if (one(".clash", source)) return one(".clash", source).focus();
-  if (last(waitingFor(url))?.body === body) return one("#waiting > *") && notify("That is waiting already.");
-  if (!source.dataset.confirm || confirm(source.dataset.confirm)) send({ url, body }, { control });
+  const latest = last(waitingFor(url));
+  const isRepeat = latest?.body === body && (controlOf(latest) || !source.matches("[data-keeps]"));
+  if (isRepeat) return one("#waiting > *") && notify("That is waiting already.");
+  if (!source.dataset.confirm || confirm(source.dataset.confirm)) send({ url, body }, { source, control });
 }
 
 onSubmit("[data-move]", move);
@@ -111,7 +119,10 @@ addEventListener("pagehide", () => {
   for (const change of new Map(queue().reverse().map((change) => [change.url, change])).values()) post(change, true);
 });
 // Another tab sends its own changes, unless it is closed first.
-addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && flushIn(RETRY_MS) && showWaiting());
+addEventListener("storage", ({ key, newValue }) => {
+  if (newValue === "null") ours.delete(key.slice(PREFIX.length));
+  if (key?.startsWith(PREFIX)) flushIn(RETRY_MS) && showWaiting();
+});
 on("visibilitychange", () => flushIn(0));
 on("DOMContentLoaded", showWaiting);
 flushIn(0);

@@ -7,8 +7,8 @@ import { dismiss } from "./page.js";
 
 const RUN_MS = 900;
 
-// While taps wait, a pool shows the number that they led to.
-const shownIn = ({ dataset }) => last(waitingFor(dataset.move))?.shows ?? Number(dataset.balance);
+// While taps wait, a pool shows the number that they led to. Only the server reads what was typed.
+const shownIn = ({ dataset }) => (last(waitingFor(dataset.move)) ?? { shows: dataset.balance }).shows ?? "…";
 
 hooks.paint = () => {
   for (const pool of all(".pool")) {
@@ -29,7 +29,7 @@ function tap(pool, step) {
   const run = latest?.amount && latest.isUnsent ? latest : { url, amount: 0 };
   const amount = run.amount + step;
   if (!amount) return withdraw(run);
-  send({ ...run, amount, shows: shownIn(pool) + step, body: `amount=${amount}&clamp=on` }, { delay: RUN_MS });
+  send({ ...run, amount, shows: Number(shownIn(pool)) + step, body: `amount=${amount}&clamp=on` }, { delay: RUN_MS });
 }
 
 function openEntry(pool) {

@@ -26,10 +26,8 @@ on("input", ({ target }) => {
   timer = setTimeout(refresh, SEARCH_MS);
 });
 
+// Up and Down lead from a Trait to the one in the same place on the next row.
 on("keydown", (event) => {
-  // Enter would otherwise press the form's first button: "Take off stage", or a Trait.
-  if (event.key === "Enter" && event.target.matches("input[form=staging], .rolls input")) event.preventDefault();
-  // Up and Down lead from a Trait to the one in the same place on the next row.
   const way = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (!way || !event.target.matches(".rolls button")) return;
   const rows = all(".rolls").map((form) => all("button", form)).filter((buttons) => buttons.length);

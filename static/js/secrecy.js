@@ -1,7 +1,7 @@
 // A member's secrecy setting. Nothing here ever makes the menu less secret: only the member does.
 
 import { last, one, setValue, storage } from "./dom.js";
-import { send, waitingFor } from "./outbox.js";
+import { send, waitingFor, withdraw } from "./outbox.js";
 
 const menu = one("[data-secrecy] select");
 const url = one("[data-secrecy]")?.dataset.secrecy;
@@ -10,6 +10,7 @@ const levelOf = (value) => [...menu.options].findIndex((option) => option.value 
 function raise(level) {
   if (!(level > menu.selectedIndex)) return false;
   setValue(menu, menu.options[level].value);
+  for (const change of waitingFor(url)) if (change.level < level) withdraw(change);
   return true;
 }
 
@@ -19,13 +20,12 @@ export function atLeastAsSecret(values) {
   return values;
 }
 
-// A choice of less secrecy does not outlive its page, or it could undo a later one from elsewhere.
+// What outlives the page can only add secrecy, or it could undo a later choice from elsewhere.
 function save() {
-  const level = menu.selectedIndex;
-  send({ url, level, body: `visibility=${menu.value}` }, { lasting: level > 0 });
-  // Other tabs hear of this through the storage.
-  storage.set(url, level);
-  storage.remove(url);
+  const [level, body] = [menu.selectedIndex, `visibility=${menu.value}`];
+  if (level) send({ url, level, body: `${body}&at_least=on` });
+  send({ url, level, body }, { lasting: false });
+  storage.tell(url, level);
 }
 
 if (menu) {

@@ -1,6 +1,6 @@
 // The sheet's roll form: keeps the buttons and the tray true to what is chosen.
 
-import { all, on, one, setCookie, setText, setValue } from "./dom.js";
+import { all, one, setCookie, setText, setValue } from "./dom.js";
 import { choices, onUpdate, refresh } from "./live.js";
 // A roll that lands puts its choices back, which must happen before the buttons are drawn.
 import "./rolling.js";
@@ -58,8 +58,6 @@ function noteInput({ target: { name, value } }) {
 
 if (form) {
   form.addEventListener("input", noteInput);
-  // Enter in a field would otherwise roll the first Trait.
-  on("keydown", (event) => event.key === "Enter" && event.target.matches("#rolling input") && event.preventDefault());
   onUpdate((update) => {
     if (update.choices === undefined) return;
     figuredFor = update.choices;

@@ -30,6 +30,8 @@ function noteTap(event) {
   } else if (event.target.closest("a[href]")) followedAt = performance.now();
 }
 on("click", noteTap, { capture: true });
+// Enter in a field would press its form's first button, which here is a Trait or "Take off stage".
+on("keydown", (event) => event.key === "Enter" && event.target.matches("input") && event.target.form?.matches("[data-no-enter]") && event.preventDefault());
 
 // Takes over the forms that match, so that they stay on the page.
 export function onSubmit(selector, handler) {

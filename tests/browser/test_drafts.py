@@ -149,3 +149,24 @@ def test_what_release_1_1_left_in_the_browser_is_kept(party):
     page.get_by_label("Stat block").press("Control+End")
     page.keyboard.type("\n\nBo\nShort 3")
     expect(button(page, "Save")).to_have_text("Save 2 characters")
+
+
+def test_a_requests_draft_keeps_its_secrecy_and_ends_in_every_tab(devices):
+    fight = Fight(devices.url, "dicex", off_stage=0)
+    page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
+    tool = unfold(page, "Ask for a roll")
+    button(tool, "Everyone").click()
+    page.locator("#ask-label").fill("Spot")
+    page.locator("#ask-visibility").select_option("blind")
+    button(tool, "Ask").click()
+    expect(page.locator(".call")).to_have_count(1)
+    button(unfold(page, "Ask for a roll"), "Everyone").click()
+    page.locator("#ask-label").fill("Notice the traitor")
+
+    other = opened(page.context.new_page(), f"{fight.path}screen/")
+    expect(other.locator("#ask-label")).to_have_value("Notice the traitor")
+    expect(other.locator("#ask-visibility")).to_have_value("blind")
+    button(tool, "Ask").click()
+    expect(other.locator(".call")).to_have_count(2)
+    expect(other.locator("#ask-label")).to_have_value("")
+    expect(other.locator("#ask-visibility")).to_have_value("blind")

@@ -1,5 +1,6 @@
 """No tap is lost and nothing stale looks fresh: at 600 ms, with replies lost, and offline."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -11,6 +12,7 @@ from tests.browser.chromium import (
     follow,
     link,
     look,
+    row,
     slow_down,
     stop_the_clock,
     unfold,
@@ -282,3 +284,76 @@ def test_people_is_live_and_a_former_gms_page_empties(devices, party):
     party.pat.roll(party.wren)
     pages[0].wait_for_timeout(6000)
     assert asked == []
+
+
+def saved_secrecy(party):
+    return re.search(
+        r'"(public|private|blind)" selected', party.pat.http.get(party.sheet_path).text
+    )[1]
+
+
+def come_back(page):
+    page.context.set_offline(False)
+    expect(page.get_by_text("Not saved yet")).to_have_count(0)
+
+
+def test_a_waiting_choice_never_undoes_a_more_secret_one(party):
+    party.pat.post(f"{party.path}habits/secrecy/", visibility="private")
+    first, context = party.pats_phone, party.pats_phone.context
+    second = opened(context.new_page(), party.sheet_path)
+    context.set_offline(True)
+    for tab, choice in ((first, "public"), (second, "blind")):
+        unfold(tab, "Secrecy").get_by_label("Secrecy").select_option(choice)
+        expect(first.locator("#id_visibility")).to_have_value(choice)
+    expect(second.get_by_text("Not saved yet")).to_be_visible()
+    come_back(second)
+    come_back(first)
+    assert saved_secrecy(party) == "blind"
+
+    second.close()
+    first.evaluate("() => { fetch = () => Promise.reject() }")
+    first.locator("#id_visibility").select_option("private")
+    first.close()
+    later = context.new_page()
+    with later.expect_response("**/habits/secrecy/"):
+        later.goto("/rules/")
+    assert saved_secrecy(party) == "blind"
+
+
+def test_two_hits_typed_offline_both_count_and_show_no_wrong_number(party):
+    page = party.pats_phone
+    page.context.set_offline(True)
+    for _ in range(2):
+        button(page, "Change Wounds").tap()
+        expect(page.locator("#entry")).to_have_value("")
+        page.keyboard.type("+3\n")
+        expect(page.locator("#pool-entry")).to_be_hidden()
+    button(page, "One more Wounds").tap()
+    expect(button(page, "Change Wounds")).to_contain_text("…/9")
+    come_back(page)
+    expect(button(page, "Change Wounds")).to_contain_text("7/9")
+    assert wounds(party) == [3, 3, 1]
+
+
+def test_discarding_in_one_tab_stops_the_tab_that_tapped(party):
+    first = party.pats_phone
+    second = opened(first.context.new_page(), party.sheet_path)
+    second.on("dialog", lambda dialog: dialog.accept())
+    first.context.set_offline(True)
+    button(first, "One more Wounds").tap()
+    button(second, "Discard").tap()
+    expect(button(first, "Change Wounds")).to_contain_text("0/9")
+    come_back(first)
+    assert wounds(party) == []
+
+
+def test_a_late_reply_leaves_the_next_pools_dialog_open(party):
+    page, held = party.gm_screen, []
+    page.route("**/adjust/", lambda route: held.append(route), times=1)
+    button(row(page, "Wren"), "Change Wounds").click()
+    page.keyboard.type("+3\n")
+    page.keyboard.press("Escape")
+    button(row(page, "Anselm"), "Change Karma").click()
+    held[0].continue_()
+    expect(row(page, "Wren").locator("[data-balance='3']")).to_have_count(1)
+    expect(page.locator("#pool-entry")).to_be_visible()
