@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from characters.models import Character, Pool, Tag, Trait
-from characters.sheet import CharacterFile, PoolRow, Row, Sheet, Standing, Trouble
+from characters.sheet import CharacterFile, Counts, PoolRow, Row, Sheet, Standing, Trouble
 from characters.systems import System
 from characters.writes import Write
 
@@ -15,8 +15,10 @@ def read_sheet(character: Character) -> Sheet:
 
 def read_character_file(character: Character) -> CharacterFile:
     sheet = read_sheet(character)
-    # Older servers read version 1, which holds everything but tags.
-    header = {"format": "fivefold.character", "version": 2 if sheet.tags else 1}
+    sheet.tags, sheet.pools = sheet.lasting_tags, [pool.as_written() for pool in sheet.pools]
+    # The oldest version that holds all of it, for older servers' sake.
+    version = 3 if any(pool.counts for pool in sheet.pools) else 2 if sheet.tags else 1
+    header = {"format": "fivefold.character", "version": version}
     return CharacterFile.model_validate(
         header | {"system": character.campaign.system} | dict(sheet)
     )
@@ -33,7 +35,13 @@ def sheet_of(
         concept=character.concept,
         notes=character.notes,
         pools=[
-            PoolRow(name=pool.name, balance=pool.balance, maximum=pool.maximum, pk=pool.pk)
+            PoolRow(
+                name=pool.name,
+                balance=pool.balance,
+                maximum=pool.maximum,
+                counts=None if pool.built_in else Counts(pool.counts),
+                pk=pool.pk,
+            )
             for pool in pools
             if not pool.removed
         ],
@@ -152,12 +160,15 @@ def _tag_differences(system: System, before: Sheet, after: Sheet) -> Iterator[st
     for new in after.tags:
         old, effect = olds.pop(new.pk, None), new.effect(system)
         if old is None:
-            yield f"Added tag {new.name}{effect and f' ({effect})'}."
+            terms = ", ".join(filter(None, [effect, new.lasts]))
+            yield f"Added tag {new.name}{terms and f' ({terms})'}."
             continue
         if old.name != new.name:
             yield f"Renamed {old.name} to {new.name}."
         if old.effect(system) != effect:
             yield f"{new.name} is now {effect or 'without a modifier'}."
+        if old.until != new.until:
+            yield f"{new.name} now lasts {new.lasts or 'until it is removed'}."
         if old.description != new.description:
             yield f"Edited the description of {new.name}."
     yield from (f"Removed tag {old.name}." for old in olds.values())
@@ -189,5 +200,9 @@ def _row_differences(old: Row | PoolRow, new: Row | PoolRow) -> Iterator[str]:
             yield f"Edited the description of {new.name}."
         if old.defence != new.defence:
             yield f"{new.name} {'now' if new.defence else 'no longer'} defends."
-    elif isinstance(old, PoolRow) and isinstance(new, PoolRow) and old.maximum != new.maximum:
-        yield f"{new.name} has {'no maximum' if new.maximum is None else f'maximum {new.maximum}'}."
+    elif isinstance(old, PoolRow) and isinstance(new, PoolRow):
+        if old.maximum != new.maximum:
+            maximum = "no maximum" if new.maximum is None else f"maximum {new.maximum}"
+            yield f"{new.name} has {maximum}."
+        if old.counts != new.counts:
+            yield f"{new.name} now counts {new.counts}."

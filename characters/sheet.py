@@ -18,12 +18,15 @@ MOST_ROWS = 40
 MOST_POOLS = 20
 MOST_TAGS = 40
 MOST_POINTS = 999_999
-CHARACTER_FORMAT = schema.FileFormat("fivefold.character", newest=2)
+MOST_ROUNDS = 999
+WHOLE_SCENE = "scene"
+CHARACTER_FORMAT = schema.FileFormat("fivefold.character", newest=3)
 
 Points = Annotated[int, Field(ge=0, le=MOST_POINTS), schema.AS_WHOLE]
 Flag = Annotated[StrictBool, Field(exclude_if=not_)]
 # Ties an edited row to the stored one, so that a rename is not a removal and an addition.
 StoredAs = Annotated[SkipJsonSchema[int | None], Field(exclude=True)]
+Round = Annotated[int, Field(ge=1, le=MOST_ROUNDS), schema.AS_WHOLE]
 
 
 class Row(schema.Record):
@@ -39,11 +42,32 @@ class Trouble(schema.Record):
     description: schema.Description = ""
 
 
+class Counts(StrEnum):
+    """Which way a pool moves as things get worse."""
+
+    UP = "up"
+    DOWN = "down"
+
+    @classmethod
+    def guess(cls, start: int, maximum: int | None) -> "Counts":
+        """Hit Points and Arrows start high, and Wounds start low."""
+        return cls.DOWN if start > (maximum or 0) // 2 else cls.UP
+
+
 class PoolRow(schema.Record):
     name: schema.Name
     balance: Points = 0
     maximum: Points | None = Field(default=None, exclude_if=lambda maximum: maximum is None)
+    # Stored receipts hold a digest of the repr, so this is left out of it.
+    counts: Annotated[Counts | None, schema.ANY_CASE] = Field(
+        default=None, exclude_if=not_, repr=False
+    )
     pk: StoredAs = None
+
+    def as_written(self, start: int | None = None) -> "PoolRow":
+        """For a file or a text, which says how it counts only where a reader would guess wrong."""
+        guess = Counts.guess(self.balance if start is None else start, self.maximum)
+        return self.model_copy(update={"counts": None}) if self.counts == guess else self
 
 
 class Use(StrEnum):
@@ -59,6 +83,10 @@ class TagRow(schema.Record):
     modifier: Annotated[int, schema.AS_WHOLE] = 0
     use: Annotated[Use, schema.ANY_CASE] = Use.CHOSEN
     description: schema.Description = ""
+    # A timed tag's last round, or the whole scene.
+    until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE] = Field(
+        default=None, exclude_if=not_, repr=False
+    )
     pk: StoredAs = None
 
     @field_validator("modifier", "description", mode="before")
@@ -71,6 +99,16 @@ class TagRow(schema.Record):
         if not self.modifier:
             return ""
         return f"{system.modifier_words(self.modifier)}, {self.use}"
+
+    @property
+    def lasts(self) -> str:
+        return lasting(self.until)
+
+
+def lasting(until: int | str | None) -> str:
+    if until == WHOLE_SCENE:
+        return "to the scene's end"
+    return f"to round {until}" if until else ""
 
 
 class _Stat(Protocol):
@@ -92,6 +130,12 @@ def defending(stats: Sequence[_AnyStat]) -> _AnyStat | None:
     return next(iter(marked + named), None)
 
 
+def attacking(stats: Sequence[_AnyStat]) -> list[_AnyStat]:
+    defence = defending(stats)
+    others = [stat for stat in stats if stat is not defence]
+    return [stat for stat in others if fold(stat.name) == "attack"] or others
+
+
 class Sheet(schema.Record):
     name: schema.Name
     concept: schema.Concept = ""
@@ -110,14 +154,18 @@ class Sheet(schema.Record):
         return {"trait": self.traits, "skill": self.skills}
 
     @property
+    def lasting_tags(self) -> list[TagRow]:
+        """A timed tag belongs to its scene, so a file, a text and a copy leave it out."""
+        return [tag for tag in self.tags if not tag.until]
+
+    @property
     def defence(self) -> Row | None:
         return defending(self.traits)
 
     @property
     def attacks(self) -> list[Row]:
         """The stats that it may attack with: the one named Attack, or else all but Defence."""
-        others = [row for row in self.traits if row is not self.defence]
-        return [row for row in others if fold(row.name) == "attack"] or others
+        return attacking(self.traits)
 
     @property
     def attack(self) -> Row | None:
@@ -126,7 +174,7 @@ class Sheet(schema.Record):
 
 class FileHeader(schema.Record):
     format: Literal["fivefold.character"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     system: schema.SystemKey
 
 
@@ -186,6 +234,8 @@ def pool_problems(system: System, pools: Sequence[PoolRow]) -> Iterator[Problem]
     if len(own) > MOST_POOLS:
         yield Problem("pools", None, "name", f"A sheet holds up to {MOST_POOLS} pools of its own.")
     for index, pool in enumerate(pools):
+        if pool.counts and (name := points_name(system, pool.name)):
+            yield Problem("pools", index, "counts", f"{name} counts neither up nor down.")
         if pool.maximum is None:
             continue
         if name := points_name(system, pool.name):

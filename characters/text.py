@@ -22,6 +22,7 @@ _ACCENTS = {*range(1, 8), *range(10, 37), *range(200, 241)}
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ŧ": "t", "æ": "ae", "œ": "oe", "ґ": "г"}
 )
+_NUMBER = re.compile(r"(?<=\S)(?: ?[-_#] ?\d{1,9}| \d{1,9}| ?\(\d{1,9}\)|(?<=[^\W\d]{3})\d{1,9})$")
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI", "LRO"}
 
 
@@ -46,6 +47,12 @@ def searchable(text: str) -> str:
     letters = unicodedata.normalize("NFD", fold(text)).translate(_PLAIN_LETTERS)
     kept = (sign for sign in letters if unicodedata.combining(sign) not in _ACCENTS)
     return unicodedata.normalize("NFC", "".join(kept))
+
+
+def numbered(name: str) -> tuple[str, str]:
+    """A name before its number, and the number with what sets it off: "Kobold" and "-2"."""
+    number = _NUMBER.search(name)
+    return (name[: number.start()], number[0]) if number else (name, "")
 
 
 def isolated(text: object) -> str:

@@ -8,6 +8,7 @@ from characters.views import (
     npcs,
     people,
     pools,
+    scenes,
     signin,
     solo,
     tags,
@@ -35,6 +36,11 @@ campaign_urls = [
     path("characters/upload/", transfer.upload, name="upload"),
     path("award/", pools.award, name="award"),
     path("stage/", npcs.stage_several, name="stage-several"),
+    path("pools/", pools.change_several, name="change-pools"),
+    path("tag/", tags.tag_several, name="tag-several"),
+    path("scenes/start/", scenes.start, name="start-scene"),
+    path("scenes/<int:scene_id>/round/", scenes.go_to_round, name="go-to-round"),
+    path("scenes/<int:scene_id>/end/", scenes.end, name="end-scene"),
 ]
 
 character_urls = [
@@ -45,6 +51,7 @@ character_urls = [
     path("duplicate/", npcs.duplicate, name="duplicate"),
     path("stage/", npcs.stage, name="stage"),
     path("make-npc/", npcs.make_npc, name="make-npc"),
+    path("acted/", scenes.tick, name="tick"),
     path("claim/", people.claim, name="claim"),
     path("release/", people.release, name="release"),
     path("keep/", solo.keep, name="keep"),

@@ -1,5 +1,6 @@
 """A roll as one viewer may see it, and the words for it. What is hidden is simply absent."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cached_property
@@ -41,6 +42,9 @@ class Card:
     system: str
     voided: bool
     secret: bool
+    scene_id: int | None = None
+    round: int | None = None
+    opens_round: bool = False
 
     character_id: int | None = None
     character_name: str = UNNAMED
@@ -50,6 +54,10 @@ class Card:
     by_gm: bool = False
     npc: bool = False
     defender_name: str | None = None
+    at_name: str | None = None
+    # For those who may change the target's pools.
+    may_apply: bool = False
+    applied: str = ""
     visibility: str | None = None
     revealed: bool = False
     real_dice: bool | None = None
@@ -67,6 +75,7 @@ class Card:
     skill_value: int = 0
     modifier: int | None = None
     tags: list[dict[str, Any]] | None = None
+    tags_off: list[int] | None = None
     dice: str | None = None
     faces: list[int] | None = None
     result: int | None = None
@@ -168,18 +177,33 @@ class Card:
         who = isolated(self.character_name)
         if self.secret:
             return f"{who} rolled in secret"
-        whom = f" attacks {isolated(self.defender_name)}" if self.defender_name else ""
+        whom = f" → {isolated(self.at_name)}" if self.at_name else ""
         result = self.verdict or ("rolled" if self.result is None else self.result)
         return f"{who}{whom}: {result}" + (f" · {isolated(self.label)}" if self.label else "")
 
     @property
     def tone(self) -> str:
-        """The CSS class of its verdict. An NPC's attack is judged from the party's side."""
-        if not (self.defender_name and self.outcome):
-            return self.outcome or ""
+        """The CSS class of its verdict. An NPC's roll is judged from the party's side."""
+        if not self.outcome:
+            return ""
         if self.outcome == Outcome.FAILURE:
             return "missed" if self.npc else "failure"
-        return "harm" if self.npc else "hit"
+        return "harm" if self.npc else "hit" if self.defender_name else self.outcome
+
+    def aim(self, safe: Callable[[str], str]) -> str:
+        """Whom it is aimed at, for a line of plain text."""
+        return (
+            f"{'attacks' if self.defender_name else '→'} {safe(self.at_name)}"
+            if self.at_name
+            else ""
+        )
+
+    @property
+    def amounts(self) -> list[int]:
+        """The harm that one tap applies: 1, and a success's level or the total of plain dice."""
+        level = self.level if self.outcome != Outcome.FAILURE else None
+        other = self.result if self.test == FREE else level
+        return [1, other] if other and other > 1 else [1]
 
     @property
     def margin(self) -> str:

@@ -6,13 +6,17 @@ from django.utils import timezone
 
 from characters.actions.editing import Cast, copy_npc, create_characters
 from characters.actions.membership import create_campaign
-from characters.actions.points import adjust_pool
+from characters.actions.scenes import go_to_round, start_scene
 from characters.actions.stage import set_on_stage
+from characters.actions.tags import set_tag
 from characters.models import Character, Membership, User
 from characters.paste.reader import read_paste
+from characters.sheet import TagRow, Use
+from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order
 from rolls.actions.rolling import roll_test
+from rolls.models import Roll
 from rolls.rules.base import Test
 
 DEMO_LIFE = timedelta(days=1)
@@ -29,7 +33,8 @@ A brewer on a long errand
 Learned 5, Tough 4, Kindly 3, Loud 2, Quick 1
 Skills: Brewing 2, Latin 1, Wrestling 1
 Trouble: Cannot keep a secret
-Karma 2"""
+Karma 2
+Wounds 0/5"""
 ILSE = "Ilse\nA caravan guard\nAttack 10, Defence 9, Strength 7, Wits 5\nWounds 0/12"
 MARLO = "Marlo\nHer talkative cousin\nAttack 8, Defence 10, Strength 4, Wits 9\nWounds 0/10"
 GUARD = "Gate Guard\nAttack 10, Defence 12, Strength 7, Wits 2\nWounds 0/8"
@@ -44,16 +49,21 @@ def five_by_five_demo(user: User) -> Character:
         (anselm, Order(trait="Learned", skill="Latin", label="Read the inscription"), [2, 4]),
         (wren, Order(Test.TROUBLE, label="Walk past the strongbox"), [2, 5]),
         (wren, Order(trait="Charming", skill="Bluff", label="Talk past the porter"), [3, 3]),
-        *(
-            (raider, Order(trait="Tough", skill="Swords", label="Ambush"), faces)
-            for raider, faces in zip(raiders, ([4, 5], [1, 4], [3, 4]), strict=True)
-        ),
-        (anselm, Order(trait="Tough", skill="Wrestling", label="Throw a raider"), [1, 5]),
+    ]
+    _play(gm, script)
+    start_scene(gm, "Ambush in the cellars")
+    swing = Order(trait="Tough", skill="Swords", label="Ambush", at=anselm.pk)
+    throw = Order(trait="Tough", skill="Wrestling", label="Throw a raider", at=raiders[0].pk)
+    script = [
+        *zip(raiders, [swing] * 3, ([4, 5], [2, 5], [3, 4]), strict=True),
+        (anselm, throw, [1, 5]),
         (wren, Order(trait="Sharp-eyed", label="Spot the tripwire"), [2, 3]),
     ]
-    rolls = [roll_test(gm, who, order, scripted=faces) for who, order, faces in script]
-    spend_karma(gm, rolls[-1])
-    _wound(gm, raiders[0], 3, "Thrown by Anselm")
+    *_, thrown, spotted = _play(gm, script)
+    spend_karma(gm, spotted)
+    apply_harm(gm, thrown, 3)
+    go_to_round(gm, 2)
+    set_tag(gm, [raiders[1]], TagRow(name="Dazzled", modifier=-1, use=Use.ALWAYS, until=3))
     order = Order(trait="Nimble", skill="Lockpicking", label="Open the cellar door")
     roll_test(gm, wren, order, scripted=[2, 5])
     return wren
@@ -63,21 +73,23 @@ def dicex_demo(user: User) -> Character:
     gm = _campaign(user, "The North Gate (demo)", "dicex", open_rolls=True)
     ilse, marlo = _character(gm, ILSE, Cast.MINE), _character(gm, MARLO, Cast.CLAIMABLE)
     guard, second = _gang(gm, GUARD, 2)
+    _play(gm, [(marlo, Order(trait="Wits", difficulty=12, label="Talk the gate open"), [2, 3, 4])])
+    start_scene(gm, "The fight at the gate")
     script = [
-        (marlo, Order(trait="Wits", difficulty=12, label="Talk the gate open"), [2, 3, 4]),
         (guard, Order(trait="Attack", defender=marlo.pk), [1, 2, 4]),
         (second, Order(trait="Attack", defender=ilse.pk), [2, 4, 5]),
         (ilse, Order(trait="Attack", defender=guard.pk), [3, 5, 5]),
     ]
-    for who, order, faces in script:
-        roll_test(gm, who, order, scripted=faces)
-    _wound(gm, ilse, 3, f"Hit by {second}")
-    _wound(gm, guard, 2, f"Hit by {ilse}")
+    for hit in _play(gm, script)[1:]:
+        apply_harm(gm, hit, hit.level or 1)
+    go_to_round(gm, 2)
     return ilse
 
 
 def _campaign(user: User, name: str, system: str, **settings: bool) -> Membership:
-    return create_campaign(user, name, system, timezone.now() + DEMO_LIFE, **settings)
+    return create_campaign(
+        user, name, system, timezone.now() + DEMO_LIFE, show_harm=True, **settings
+    )
 
 
 def _character(gm: Membership, text: str, cast: Cast) -> Character:
@@ -90,5 +102,5 @@ def _gang(gm: Membership, text: str, size: int) -> list[Character]:
     return [first, *copy_npc(gm, first, size - 1, on_stage=True)]
 
 
-def _wound(gm: Membership, character: Character, wounds: int, reason: str) -> None:
-    adjust_pool(gm, character.pools.get(name="Wounds"), wounds, reason=reason)
+def _play(gm: Membership, script: list[tuple[Character, Order, list[int]]]) -> list[Roll]:
+    return [roll_test(gm, who, order, scripted=faces) for who, order, faces in script]

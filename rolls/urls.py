@@ -5,6 +5,7 @@ from rolls.views import (
     characters,
     combat,
     habits,
+    harm,
     home,
     live,
     people,
@@ -34,6 +35,7 @@ campaign_urls = [
     path("screen/feed/", screen.screen_feed, name="screen-feed"),
     path("screen/roll/", screen.roll_target, name="roll-target"),
     path("screen/changes/", screen.see_changes, name="see-changes"),
+    path("undo/", harm.undo_changes, name="undo-changes"),
     path("requests/", screen.ask, name="ask"),
     path("requests/<int:batch>/withdraw/", screen.withdraw, name="withdraw"),
     path("requests/<int:batch>/again/", screen.ask_again, name="ask-again"),
@@ -57,6 +59,8 @@ character_urls = [
     path("feed/", sheet.sheet_feed, name="sheet-feed"),
     path("roll/", sheet.roll, name="make-roll"),
     path("row/roll/", screen.roll_row, name="roll-row"),
+    path("row/menu/", screen.row_menu, name="row-menu"),
+    path("aim/", harm.aim, name="aim"),
     path("dice/", sheet.roll_dice, name="sheet-dice"),
     path("defence/", combat.split, name="split"),
     path("ledger/", characters.ledger, name="ledger"),
@@ -71,6 +75,8 @@ roll_urls = [
     path("reveal/", screen.reveal, name="reveal"),
     path("rule/", screen.rule, name="rule"),
     path("void/", screen.void, name="void"),
+    path("apply/", harm.apply, name="apply"),
+    path("apply/undo/", harm.take_back, name="take-back"),
     path("share/", sharing.share, name="share"),
 ]
 

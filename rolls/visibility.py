@@ -1,18 +1,30 @@
 """Who may see a roll, and which of its fields. Every page, count and export goes through here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Case, Count, F, Q, QuerySet, Value, When
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from characters.access import get_member
-from characters.models import Character, Membership, User, Visibility
+from characters.models import (
+    Campaign,
+    Character,
+    LedgerEntry,
+    Membership,
+    Pool,
+    Scene,
+    User,
+    Visibility,
+)
+from characters.models.sheets import CharacterQuerySet
+from characters.sheet import Counts
 from rolls.cards import Card
-from rolls.models import Roll, RollEvent, RollRequest
+from rolls.models import FREE, Roll, RollEvent, RollRequest
 from rolls.models.rolls import RollQuerySet
 
 
@@ -26,12 +38,12 @@ class Sight(IntEnum):
 
 
 _SHOWN_FROM = {
-    Sight.NOTHING: "id position created_at session_id system voided",
+    Sight.NOTHING: "id position created_at session_id system voided scene_id round opens_round",
     Sight.OUTCOME: "label roller_id roller_name by_gm npc defender_name visibility revealed "
-    "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key",
+    "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key at_name",
     Sight.DICE: "test trait_pk trait_name trait_value skill_name skill_value modifier dice faces "
     "result first_outcome karma_earned advancement_earned spent target_hidden trait_key "
-    "skill_pk tags tag_key",
+    "skill_pk tags tags_off tag_key",
     Sight.ALL: "target level chance",
 }
 NEEDS = {field: sight for sight, fields in _SHOWN_FROM.items() for field in fields.split()}
@@ -40,7 +52,7 @@ NAME_FIELDS = ("character_id", "character_name", "name_key", "colour")
 # These tell of a sheet or its pools, so an NPC's stay hidden even on a roll made in the open.
 _SHEET_FIELDS = {
     *("trait_pk", "trait_name", "trait_value", "skill_name", "skill_value", "trait_key"),
-    *("skill_pk", "modifier", "tags", "tag_key", "karma_earned", "advancement_earned"),
+    *("skill_pk", "modifier", "tags", "tags_off", "tag_key", "karma_earned", "advancement_earned"),
 }
 
 
@@ -61,11 +73,48 @@ class Viewer:
 
     def requests(self) -> QuerySet[RollRequest]:
         """The requests that the whole table may know of: public ones, to characters it knows."""
-        named = Character.objects.active().named_to_players().filter(campaign=self.campaign_id)
-        asked = RollRequest.objects.filter(character__in=named, visibility=Visibility.PUBLIC)
-        return (
-            asked.filter(withdrawn=False).exclude(roll__off_stage=True).select_related("character")
+        asked = RollRequest.objects.filter(
+            character__campaign=self.campaign_id, visibility=Visibility.PUBLIC, withdrawn=False
         )
+        # An answer stays in its tally after whoever gave it has left. Name them from its card.
+        known = Q(roll=None, character__in=self._named()) | Q(roll__off_stage=False)
+        return asked.filter(known).select_related("character")
+
+    def _named(self) -> CharacterQuerySet:
+        return Character.objects.active().named_to_players().filter(campaign=self.campaign_id)
+
+    def in_play(self) -> CharacterQuerySet:
+        """The characters that the viewer knows to be in play, and so may aim at."""
+        everyone = Character.objects.active().filter(campaign=self.campaign_id)
+        return everyone if self.is_gm else self._named()
+
+    def acted(self, scene: Scene) -> set[int]:
+        """The ids of those who have acted in this round. A secret test counts too.
+
+        Show only those of characters that the viewer knows.
+        """
+        tests = scene.rolls.filter(self.knows("character_name"), round=scene.round, voided=False)
+        latest = dict(
+            tests.exclude(test=FREE).order_by("position").values_list("character", "position")
+        )
+        ticks = scene.ticks.filter(round=scene.round).values_list("character", "acted", "revision")
+        by_hand = {pk: acted for pk, acted, revision in ticks if revision > latest.get(pk, 0)}
+        return {pk for pk in latest.keys() | by_hand.keys() if pk and by_hand.get(pk, True)}
+
+    def harm(self, campaign: Campaign) -> dict[int, str]:
+        """Unhurt, hurt or down, for the party and the stage by id, if the viewer may know."""
+        if not (campaign.show_harm or self.is_gm):
+            return {}
+        states = dict.fromkeys(self._named().values_list("pk", flat=True), "unhurt")
+        own = Pool.objects.in_use().filter(character__in=self._named(), built_in=False)
+        # With no maximum, a pool that counts down is whole at the most that it has held.
+        lines = LedgerEntry.objects.filter(pool=OuterRef("pk")).order_by("-balance")
+        whole = Coalesce("maximum", Subquery(lines.values("balance")[:1]))
+        pool: Any
+        for pool in own.annotate(whole=whole).reverse():
+            is_hurt = pool.balance != (pool.whole if pool.counts == Counts.DOWN else 0)
+            states[pool.character_id] = "down" if pool.limit else "hurt" if is_hurt else "unhurt"
+        return states
 
     def controls(self, owner_id: int | None) -> bool:
         return self.is_gm or (owner_id is not None and owner_id == self.user_id)
@@ -78,6 +127,12 @@ class Viewer:
             return Q(off_stage=False)
         seen = Q(sight__gte=NEEDS[field].value)
         return seen & Q(npc=False) if field in _SHEET_FIELDS else seen
+
+    def knows_as(self, characters: Iterable[int]) -> Q:
+        """The rolls that the viewer knows these characters by, under their present names."""
+        # A player's character that has become an NPC may now go by a secret name.
+        is_the_same = Q() if self.is_gm else Q(npc=F("character__npc"))
+        return self.knows("character_id") & Q(character__in=characters) & is_the_same
 
     def _mask(self, row: Mapping[str, Any]) -> dict[str, Any]:
         named = self.is_gm or not row["off_stage"]
@@ -96,7 +151,12 @@ class Viewer:
             shown["can_undo"] = holds_offer and controls and roll.spent > 0
             # A shortfall tells how much was in a pool, which only they may know.
             shown["shortfall"] = roll.shortfall if controls else ""
+        if self._knows_harm(roll):
+            shown |= {"applied": roll.applied, "may_apply": not roll.voided}
         return Card.of(shown, secret=roll.sight == Sight.NOTHING)
+
+    def _knows_harm(self, roll: Roll) -> bool:
+        return bool(roll.at_id) and roll.sight > Sight.NOTHING and self.controls(roll.at_owner_id)
 
     def cards(self, rolls: list[Roll]) -> list[Card]:
         return [self.card(roll) for roll in rolls]
@@ -116,6 +176,8 @@ class Viewer:
         return [event for event in roll.events.all() if self.may_tell(roll, event)]
 
     def may_tell(self, roll: Roll, event: RollEvent) -> bool:
+        if event.kind in RollEvent.HARM:
+            return self._knows_harm(roll)
         about_karma = event.kind in (RollEvent.Kind.SPENT, RollEvent.Kind.UNDONE)
         return roll.sight >= NEEDS["spent" if about_karma else "outcome"]
 
@@ -136,6 +198,7 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
     marks = {
         "sight": Value(Sight.ALL.value) if viewer.is_gm else for_players,
         "owner_id": F("character__owner"),
+        "at_owner_id": F("at__owner"),
         "colour": F("character__colour"),
     }
     return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks)

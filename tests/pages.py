@@ -7,7 +7,9 @@ from itertools import zip_longest
 from rolls.pages.news import read_news
 from tests.cast import url
 
-ARTICLE = re.compile(r'<article id="(roll-\d+)".*?</article>', re.S)
+ARTICLE = re.compile(
+    r'<(?:article|p class="round") id="(ro\w+-\d+)".*?(</article>|Round \d+</p>)', re.S
+)
 # Form keys, CSRF tokens, the cursor, and the time of day, which the page gives a pushed card.
 VARYING = re.compile(r'(?<=digest=")\d+|value="\w{64}"|data-cursor="\d+"|(?<=>)[^<]*(?=</time>)')
 
@@ -69,10 +71,7 @@ class OpenPage:
         return None
 
     def fetch(self, path, headers):
-        kept = re.search(r'id="defender".*?</select>', self.html, re.S)
-        defender = re.findall(r'value="(\d+)" selected', kept[0] if kept else "")
-        choices = {"visibility": "public", "defender": defender}
-        return self.person.client.get(path, choices, headers=headers)
+        return self.person.client.get(path, {"visibility": "public"}, headers=headers)
 
 
 class Socket:

@@ -9,6 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.urls import URLResolver, get_resolver, reverse
 
 from characters import accounts
+from characters.actions.scenes import start_scene
 from characters.models import ApiToken
 from rolls.actions import sharing
 from tests.cast import Table
@@ -33,17 +34,21 @@ RULES = {
     "log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
-    "api:preview_paste news-feed people-feed see-rolls claim-seat",
+    "api:preview_paste news-feed people-feed see-rolls claim-seat undo-changes "
+    "api:start_scene api:read_scene api:go_to_round api:end_scene",
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
     "api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
-    "keep share api:share_roll api:revoke_share",
+    "aim tick api:set_acted keep share api:share_roll api:revoke_share",
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
     "rule void api:export_campaign api:reveal_roll api:void_roll api:change_campaign api:stage_npc "
     "roll-row see-changes ask-again answer-for-npcs stage-several make-npc "
-    "hand-over-any remove-session "
+    "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
+    "end-scene "
     "answer-claim display-settings api:open_display api:revoke_display",
+    # The roll is aimed at the other player's character.
+    ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm",
     (403, "in", 403, 404, "sign in"): "release",
     ONLY_THE_PLAYER: "revoke-token",
     (404,) * 5: "api:api-root",
@@ -63,6 +68,8 @@ BODY = {
     "api:set_tag": {"name": "Rope"},
     "api:roll_dice": {"dice": "d6"},
     "api:change_pool": {"name": "Wounds", "change": 1},
+    "api:set_acted": {"acted": True},
+    "api:apply_harm": {"amount": 1},
     "api:stage_npc": {"on_stage": True},
     "api:change_campaign": {"open_rolls": True},
 }
@@ -95,13 +102,15 @@ def verdict(response):
 
 def path_to(name, table):
     arguments, pattern = OURS[name]
-    roll = table.roll(2, 3)
+    roll = table.roll(2, 3, at=table.friend.pk)
+    scene = table.campaign.scene or start_scene(table.gm.member)
     accounts.create_token(table.player.user, "A bot")
     values = {
         "campaign_id": table.campaign.pk,
         "character_id": table.hero.pk,
         "roll_id": roll.pk,
         "session_id": roll.session_id,
+        "scene_id": scene.pk,
         "member_id": table.player.member.pk,
         "pool_id": table.hero.pools.get(name="Wounds").pk,
         "token_id": ApiToken.objects.last().pk,
@@ -122,7 +131,9 @@ def test_who_gets_in(table, name):
     path = path_to(name, table)
     for role, expected in zip(ROLES, ENTRIES[name], strict=True):
         person, verdicts = getattr(table, role), set()
-        for method in ("GET", "POST", "PATCH", "DELETE")[: 4 if name.startswith("api:") else 2]:
+        methods = ("GET", "POST", "PATCH", "DELETE")[: 4 if name.startswith("api:") else 2]
+        # Only a GM changes the scene, which tests/rolls/test_scenes.py checks.
+        for method in methods[:1] if path.endswith("/scene") else methods:
             assert person.client.session is not None and person.token  # noqa: PT018
             savepoint = transaction.savepoint()
             if name.startswith("api:"):

@@ -4,12 +4,12 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.actions import editing, membership, points
+from characters.actions import editing, membership, points, scenes
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
 from characters.writes import catch_up
-from rolls.actions import combat, karma, requests, rolling, rulings, sessions
+from rolls.actions import combat, harm, karma, requests, rolling, rulings, sessions, targets
 from rolls.actions.orders import Order, Terms
 from rolls.discord import webhooks
 from rolls.rules.base import Test
@@ -22,6 +22,8 @@ BY_PLAYER = {
     "dice": lambda me, hero, _: rolling.roll_dice(me, hero, D20, "", "public"),
     "pool": lambda me, _, wounds: points.adjust_pool(me, wounds, 1),
     "advance": lambda me, hero, _: buy_advance(me, hero, "skill", "Cooking", 1),
+    "aim": lambda me, hero, _: targets.aim(me, hero, None),
+    "tick": lambda me, hero, _: scenes.set_acted(me, hero, True),
     "unretire": lambda me, hero, _: editing.unretire(me, hero),
 }
 BY_GM = {
@@ -109,6 +111,10 @@ ONLY_A_GM = {
     "roll with no sheet": lambda gm, t, _: rolling.roll_target(gm, 0, 4, "", "public"),
     "add an NPC": lambda gm, t, _: make_character(gm, cast=editing.Cast.NPC),
     "award": lambda gm, t, _: points.award_points(gm, [t.hero], "Karma", 1, "Because"),
+    "start a scene": lambda gm, t, _: scenes.start_scene(gm),
+    "next round": lambda gm, t, _: scenes.go_to_round(gm, 2),
+    "end the scene": lambda gm, t, _: scenes.end_scene(gm),
+    "apply": lambda gm, t, roll: harm.apply_harm(gm, roll, 1),
     "withdraw": lambda gm, t, _: requests.withdraw_request(gm, 1),
     "promote": lambda gm, t, _: membership.set_gm(gm, gm, True),
     "remove": lambda gm, t, _: membership.remove_member(gm, t.other.member),
@@ -128,7 +134,7 @@ ONLY_A_GM = {
     ids=["demoted", "removed"],
 )
 def test_someone_who_has_just_stopped_being_a_gm_is_refused(table, move, meanwhile, error):
-    roll = table.roll(3, 3, visibility="blind")
+    roll = table.roll(3, 3, visibility="blind", at=table.friend.pk)
     meanwhile(seat(table.gm))
     with pytest.raises(error):
         ONLY_A_GM[move](table.gm.member, table, roll)

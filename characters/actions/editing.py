@@ -1,6 +1,7 @@
 """Making and changing sheets."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
@@ -15,6 +16,7 @@ from characters.models import Character, Membership, Trait
 from characters.models.campaigns import MOST_CHARACTERS
 from characters.sheet import (
     CharacterFile,
+    Counts,
     PoolRow,
     Sheet,
     check_sheet,
@@ -22,7 +24,7 @@ from characters.sheet import (
     pool_problems,
 )
 from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
-from characters.text import NAME_LENGTH, fold
+from characters.text import NAME_LENGTH, fold, numbered
 from characters.writes import Write, reread, writing
 
 
@@ -116,7 +118,7 @@ def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
         revision=write.revision,
     )
     store_rows(character, sheet)
-    tags.store_tags(character, sheet.tags)
+    tags.store_tags(character, sheet.lasting_tags)
     open_points(write, character, given)
     _store_pools(write, character, sheet.pools, origin)
     record_arrival(write, character, origin)
@@ -206,9 +208,13 @@ def _store_pools(write: Write, character: Character, rows: Sequence[PoolRow], wh
             ):
                 raise Refused(problem.message)
             pool.name, pool.maximum, pool.position = row.name, row.maximum, position
-            pool.save(update_fields=["name", "maximum", "position"])
+            pool.counts = row.counts or pool.counts
+            pool.save(update_fields=["name", "maximum", "counts", "position"])
         else:
-            pool = character.pools.create(name=row.name, maximum=row.maximum, position=position)
+            counts = row.counts or Counts.guess(row.balance, row.maximum)
+            pool = character.pools.create(
+                name=row.name, maximum=row.maximum, counts=counts, position=position
+            )
             if row.balance:
                 points.post(write, pool, row.balance, points.Kind.OPENING, why)
     for pool in stored.values():
@@ -242,14 +248,18 @@ def copy_npc(
         if write.is_repeat(key, npc.pk, count):
             return []
         taken = set(write.campaign.characters.values_list("name", flat=True))
-        stem, _, last = npc.name.rpartition(" ")
-        stem = (stem if stem and last.isdecimal() else npc.name)[: NAME_LENGTH - 6]
-        names = (f"{stem} {number}" for number in itertools.count(2))
+        stem, ending = numbered(npc.name)
+        endings = (re.sub(r"\d+", str(number), ending or " 1") for number in itertools.count(2))
+        names = (stem[: NAME_LENGTH - len(ending)] + ending for ending in endings)
         sheet, copies = read_sheet(npc), []
+        attack = [row.name for row in sheet.traits if row.pk == npc.attack_stat]
         for name in itertools.islice((name for name in names if name not in taken), count):
             changes = {"name": name, "retired": False}
             copy = _create(write, sheet.model_copy(update=changes), Cast.NPC, "Duplicated")
             copy.on_stage = on_stage
-            copy.save(update_fields=["on_stage"])
+            copy.attack_stat = (
+                copy.rows.filter(name__in=attack).values_list("pk", flat=True).first()
+            )
+            copy.save(update_fields=["on_stage", "attack_stat"])
             copies.append(copy)
         return copies

@@ -1,12 +1,16 @@
 """Changing balances and their ledger. The campaign import is the only other writer of either."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry, Membership, Pool
+from characters.models.pools import REASON_ROOM, tracked
 from characters.sheet import MOST_POINTS
+from characters.text import fold
 from characters.writes import Write, catch_up, reread, writing
 
 Kind = LedgerEntry.Kind
@@ -14,21 +18,82 @@ MOST_AT_ONCE = 999
 BY_HAND = "Adjusted by hand"
 
 
-def post(write: Write, pool: Pool, amount: int, kind: Kind, reason: str) -> LedgerEntry:
+@dataclass
+class Report:
+    """What a move did to some pools: a sentence for each, and the ledger lines to undo it by."""
+
+    sentences: list[str] = field(default_factory=list)
+    lines: list[LedgerEntry] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return " ".join(self.sentences)
+
+    def change(
+        self, write: Write, pool: Pool, amount: int, reason: str, undoes: LedgerEntry | None = None
+    ) -> None:
+        """Change a pool as far as its limits allow."""
+        who, possible = pool.character, _within_limits(pool, amount)
+        if possible:
+            self.lines.append(post(write, pool, possible, Kind.ADJUSTED, reason, undoes))
+            limited = "" if possible == amount else ", which is all the pool allowed"
+            now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
+            self.sentences.append(f"{who}: {possible:+} {pool}{limited}. Now {now}.")
+        elif amount:
+            self.sentences.append(f"{who} stays at {pool.balance} {pool}, the limit.")
+
+    def undo(self, write: Write, line: LedgerEntry, why: str) -> None:
+        catch_up(line.pool)
+        reason = why if line.reason == BY_HAND else f"{why}: {line.reason}"[:REASON_ROOM]
+        self.change(write, line.pool, -line.amount, reason, undoes=line)
+
+
+def post(
+    write: Write,
+    pool: Pool,
+    amount: int,
+    kind: Kind,
+    reason: str,
+    undoes: LedgerEntry | None = None,
+) -> LedgerEntry:
     """Change a pool by one ledger line. The pool must have been read under the same lock."""
     if problem := change_problem(pool, amount):
         raise Refused(problem)
     pool.balance += amount
     pool.revision = write.revision
     pool.save(update_fields=["balance", "revision"])
+    if pool.limit and pool == tracked(pool.character.pools.all()):
+        _stop_aiming_at(write, pool.character)
     return pool.entries.create(
         kind=kind,
         amount=amount,
         balance=pool.balance,
         reason=reason,
         revision=write.revision,
+        undoes=undoes,
         **write.signature,
     )
+
+
+def _stop_aiming_at(write: Write, fallen: Character) -> None:
+    aiming = write.campaign.characters.filter(last_defender=fallen.pk)
+    if not write.campaign.show_harm:
+        # Losing their target would tell other players what the table keeps hidden.
+        gms = write.campaign.members.filter(is_gm=True).values("user")
+        aiming = aiming.filter(Q(owner=None) | Q(owner=fallen.owner_id) | Q(owner__in=gms))
+    aiming.update(last_defender=None)
+
+
+def find_pool(character: Character, name: str) -> Pool | None:
+    """The pool of this name or, with no name, the tracked one."""
+    pools = character.pools.in_use()
+    named = (pool for pool in pools if fold(pool.name) == fold(name))
+    return next(named, None) if name else tracked(pools)
+
+
+def require_adjustable(write: Write, pool: Pool) -> None:
+    if pool.built_in and not write.member.is_gm:
+        raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
+    reread(write, pool.character)
 
 
 def change_problem(pool: Pool, amount: int) -> str | None:
@@ -61,29 +126,48 @@ def adjust_pool(
     is_balance: bool = False,
     key_is_single_use: bool = False,
     clamp: bool = False,
-) -> str | None:
+) -> Report:
     """Change a pool by `amount` or, with `is_balance`, to it. Either makes one ledger line.
 
-    Passing a limit is refused. With `clamp` it stops there, and returns the words for that.
+    Passing a limit is refused. With `clamp` it stops there.
     """
     with writing(member) as write:
-        if pool.built_in and not member.is_gm:
-            raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
-        reread(write, pool.character)
+        require_adjustable(write, pool)
+        report = Report()
         catch_up(pool)
         if pool.removed:
             raise Refused(f"{pool.name} is no longer on the sheet.")
         change = amount - pool.balance if is_balance else amount
         if write.is_repeat(key, pool.pk, amount, is_balance):
-            return None
+            return report
         if key_is_single_use and write.is_repeat(key, pool.character_id):
             raise Refused("A different change has already gone through under this key.")
-        possible = _within_limits(pool, change) if clamp else change
-        if possible:
-            post(write, pool, possible, Kind.ADJUSTED, reason or BY_HAND)
-        if possible == change:
-            return None
-        return f"{pool.character}: {pool.name} stopped at {pool.balance}, the limit."
+        if not clamp and (problem := change_problem(pool, change)):
+            raise Refused(problem)
+        report.change(write, pool, change, reason or BY_HAND)
+        return report
+
+
+def change_pools(
+    gm: Membership,
+    characters: Sequence[Character],
+    pool_name: str,
+    amount: int,
+    reason: str = "",
+    key: str = "",
+) -> Report:
+    """Change each one's pool of this name. With no name, do so much harm to each."""
+    with writing(gm, as_gm=True) as write:
+        if write.is_repeat(key, [c.pk for c in characters], pool_name, amount, reason):
+            return Report(["That had already gone through."])
+        report = Report()
+        for character in characters:
+            if pool := find_pool(character, pool_name):
+                change = amount if pool_name else pool.harm(amount)
+                report.change(write, pool, change, reason or BY_HAND)
+            else:
+                report.sentences.append(f"{character} has no {pool_name or 'pool'}.")
+        return report
 
 
 def award_points(
@@ -95,19 +179,4 @@ def award_points(
     key: str = "",
 ) -> str:
     """Give or take points as far as each pool allows, and say what happened."""
-    with writing(gm, as_gm=True) as write:
-        if write.is_repeat(key, [c.pk for c in characters], pool_name, amount, reason):
-            return "That had already gone through."
-        report = []
-        for character in characters:
-            if not (pool := character.pools.in_use().filter(name=pool_name).first()):
-                report.append(f"{character} has no {pool_name}.")
-                continue
-            possible = _within_limits(pool, amount)
-            if not possible:
-                report.append(f"{character} stays at {pool.balance} {pool_name}, the limit.")
-                continue
-            post(write, pool, possible, Kind.ADJUSTED, reason)
-            limited = "" if possible == amount else ", which is all the pool allowed"
-            report.append(f"{character}: {possible:+} {pool_name}{limited}.")
-        return " ".join(report)
+    return str(change_pools(gm, characters, pool_name, amount, reason, key))

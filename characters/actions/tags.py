@@ -48,6 +48,11 @@ def edit_tag(
 def _set(write: Write, character: Character, tag: TagRow) -> bool:
     for problem in tag_problems(write.campaign.game, [tag]):
         raise BadInput(problem.message)
+    scene = write.campaign.scene if tag.until else None
+    if tag.until and not scene:
+        raise Refused("No scene is running, so a tag cannot last to a round or to its end.")
+    if scene and isinstance(tag.until, int) and tag.until < scene.round:
+        raise Refused(f"Round {tag.until} is over. This is round {scene.round}.")
     reread(write, character)
     with recording_edit(write, character):
         return _put(write, character, tag)
@@ -62,7 +67,7 @@ def _put(write: Write, character: Character, tag: TagRow) -> bool:
     old = edited or namesake
     require_unlocked(write, [tag, old] if old else [tag])
     if old:
-        Tag.objects.filter(pk=old.pk).update(**tag.model_dump())
+        Tag.objects.filter(pk=old.pk).update(**tag.model_dump() | {"until": tag.until})
     elif len(stored) < MOST_TAGS:
         character.tags.create(**tag.model_dump())
     else:
@@ -72,13 +77,21 @@ def _put(write: Write, character: Character, tag: TagRow) -> bool:
 
 def remove_tag(member: Membership, character: Character, name: str) -> bool:
     """True if there was such a tag."""
+    return bool(remove_tags(member, [character], name))
+
+
+def remove_tags(member: Membership, characters: Sequence[Character], name: str) -> list[Character]:
+    """Gives those who had it."""
+    bearers = []
     with writing(member) as write:
-        reread(write, character)
-        if tag := named(character.tags.all(), name):
-            require_unlocked(write, [tag])
-            with recording_edit(write, character):
-                tag.delete()
-        return tag is not None
+        for character in characters:
+            reread(write, character)
+            if tag := named(character.tags.all(), name):
+                require_unlocked(write, [tag])
+                with recording_edit(write, character):
+                    tag.delete()
+                bearers.append(character)
+    return bearers
 
 
 def named(tags: Iterable[Tag], name: str) -> Tag | None:

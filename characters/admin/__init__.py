@@ -1,3 +1,3 @@
-from characters.admin import campaigns, characters, ledger, users
+from characters.admin import campaigns, characters, ledger, scenes, users
 
-__all__ = ["campaigns", "characters", "ledger", "users"]
+__all__ = ["campaigns", "characters", "ledger", "scenes", "users"]

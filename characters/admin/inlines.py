@@ -17,6 +17,7 @@ from characters.sheet import (
     MOST_POOLS,
     MOST_ROWS,
     MOST_TAGS,
+    Counts,
     PoolRow,
     Problem,
     Row,
@@ -112,10 +113,15 @@ class PoolForm(forms.ModelForm):
     )
     reason = LineInput(required=False, max_length=REASON_LENGTH)
     maximum = forms.IntegerField(required=False, min_value=0, max_value=MOST_POINTS)
+    counts = forms.ChoiceField(
+        required=False, choices=[("", "by its start"), *((way.value, way.value) for way in Counts)]
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for name in ("name", "maximum"):
+        if not self.instance.pk:
+            self.initial["counts"] = ""
+        for name in ("name", "maximum", "counts"):
             self.fields[name].disabled = self.instance.built_in
         # After Back, a browser would fill the last change in again, and Save would repeat it.
         for name in ("change", "reason"):
@@ -123,6 +129,8 @@ class PoolForm(forms.ModelForm):
 
     def clean(self) -> None:
         data = self.cleaned_data
+        guess = Counts.guess(data.get("change") or 0, data.get("maximum"))
+        data["counts"] = data.get("counts") or (self.instance.counts if self.instance.pk else guess)
         if change := data.get("change"):
             self.instance.maximum = data.get("maximum")
             if problem := points.change_problem(self.instance, change):
@@ -162,7 +170,7 @@ class PoolInline(NoDeleting, admin.TabularInline):
     model = Pool
     form = PoolForm
     formset = PoolFormSet
-    fields = ["name", "maximum", "balance", "change", "reason"]
+    fields = ["name", "maximum", "counts", "balance", "change", "reason"]
     readonly_fields = ["balance"]
     extra = 0
 
@@ -180,6 +188,7 @@ class TagFormSet(SheetFormSet):
 class TagInline(admin.TabularInline):
     model = Tag
     formset = TagFormSet
+    readonly_fields = ["lasts"]
     extra = 0
 
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from characters.actions.points import MOST_AT_ONCE
 from characters.fields import LineInput, NumberInput
 from characters.forms.base import ChangesForm, OnceForm
-from characters.models import Campaign, Character, Membership
+from characters.models import Campaign, Character, Membership, Pool
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.sheet import MOST_POINTS
 from characters.systems import SYSTEMS
@@ -19,13 +19,13 @@ HOUSE_RULES = ["doubles_earn", "trouble_bonus", "zero_buys_critical", "starting_
 class CampaignForm(forms.ModelForm):
     class Meta:
         model = Campaign
-        fields = ["name", "system", "open_rolls"]
+        fields = ["name", "system", "open_rolls", "show_harm"]
         widgets = {"system": forms.RadioSelect}
         help_texts = {"system": "A campaign keeps its system for good."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["open_rolls"] = True
+        self.initial.update(open_rolls=True, show_harm=True)
 
     def clean_open_rolls(self) -> bool:
         """The page shows this box only for the systems that have combat."""
@@ -48,6 +48,7 @@ class SettingsForm(ChangesForm):
             "allow_real_dice",
             "sheets_locked",
             "open_rolls",
+            "show_harm",
             "manual_sessions",
             "allow_sharing",
             *HOUSE_RULES,
@@ -81,11 +82,28 @@ class PartyForm(OnceForm):
         return campaign.characters.party()
 
 
+class TickedForm(PartyForm):
+    """Something a GM does to the ticked rows, which may be anyone's."""
+
+    def _offered(self, campaign: Campaign) -> QuerySet[Character]:
+        return campaign.characters.active()
+
+    def clean_characters(self) -> list[Character]:
+        # A tick may have been left behind in the closed fold of those off stage.
+        ticked: list[Character] = self.cleaned_data["characters"]
+        return [one for one in ticked if one.is_named_to_players] or ticked
+
+
 class StageForm(PartyForm):
     move = forms.ChoiceField(choices=[(move, move) for move in ("on", "off", "away")])
 
     def _offered(self, campaign: Campaign) -> QuerySet[Character]:
-        return campaign.characters.filter(npc=True)
+        return campaign.characters.all()
+
+    def clean_characters(self) -> list[Character]:
+        if npcs := [one for one in self.cleaned_data["characters"] if one.npc]:
+            return npcs
+        raise forms.ValidationError("Tick at least one NPC.")
 
 
 class CopiesForm(OnceForm):
@@ -110,6 +128,22 @@ class AdjustForm(OnceForm):
         return amount
 
 
+class PoolsForm(TickedForm, AdjustForm):
+    amount = NumberInput(
+        label="Change by", initial=1, min_value=-MOST_AT_ONCE, max_value=MOST_AT_ONCE
+    )
+    pool = LineInput(max_length=NAME_LENGTH, required=False)
+    reason = LineInput(label="Reason (optional)", max_length=REASON_LENGTH, required=False)
+
+    def __init__(self, member: Membership, *args: Any) -> None:
+        super().__init__(member, *args, auto_id="pools-%s")
+        cast = member.campaign.characters.active().named_to_players()
+        self._pools = Pool.objects.in_use().filter(character__in=cast)
+
+    def pool_names(self) -> list[str]:
+        return list(dict.fromkeys(self._pools.values_list("name", flat=True)))
+
+
 class PoolEntryForm(OnceForm):
     """What is typed over a pool's number. "+11" and "-3" change it, and "7" replaces it."""
 
@@ -131,6 +165,7 @@ class PoolEntryForm(OnceForm):
             self.cleaned_data |= {
                 "amount": number.clean(entry.removeprefix("=")),
                 "is_balance": entry[0] == "=" or entry[0].isdecimal(),
+                "clamp": True,
             }
         except forms.ValidationError as error:
             self.add_error("entry", error)

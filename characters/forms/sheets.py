@@ -15,6 +15,7 @@ from characters.sheet import (
     MOST_POINTS,
     MOST_POOLS,
     MOST_ROWS,
+    Counts,
     PoolRow,
     Row,
     Sheet,
@@ -139,6 +140,16 @@ class PoolForm(ListedForm):
     )
     balance = NumberInput(label="Starts at", min_value=0, max_value=MOST_POINTS, required=False)
     maximum = NumberInput(min_value=0, max_value=MOST_POINTS, required=False)
+    counts = forms.TypedChoiceField(
+        label="It counts",
+        choices=[
+            ("", "Down if it starts over half full"),
+            (Counts.UP.value, "Up, like Wounds"),
+            (Counts.DOWN.value, "Down, like Hit Points"),
+        ],
+        required=False,
+        empty_value=None,
+    )
     needs_a_name = ("balance", "maximum")
 
     def __init__(self, *args: Any, system: System, **kwargs: Any) -> None:

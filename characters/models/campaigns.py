@@ -59,6 +59,10 @@ class Campaign(models.Model):
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Set on a demo, and on a campaign that is half imported or half deleted.
     expires_at = models.DateTimeField(null=True, editable=False)
+    # The scene that is running. Kept here, so that a table with none makes no query for it.
+    scene = models.OneToOneField(
+        "Scene", models.SET_NULL, null=True, editable=False, related_name="+"
+    )
 
     allow_real_dice = models.BooleanField(
         "Players may enter real dice",
@@ -74,6 +78,11 @@ class Campaign(models.Model):
         default=False,
         help_text="Players see the dice, target and level of public rolls by or against an NPC "
         "on stage. Its sheet and pools stay hidden.",
+    )
+    show_harm = models.BooleanField(
+        default=False,
+        help_text="Everyone sees whether each of the party and the stage is unhurt, hurt or down. "
+        "The numbers stay hidden.",
     )
     manual_sessions = models.BooleanField(
         default=False,

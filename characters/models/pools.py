@@ -1,4 +1,4 @@
-from functools import cached_property
+from collections.abc import Iterable
 
 from django.db import models
 from django.db.models import F, Q
@@ -7,6 +7,7 @@ from characters import text
 from characters.fields import LineField
 from characters.models.campaigns import Signed
 from characters.models.sheets import Character
+from characters.sheet import Counts
 
 REASON_ROOM = 400
 
@@ -25,6 +26,9 @@ class Pool(models.Model):
     built_in = models.BooleanField(default=False, editable=False)
     balance = models.PositiveIntegerField(default=0, editable=False)
     maximum = models.PositiveIntegerField(null=True, blank=True)
+    counts = models.CharField(
+        max_length=4, choices=[(way.value, way.value) for way in Counts], default=Counts.UP.value
+    )
     position = models.PositiveSmallIntegerField(default=0)
     # A pool taken off the sheet stays for its ledger's sake.
     removed = models.BooleanField(default=False, editable=False)
@@ -50,16 +54,21 @@ class Pool(models.Model):
     def is_full(self) -> bool:
         return self.balance == self.maximum
 
-    @cached_property
+    @property
     def limit(self) -> str:
-        """The word for a pool that is at its limit: "full", or "empty" if it counts down."""
-        if self.is_full:
-            return "full"
-        if self.balance or self.built_in or not self.revision:
-            return ""
-        # Hit Points and Arrows start high. Wounds start low, and at 0 they have only healed.
-        high = {"kind": LedgerEntry.Kind.OPENING, "amount__gt": (self.maximum or 0) // 2}
-        return "empty" if self.entries.filter(**high).exists() else ""
+        """The word for a pool at its bad end: "full", or "empty" if it counts down."""
+        if self.counts == Counts.DOWN:
+            return "" if self.balance else "empty"
+        return "full" if self.is_full else ""
+
+    def harm(self, amount: int) -> int:
+        """The change that moves it so far toward its bad end."""
+        return -amount if self.counts == Counts.DOWN else amount
+
+
+def tracked(pools: Iterable[Pool]) -> Pool | None:
+    """A sheet's first pool of its own. The character is down while that is at its limit."""
+    return next((pool for pool in pools if not (pool.built_in or pool.removed)), None)
 
 
 class LedgerEntry(Signed):
@@ -78,6 +87,9 @@ class LedgerEntry(Signed):
     reason = models.CharField(max_length=REASON_ROOM)
     # Tells an open page which lines are new to it. It is 0 on imported lines, and those of 1.0.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    undoes = models.OneToOneField(
+        "self", models.SET_NULL, null=True, editable=False, related_name="undone_by"
+    )
 
     class Meta:
         ordering = ["-id"]
@@ -86,3 +98,9 @@ class LedgerEntry(Signed):
 
     def __str__(self) -> str:
         return f"{self.amount:+} {self.reason}"
+
+    @property
+    def can_undo(self) -> bool:
+        """What the rules pay or take has its own ways back: a void, or undoing the spend."""
+        by_hand = self.kind == self.Kind.ADJUSTED and not self.undoes_id
+        return by_hand and not self.pool.removed and not hasattr(self, "undone_by")

@@ -1,15 +1,14 @@
-from collections import Counter
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.urls import reverse
 
 from characters import text
 from characters.fields import LineField, ParagraphsField
 from characters.models.accounts import User
 from characters.models.campaigns import Campaign, Signed
-from characters.sheet import TagRow, Use
+from characters.sheet import TagRow, Use, lasting
 
 # The stylesheet has a colour for each of these numbers.
 COLOURS = range(12)
@@ -43,9 +42,10 @@ class Character(models.Model):
     retired = models.BooleanField(default=False)
     # Given once and never changed, so the cards that show it cannot go stale.
     colour = models.PositiveSmallIntegerField(default=0, editable=False)
-    # The ids of the Skill and the defender of its last roll, which its next one starts from.
+    # What its next roll starts from, by id: its last Skill, its target, and the stat that attacks.
     last_skill = models.BigIntegerField(null=True, editable=False)
     last_defender = models.BigIntegerField(null=True, editable=False)
+    attack_stat = models.BigIntegerField(null=True, editable=False)
     # The campaign's revision when the sheet was last edited, and when its Defence was.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     defence_revision = models.PositiveBigIntegerField(default=0, editable=False)
@@ -68,17 +68,27 @@ class Character(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding:
             self.colour = self._rarest_colour()
+        if self.retired and self.on_stage:
+            self.on_stage = False
+            if "update_fields" in kwargs:
+                kwargs["update_fields"] = [*kwargs["update_fields"], "on_stage"]
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])
 
     def _rarest_colour(self) -> int:
-        """The colour that the party uses least and, among those, the NPCs."""
+        """The colour that is used least: by the party, then its numbered copies, then anyone."""
+        stem, number = text.numbered(self.name)
+        groups = {
+            "party": Count("pk", filter=Q(npc=False)),
+            "copies": Count("pk", filter=Q(name__startswith=stem) if number else Q(name=stem)),
+            "anyone": Count("pk"),
+        }
         others = Character.objects.active().filter(campaign=self.campaign_id)
-        counts = others.values_list("colour", "npc").annotate(models.Count("pk")).order_by()
-        used = Counter({(colour, npc): count for colour, npc, count in counts})
-        return min(COLOURS, key=lambda colour: (used[colour, False], used[colour, True]))
+        counts = others.values_list("colour").annotate(**groups).order_by()
+        used = {colour: counted for colour, *counted in counts}
+        return min(COLOURS, key=lambda colour: used.get(colour, []))
 
     @property
     def is_named_to_players(self) -> bool:
@@ -135,12 +145,18 @@ class Tag(models.Model):
         max_length=6, choices=[(use.value, use.value) for use in Use], default=Use.CHOSEN.value
     )
     description = LineField(max_length=text.DESCRIPTION_LENGTH, blank=True)
+    # A timed tag's last round, or "scene".
+    until = models.JSONField(null=True, editable=False)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def lasts(self) -> str:
+        return lasting(self.until)
 
     @property
     def is_on(self) -> bool:

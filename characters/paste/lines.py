@@ -29,6 +29,7 @@ _SEPARATOR = re.compile(rf"[{signs.COMMAS}|•·]|,(?!\d)|(?<!\d),| / (?!\d)")
 _SEAM = re.compile(rf"(?:(?<=\d)|(?<=\d{_CLOSE}))\s+(?=[^\W\d])")
 # Every notation needs one of these, so a line with none is spared them all.
 _HAS_A_VALUE = re.compile(r"\d|\b(?:d|t|trouble)\b", re.IGNORECASE)
+_COUNTS = re.compile(rf"{_OPEN}?\bcount(?:s|ing) (up|down){_CLOSE}?\.?$", re.IGNORECASE)
 _NOTATIONS = {
     notation: re.compile(pattern, re.IGNORECASE)
     for notation, pattern in {
@@ -69,6 +70,8 @@ class Entry:
     maximum: int | None = None
     starred: bool = False
     description: str = ""
+    # "up" or "down", where a pool says which way it counts.
+    counts: str | None = None
 
     @property
     def fits(self) -> bool:
@@ -226,6 +229,10 @@ def _notations(entries: list[Entry]) -> set[str]:
 def read_entry(text: str, *notations: str) -> Entry | None:
     if not _HAS_A_VALUE.search(text):
         return None
+    if said := _COUNTS.search(text):
+        entry = read_entry(text[: said.start()].rstrip(" ,;:–—-"), *notations)
+        if entry and entry.value and not entry.description:
+            return replace(entry, counts=said[1].lower())
     for notation in notations or _NOTATIONS:
         if not (match := _NOTATIONS[notation].fullmatch(text)):
             continue

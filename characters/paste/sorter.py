@@ -233,7 +233,7 @@ class Sorter:
         for entry in line.entries:
             self.draft.add(line.number, self.section, entry)
             self.notation, self.indent = entry.notation, line.indent
-            if scale and entry.value and not pool_name(self.system, entry.name):
+            if scale and entry.value and not (entry.counts or pool_name(self.system, entry.name)):
                 self.draft.warn(line.number, self.doubt_about(entry, scale.noun))
 
     def doubt_about(self, entry: Entry, noun: str) -> str:

@@ -35,10 +35,12 @@ def _lines(system: System, sheet: Sheet) -> Iterator[str]:
         yield from ("", "Pools:")
     for pool in sheet.pools:
         plain = pool_name(system, pool.name) in (None, pool.name)
-        yield _row(pool.name, str(pool.balance), pool.maximum, plain=plain)
-    if sheet.tags:
+        line = _row(pool.name, str(pool.balance), pool.maximum, plain=plain)
+        counts = pool.as_written().counts
+        yield f"{line} counts {counts}" if counts else line
+    if sheet.lasting_tags:
         yield from ("", "Tags:")
-    for tag in sheet.tags:
+    for tag in sheet.lasting_tags:
         yield from (_tag(system, tag), *_quoted(tag.description))
     if sheet.notes:
         yield from ("", "Notes:", *_quoted(sheet.notes))

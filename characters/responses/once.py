@@ -104,7 +104,7 @@ def _form_key(request: HttpRequest) -> str:
     files = []
     for _, uploads in request.FILES.lists():
         for upload in uploads:
-            files.append(hashlib.file_digest(upload.file, "sha256").hexdigest())  # type: ignore[arg-type]
+            files.append(hashlib.file_digest(upload.file, "sha256").hexdigest())  # type: ignore[call-overload]
             upload.seek(0)
     form = _digest(request.user.pk, request.get_full_path(), request.POST["page"])
     return form + _digest(sorted(request.POST.lists()), files)

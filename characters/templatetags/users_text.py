@@ -26,6 +26,14 @@ def own(words: object) -> SafeString:
 
 
 @register.filter
+def clipped(name: object) -> SafeString:
+    """A name for a narrow place. It is cut short before its number, which tells copies apart."""
+    stem, number = text.numbered(str(name))
+    markup = '<span class="clipped" translate="no" dir="auto"><span>{}</span><span>{}</span></span>'
+    return SafeString(markup.format(escape(stem), escape(number)))
+
+
+@register.filter
 def each_own(texts: Iterable[object]) -> list[str]:
     return list(map(own, texts))
 

@@ -1,18 +1,20 @@
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_gm, get_pool
 from characters.actions import points
 from characters.forms.base import cleaned
-from characters.forms.campaigns import AdjustForm, AwardForm, PoolEntryForm
-from characters.views.replies import changed
+from characters.forms.campaigns import AdjustForm, AwardForm, PoolEntryForm, PoolsForm
+from characters.views.replies import reported
 
 
 @require_POST
 def adjust(request: Request, pool_id: int) -> HttpResponse:
     member, pool = get_pool(request.user, pool_id)
     form = PoolEntryForm if "entry" in request.POST else AdjustForm
-    return changed(points.adjust_pool(member, pool, **cleaned(form(request.POST))) or "")
+    report = points.adjust_pool(member, pool, **cleaned(form(request.POST)))
+    return reported(member.campaign_id, report)
 
 
 @require_POST
@@ -20,8 +22,19 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     data = cleaned(AwardForm(gm, request.POST))
     amount = -data["amount"] if data["take"] else data["amount"]
-    return changed(
-        points.award_points(
-            gm, data["characters"], data["pool"], amount, data["reason"], data["key"]
-        )
+    report = points.change_pools(
+        gm, data["characters"], data["pool"], amount, data["reason"], data["key"]
     )
+    return reported(campaign_id, report)
+
+
+def change_several(request: Request, campaign_id: int) -> HttpResponse:
+    """One change for the rows that are ticked on the GM's screen."""
+    gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        return render(request, "characters/_pools_editor.html", {"form": PoolsForm(gm)})
+    data = cleaned(PoolsForm(gm, request.POST))
+    report = points.change_pools(
+        gm, data["characters"], data["pool"], data["amount"], data["reason"]
+    )
+    return reported(campaign_id, report)

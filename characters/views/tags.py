@@ -3,10 +3,11 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from characters.access import Request, get_own_character
+from characters.access import Request, get_gm, get_own_character
 from characters.actions import editing, tags
 from characters.errors import Refused
 from characters.forms.base import cleaned
+from characters.forms.campaigns import TickedForm
 from characters.forms.tags import NotesForm, TagForm
 from characters.merging import fields_of
 from characters.views.replies import changed
@@ -32,6 +33,22 @@ def edit_tag(request: Request, character_id: int) -> HttpResponse:
     elif tag:
         tags.remove_tag(member, character, tag.name)
     return changed()
+
+
+def tag_several(request: Request, campaign_id: int) -> HttpResponse:
+    """Add a tag to the rows that are ticked on the GM's screen, or remove it from them."""
+    gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        context = {"member": gm, "form": TagForm(gm, None)}
+        return render(request, "characters/_tag_editor.html", context)
+    form, ticked = TagForm(gm, None, request.POST), cleaned(TickedForm(gm, request.POST))
+    name, characters = cleaned(form)["name"], ticked["characters"]
+    if "remove" not in request.POST:
+        tags.edit_tag(gm, characters, form.row(None), {})
+        return changed(f"Added {name} to {', '.join(map(str, characters))}.")
+    if bearers := tags.remove_tags(gm, characters, name):
+        return changed(f"Removed {name} from {', '.join(map(str, bearers))}.")
+    raise Refused(f"None of the ticked has a tag called {name}.")
 
 
 def edit_notes(request: Request, character_id: int) -> HttpResponse:

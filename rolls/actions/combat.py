@@ -35,7 +35,9 @@ def defence_of(character: Character) -> Row:
 def splits_in(campaign: Campaign) -> dict[int, list[DefenceShare]]:
     """The shares that stand, by the id of their defender."""
     shares = DefenceShare.objects.filter(
-        defender__campaign=campaign, defence_revision=F("defender__defence_revision")
+        defender__campaign=campaign,
+        defence_revision=F("defender__defence_revision"),
+        attacker__retired=False,
     ).select_related("attacker")
     session = campaign.sessions.first() if shares else None
     splits = defaultdict(list)

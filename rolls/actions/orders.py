@@ -37,6 +37,10 @@ class Order:
     # Stored idempotency keys hold a digest of the repr, so these are left out of it.
     tags: Sequence[str] | None = field(default=None, repr=False)
     toggled: Mapping[int, bool] = field(default_factory=dict, repr=False)
+    # The id of a character to aim at, which changes no number. A page says only that the roll is
+    # `aimed`: at the character's kept target, as an attack if it is with the stat that attacks.
+    at: int | None = field(default=None, repr=False)
+    aimed: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -99,11 +103,12 @@ def applied_tags(tags: Sequence[Tag], order: Order) -> list[Tag]:
 def repeat_of(card: Card, tags: Sequence[Tag], choice: Order) -> Order:
     """An earlier test over again, from what its card shows the roller.
 
-    The defender, the usual tags and any greater secrecy come from `choice`, as things now stand.
+    The target, newer tags and any greater secrecy come from `choice`, as things now stand.
     """
     typed = card.rules.takes_difficulty and not (card.defender_name or card.target_hidden)
     difficulty = card.target if typed and card.target is not None else choice.difficulty
     chosen = {tag.pk: True for tag in tags if tag.use == Use.CHOSEN and tag.name in card.tag_names}
+    chosen |= dict.fromkeys(card.tags_off or [], False)
     return replace(
         choice,
         test=Test(card.test or ""),
@@ -112,6 +117,7 @@ def repeat_of(card: Card, tags: Sequence[Tag], choice: Order) -> Order:
         modifier=_own_modifier(card),
         difficulty=difficulty,
         defender=choice.defender if card.defender_name else None,
+        aimed=choice.aimed and bool(card.at_name),
         label=card.label or "",
         visibility=Visibility.most_secret(choice.visibility, card.visibility or ""),
         toggled={**choice.toggled, **chosen},

@@ -17,23 +17,30 @@ from characters.models import Character, Membership, Visibility
 from characters.prepared import Prepared
 from characters.sheet import Use
 from characters.writes import Write, reread, writing
-from rolls.actions import events
+from rolls.actions import events, targets
 from rolls.actions.orders import (
     Order,
     applied_tags,
-    chosen_rows,
+    find_rows,
     house_rules,
     is_open,
+    rows_of,
     settle_terms,
     tags_of,
 )
 from rolls.actions.sessions import current_session
+from rolls.cards import UNNAMED
 from rolls.models import Roll, RollEvent, RollRequest
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Test
 from rolls.rules.dice import Dice
 
 _keyed = Prepared(lambda key: Roll.objects.only("id").filter(key=key))
+_latest = Prepared(
+    lambda campaign: (
+        Roll.objects.only("scene", "round").filter(campaign=campaign).order_by("-position")[:1]
+    )
+)
 
 
 def throw(dice: Dice) -> list[int]:
@@ -52,9 +59,10 @@ def roll_test(
     require_control(member, character)
     rules = RULES[member.campaign.system]
     rules.check(Attempt(order.test, modifier=order.modifier))
-    identity = _identity(
-        member, key, character.pk, order if order.tags is None else (order, order.tags)
-    )
+    if order.at and order.defender and order.at != order.defender:
+        raise BadInput("The defender is the target, so the roll cannot be aimed at another.")
+    asked = order if order.tags is None else (order, order.tags)
+    identity = _identity(member, key, character.pk, (asked, order.at) if order.at else asked)
     with writing(member) as write:
         if earlier := _earlier(identity):
             return earlier
@@ -62,9 +70,14 @@ def roll_test(
         if scripted is None:
             _check_pace(write)
         request = _waiting_request(character, order.request) if order.request else None
-        tags = applied_tags(tags_of(character), order)
+        rows, own_tags = rows_of(character), tags_of(character)
+        tags = applied_tags(own_tags, order)
+        trait, skill = find_rows(character, rows, order)
+        named = targets.find_target(member, character, order.at) if order.at else None
+        kept = targets.kept_target(character) if order.aimed else None
+        if kept and trait in targets.attack_stats(character, rows)[:1]:
+            order = targets.attack_on(kept, order)
         terms = replace(settle_terms(character, order, request), tags=tags)
-        trait, skill = chosen_rows(character, order)
         attempt = terms.attempt(write.campaign, order.test, trait, skill)
         if order.faces is not None:
             _check_real_dice(write, terms.visibility)
@@ -75,6 +88,10 @@ def roll_test(
         if skill:
             roll.skill_pk, roll.skill_name = skill.pk, skill.name
         roll.tags = [tag.as_row().model_dump() for tag in tags]
+        if order.test is not Test.TROUBLE:
+            roll.tags_off = [tag.pk for tag in own_tags if tag.is_on and tag not in tags]
+        # An answer to a request has nothing to do with the kept target, unless it attacks it.
+        _aim(roll, terms.defender or named or (None if request else kept))
         roll.defender_name = terms.defender.name if terms.defender else ""
         roll.target_hidden, roll.real_dice = terms.hide_difficulty, order.faces is not None
         faces = order.faces if order.faces is not None else scripted or throw(rules.dice(attempt))
@@ -87,26 +104,30 @@ def roll_test(
             request.roll = roll
             request.save(update_fields=["roll"])
         else:
-            _remember(member, character, roll, terms.defender)
+            _remember(member, character, roll)
         return roll
 
 
-def _remember(
-    member: Membership, character: Character, roll: Roll, defender: Character | None
-) -> None:
-    """Keep the Skill and the defender for the character's next roll."""
+def _aim(roll: Roll, target: Character | None) -> None:
+    if target:
+        roll.at, roll.at_name = target, target.name if target.is_named_to_players else UNNAMED
+
+
+def _remember(member: Membership, character: Character, roll: Roll) -> None:
+    """Keep the Skill, the target and the stat that attacked, for the character's next roll."""
     # The sheet shows what is kept, and a player must learn nothing of a blind roll.
     if roll.test != Test.STANDARD or (roll.awaits_reveal and not roll.npc):
         return
-    before = character.last_skill, character.last_defender
+    kept = {"last_defender": roll.at_id} if roll.at and roll.at.is_named_to_players else {}
     # Only the GM's row shows the Skill, and a player's choice must not slip into a GM's roll.
     if member.is_gm:
-        character.last_skill = roll.skill_pk
-    # A test against a difficulty, in the middle of a fight, is no change of defender.
-    if defender or roll.target is None:
-        character.last_defender = defender.pk if defender else None
-    if before != (character.last_skill, character.last_defender):
-        character.save(update_fields=["last_skill", "last_defender"])
+        kept["last_skill"] = roll.skill_pk
+    # Others read this on the split page.
+    if roll.defender_name and roll.visibility == Visibility.PUBLIC:
+        kept["attack_stat"] = roll.trait_pk
+    if changed := [name for name, value in kept.items() if getattr(character, name) != value]:
+        vars(character).update(kept)
+        character.save(update_fields=changed)
 
 
 def roll_target(
@@ -131,10 +152,15 @@ def roll_dice(
     label: str,
     visibility: str,
     key: str = "",
+    *,
+    at: int | None = None,
+    aimed: bool = False,
 ) -> Roll:
+    """`at` and `aimed` are as in an `Order`."""
     if character:
         require_control(member, character)
-    identity = _identity(member, key, character and character.pk, (dice, label, visibility))
+    asked = (dice, label, visibility)
+    identity = _identity(member, key, character and character.pk, (asked, at) if at else asked)
     with writing(member) as write:
         if earlier := _earlier(identity):
             return earlier
@@ -142,6 +168,8 @@ def roll_dice(
             reread(write, character)
         _check_pace(write)
         roll = _new_roll(write, character, label, visibility, identity)
+        kept = targets.kept_target(character) if character and aimed else None
+        _aim(roll, targets.find_target(member, character, at) if at else kept)
         roll.add_up(dice, throw(dice))
         return _store(write, roll)
 
@@ -230,6 +258,10 @@ def _store(write: Write, roll: Roll) -> Roll:
     roll.session = current_session(write)
     roll.session.last_roll_at = write.now
     roll.session.save(update_fields=["last_roll_at"])
+    if scene := write.campaign.scene:
+        roll.scene, roll.round = scene, scene.round
+        before = _latest.first(roll.campaign_id)
+        roll.opens_round = not before or (before.scene_id, before.round) != (scene.pk, scene.round)
     roll.index_for_search()
     roll.save()
     entries = [] if roll.awaits_reveal else events.pay_earnings(write, roll)

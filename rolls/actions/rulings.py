@@ -1,11 +1,11 @@
 """What a GM does to a roll that has been made. Doing one twice changes nothing more."""
 
-from characters.actions.tags import store_tags
+from characters.actions.scenes import give_back_tags
 from characters.errors import Refused
-from characters.history import recording_edit
 from characters.models import Membership, Visibility
 from characters.writes import catch_up, writing
 from rolls.actions import events
+from rolls.actions.harm import take_back_harm
 from rolls.models import Roll, RollEvent, RollRequest
 
 
@@ -40,10 +40,9 @@ def void_roll(gm: Membership, roll: Roll, reason: str = "") -> None:
             return
         entries = events.refund(write, roll, "Voided") + events.take_back_earnings(write, roll)
         if roll.character and roll.used_up:
-            with recording_edit(
-                write, roll.character, "(Given back by a void.)", by_the_rules=True
-            ):
-                store_tags(roll.character, roll.used_up)
+            give_back_tags(write, roll.character, roll.used_up, roll.scene_id)
+        if roll.applied:
+            take_back_harm(write, roll)
         # A mis-tapped answer is owed again.
         RollRequest.objects.filter(roll=roll).update(roll=None)
         roll.voided, roll.void_reason = True, reason

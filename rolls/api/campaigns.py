@@ -14,7 +14,6 @@ from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
 from characters.responses.pacing import heavy
 from characters.sheet import CharacterFile, TagRow
-from characters.text import fold
 from rolls.api.schemas import (
     KEY_HEADER,
     Call,
@@ -104,14 +103,14 @@ def list_characters(request: Call, id: PathId) -> list[CharacterOut]:
     member = get_member(request.auth, pk(id))
     characters = member.campaign.characters.prefetch_related("rows", "pools", "tags")
     visible = characters if member.is_gm else characters.filter(npc=False)
-    return [_character(member, character) for character in visible]
+    return [character_out(member, character) for character in visible]
 
 
 @router.post("/campaigns/{id}/characters", response=answers(201, CharacterOut))
 def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
     member = get_member(request.auth, pk(id))
     [character] = editing.import_character(member, file)
-    return Status(201, _character(member, character))
+    return Status(201, character_out(member, character))
 
 
 @router.post("/campaigns/{id}/characters/paste", response=answers(201, list[CharacterOut]))
@@ -119,7 +118,7 @@ def paste_characters(request: Call, id: PathId, body: PasteIn) -> Status:
     member = get_member(request.auth, pk(id))
     sheets = read_paste(member.campaign.game, body.text).checked_sheets()
     created = editing.create_characters(member, sheets, origin="Pasted")
-    return Status(201, [_character(member, character) for character in created])
+    return Status(201, [character_out(member, character) for character in created])
 
 
 @router.post("/campaigns/{id}/characters/paste/preview", response=answers(200, PastePreview))
@@ -130,7 +129,7 @@ def preview_paste(request: Call, id: PathId, body: PasteIn) -> PastePreview:
 
 @router.get("/characters/{id}", response=answers(200, CharacterOut))
 def read_character(request: Call, id: PathId) -> CharacterOut:
-    return _character(*get_character(request.auth, pk(id)))
+    return character_out(*get_character(request.auth, pk(id)))
 
 
 @router.post("/characters/{id}/stage", response=answers(200, CharacterOut))
@@ -140,21 +139,21 @@ def stage_npc(request: Call, id: PathId, body: StageIn) -> CharacterOut:
     if not character.npc:
         raise Refused("Only an NPC goes on and off the stage.")
     stage.set_on_stage(gm, character, body.on_stage)
-    return _character(gm, character).model_copy(update=dict(body))
+    return character_out(gm, character).model_copy(update=dict(body))
 
 
 @router.post("/characters/{id}/pools", response=answers(200, CharacterOut))
 def change_pool(request: Call, id: PathId, body: PoolChange, key: str = KEY_HEADER) -> CharacterOut:
     member, character = get_own_character(request.auth, pk(id))
-    named = [pool for pool in character.pools.in_use() if fold(pool.name) == fold(body.name)]
-    if not named:
+    if not (pool := points.find_pool(character, body.name)):
         raise BadInput(f"name: this sheet has no pool called {body.name}.")
     if not body.change:
         raise BadInput("change: zero changes nothing.")
+    reason = body.reason or ""
     points.adjust_pool(
-        member, named[0], body.change, key, reason=body.reason or "", key_is_single_use=True
+        member, pool, body.change, key, reason=reason, key_is_single_use=True, clamp=body.clamp
     )
-    return _character(member, character)
+    return character_out(member, character)
 
 
 @router.post("/characters/{id}/tags", response=answers(201, CharacterOut) | {200: CharacterOut})
@@ -162,7 +161,7 @@ def set_tag(request: Call, id: PathId, tag: TagRow) -> Status:
     """Adds the tag, or replaces the one of that name."""
     member, character = get_own_character(request.auth, pk(id))
     added = tags.set_tag(member, [character], tag.model_copy(update={"pk": None}))
-    return Status(201 if added else 200, _character(member, character))
+    return Status(201 if added else 200, character_out(member, character))
 
 
 @router.delete("/characters/{id}/tags/{path:name}", response=answers(200, CharacterOut))
@@ -170,11 +169,14 @@ def remove_tag(request: Call, id: PathId, name: str) -> CharacterOut:
     member, character = get_own_character(request.auth, pk(id))
     if not tags.remove_tag(member, character, name):
         raise Http404
-    return _character(member, character)
+    return character_out(member, character)
 
 
-def _character(member: Membership, character: Character) -> CharacterOut:
+def character_out(member: Membership, character: Character) -> CharacterOut:
     hidden = {} if member.controls(character) else {"notes": None, "pools": None}
     file = dict(read_character_file(character))
+    # The file's version would tell others of a pool's balance, so theirs goes by the tags alone.
+    file["version"] = (2 if file["tags"] else 1) if hidden else file["version"]
+    file["tags"] = [tag.as_row() for tag in character.tags.all()]
     added = {"id": character.pk, "on_stage": (character.npc and character.on_stage) or None}
     return CharacterOut.model_validate(file | hidden | added)

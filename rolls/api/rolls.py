@@ -74,6 +74,7 @@ def make_roll(
         visibility=body.visibility,
         faces=body.faces,
         tags=body.tags,
+        at=pk(body.at) if body.at else None,
     )
     return Status(201, _one(member, rolling.roll_test(member, character, order, key)))
 
@@ -91,7 +92,8 @@ def _modifier(campaign: Campaign, body: RollIn) -> int:
 def roll_dice(request: Call, id: PathId, body: DiceIn, key: str = KEY_HEADER) -> Status:
     member = get_member(request.auth, pk(id))
     dice, label = read_typed(body.dice, body.label or "")
-    roll = rolling.roll_dice(member, None, dice, label, body.visibility, key)
+    at = pk(body.at) if body.at else None
+    roll = rolling.roll_dice(member, None, dice, label, body.visibility, key, at=at)
     return Status(201, _one(member, roll))
 
 

@@ -53,6 +53,7 @@ class NewCampaign(schema.Record):
     name: schema.Name
     system: schema.SystemKey = Field(DEFAULT_SYSTEM, examples=list(SYSTEMS))
     open_rolls: StrictBool = False
+    show_harm: StrictBool = False
 
 
 class CampaignChanges(Settings):
@@ -121,10 +122,36 @@ class PoolChange(schema.Record):
     name: schema.Name
     change: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS)
     reason: schema.Reason | None = None
+    clamp: StrictBool = Field(False, description="Stop at the pool's limit, in place of a 409.")
+
+
+class SceneIn(schema.Record):
+    name: schema.OptionalName = ""
+
+
+class RoundIn(schema.Record):
+    round: StrictInt = Field(description="The next, the one before, or this one.")
+
+
+class ActedIn(schema.Record):
+    acted: StrictBool
+
+
+class SceneOut(BaseModel):
+    name: str
+    round: int
+    acted: list[Id]
+    on_stage: list[Id]
+
+
+class ApplyIn(schema.Record):
+    amount: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS, description="Negative heals.")
+    pool: schema.OptionalName = Field("", description="The tracked pool, unless one is named.")
 
 
 class DiceIn(schema.Record):
     dice: str = Field(max_length=TYPED_LENGTH, examples=["2d6+1"])
+    at: str | None = Field(None, description="A character to aim at.")
     label: schema.Label | None = None
     visibility: Annotated[Visibility, schema.ANY_CASE] = Visibility.PUBLIC
 
@@ -137,6 +164,7 @@ class RollIn(schema.Record):
     modifier: StrictInt | None = Field(None, description="Dicex and Rollover.")
     difficulty: StrictInt | None = Field(None, description="Dicex and Rollover.")
     defender: str | None = Field(None, description="A character to attack, for the difficulty.")
+    at: str | None = Field(None, description="A character to aim at. It changes no number.")
     label: schema.Label | None = None
     visibility: Annotated[Visibility, schema.ANY_CASE] = Visibility.PUBLIC
     faces: list[StrictInt] | None = Field(None, max_length=MOST_DICE, description="Real dice.")
@@ -172,6 +200,8 @@ class RollOut(BaseModel):
     skill: str | None
     tags: list[str] | None
     label: str | None
+    at_name: str | None
+    round: int | None
     visibility: str | None
     revealed: bool
     voided: bool
@@ -195,6 +225,7 @@ class RollOut(BaseModel):
             "time": card.created_at,
             "character": card.character_id,
             "rolled_by": card.roller_name,
+            "at_name": card.at_name or None,
             "trait": card.trait_name or None,
             "skill": card.skill_name or None,
             "tags": None if card.tags is None else card.tag_names,

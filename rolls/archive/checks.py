@@ -12,7 +12,7 @@ from characters.errors import BadInput
 from characters.models import Visibility
 from characters.sheet import MOST_POINTS, check_sheet, tag_problems
 from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
-from rolls.archive.format import CampaignFile, RollFacts, RollRecord
+from rolls.archive.format import CampaignFile, RollFacts, RollRecord, places_by_name
 from rolls.models import FREE, Roll, RollEvent
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, HouseRules, Test
@@ -43,6 +43,29 @@ def check_characters(file: CampaignFile) -> None:
             _require(names == system.points, f"its pools start with {' and '.join(system.points)}.")
 
 
+def check_scenes(file: CampaignFile) -> None:
+    for place, scene in enumerate(file.scenes):
+        with _at(f"scenes[{place}]"):
+            _require(
+                scene.ended_at or place == len(file.scenes) - 1, "only the last can be running."
+            )
+            places = [tick.character for tick in scene.ticks]
+            places += [ended.character for ended in scene.ended_tags]
+            _require(not (scene.ended_at and places), "its ticks and tags ended with it.")
+            _require(max(places, default=-1) < len(file.characters), "there is no such character.")
+            ticked = {(tick.character, tick.round) for tick in scene.ticks}
+            _require(len(ticked) == len(scene.ticks), "a character has one tick in a round.")
+            for ended in scene.ended_tags:
+                for problem in tag_problems(SYSTEMS[file.system], [ended.tag]):
+                    raise BadInput(str(problem))
+    now = file.scenes[-1].round if file.scenes and not file.scenes[-1].ended_at else None
+    for place, character in enumerate(file.characters):
+        with _at(f"characters[{place}]"):
+            for tag in character.tags:
+                is_over = not now or (isinstance(tag.until, int) and tag.until < now)
+                _require(not (tag.until and is_over), f"the time of its tag {tag.name} is over.")
+
+
 def running_balances(file: CampaignFile) -> list[int]:
     """The balance after each ledger line."""
     stated = {
@@ -53,12 +76,19 @@ def running_balances(file: CampaignFile) -> list[int]:
         )
     }
     balances: Counter[tuple[int, int]] = Counter()
-    running = []
+    running, undone = [], set()
     for place, line in enumerate(file.ledger):
         with _at(f"ledger[{place}]"):
             pool = line.character, line.pool
             _require(pool in stated, "there is no such character or pool.")
             _require(line.amount, "a line changes its pool by something.")
+            if line.undoes is not None:
+                _require(line.undoes < place and line.undoes not in undone, "it cannot undo that.")
+                earlier = file.ledger[line.undoes]
+                _require(
+                    (earlier.character, earlier.pool) == pool, "it undoes another pool's line."
+                )
+                undone.add(line.undoes)
             balances[pool] += line.amount
             _require(0 <= balances[pool] <= MOST_POINTS, f"it leaves the pool at {balances[pool]}.")
             running.append(balances[pool])
@@ -74,6 +104,7 @@ def recorded_rolls(file: CampaignFile) -> list[Roll]:
 
 def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
     lines_seen: set[int] = set()
+    named = places_by_name(character.name for character in file.characters)
     for place, record in enumerate(file.rolls):
         with _at(f"rolls[{place}]"):
             _require(record.session < len(file.sessions), "there is no such session.")
@@ -81,6 +112,15 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
                 _require(record.character < len(file.characters), "there is no such character.")
                 npc = file.characters[record.character].npc
                 _require(npc or not record.npc, "npc differs from its character's.")
+            if record.at is None and record.defender_name:
+                record.at = named.get(record.defender_name)
+            _require(
+                record.at is None or record.at < len(file.characters), "there is no such target."
+            )
+            _require(
+                record.scene is None or record.scene < len(file.scenes), "there is no such scene."
+            )
+            _require((record.scene is None) == (record.round is None), "a round needs a scene.")
             traits = [] if record.character is None else file.characters[record.character].traits
             _require(record.trait is None or record.trait < len(traits), "there is no such trait.")
             for problem in tag_problems(SYSTEMS[file.system], record.tags):
@@ -93,6 +133,7 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
 
 def _roll(system: str, record: RollRecord) -> Roll:
     roll = Roll(system=system, **record.model_dump(include=set(RollFacts.model_fields)))
+    roll.at_name = roll.defender_name or roll.at_name
     roll.house_rules = record.house_rules.model_dump(exclude_defaults=True)
     _require(roll.test == FREE or roll.test in RULES[system].tests, "there is no such test.")
     (Dice(()) if roll.dice == str(Dice(())) else parse_dice(roll.dice)).check(roll.faces)
@@ -142,10 +183,14 @@ def _check_state(roll: Roll, record: RollRecord) -> None:
 def _check_points(file: CampaignFile, roll: Roll, record: RollRecord, seen: set[int]) -> None:
     moved: Counter[str] = Counter()
     points = SYSTEMS[file.system].points
-    for place in (place for event in record.events for place in event.ledger):
+    for kind, place in ((event.kind, place) for event in record.events for place in event.ledger):
         _require(place < len(file.ledger) and place not in seen, f"ledger[{place}] is not its own.")
         seen.add(place)
         line = file.ledger[place]
+        if kind in RollEvent.HARM:
+            is_harm = line.character == record.at and line.pool >= len(points)
+            _require(is_harm, f"ledger[{place}] is not for a pool of its target's.")
+            continue
         ours = line.character == record.character and line.pool < len(points)
         _require(ours, f"ledger[{place}] is for another character or pool.")
         moved[points[line.pool]] += line.amount

@@ -10,15 +10,26 @@ from itertools import zip_longest
 from typing import Any
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from pydantic import BaseModel
 
 from characters.access import require_gm
 from characters.history import read_sheet
-from characters.models import Campaign, Character, LedgerEntry, Membership, Pool, Tag
+from characters.models import Campaign, Character, LedgerEntry, Membership, Pool, Scene, Tag
 from characters.responses.downloads import Download, attachment
-from rolls.archive.format import CharacterRecord, Line, RollFacts, RollRecord, Session, Settings
-from rolls.models import RollEvent
+from characters.sheet import Counts
+from rolls.archive.format import (
+    CAMPAIGN_FORMAT,
+    CharacterRecord,
+    Line,
+    RollFacts,
+    RollRecord,
+    SceneRecord,
+    Session,
+    Settings,
+    places_by_name,
+)
+from rolls.models import FREE, RollEvent
 
 BATCH = 200
 _SIGNATURE = {"at": F("created_at"), "by": F("actor_name")}
@@ -40,7 +51,9 @@ def export_campaign(campaign: Campaign) -> str:
 def _pieces(campaign: Campaign) -> Iterator[str]:
     with _snapshot():
         campaign.refresh_from_db()
-        version, records = _oldest_version(campaign), _Records(campaign)
+        records = _Records(campaign)
+        version = 3 if _needs_version_3(campaign, records) else _oldest_version(campaign)
+        records.version = version
         left_out = _ONLY_IN_VERSION_2 if version == 1 else None
         settings = Settings.model_validate(campaign, from_attributes=True)
         head = {"format": "fivefold.campaign", "version": version, "name": campaign.name}
@@ -49,7 +62,7 @@ def _pieces(campaign: Campaign) -> Iterator[str]:
             head["settings"] = changed
         yield json.dumps(head, ensure_ascii=False).removesuffix("}")
         # The rolls come last, since they point into the other lists.
-        for name in ("characters", "ledger", "sessions", "rolls"):
+        for name in ("characters", "ledger", "sessions", *["scenes"] * (version > 2), "rolls"):
             yield f',\n"{name}": ['
             for place, batch in enumerate(getattr(records, name)()):
                 lines = (
@@ -72,6 +85,21 @@ def _snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
+
+
+def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
+    pools = Pool.objects.in_use().filter(character__campaign=campaign, built_in=False)
+    aimed = ~Q(at_name=F("defender_name")) | Q(events__kind=RollEvent.Kind.APPLIED)
+    return (
+        campaign.show_harm
+        or campaign.scenes.exists()
+        or any(
+            counts != Counts.guess(records.starts.get(pk, 0), maximum)
+            for pk, counts, maximum in pools.values_list("pk", "counts", "maximum")
+        )
+        or records.entries.exclude(undoes=None).exists()
+        or campaign.rolls.filter(aimed, at_name__gt="").exists()
+    )
 
 
 def _oldest_version(campaign: Campaign) -> int:
@@ -123,6 +151,13 @@ class _Records:
         self.session_places = _places(
             campaign.sessions.order_by("number").values_list("pk", flat=True)
         )
+        self.version = CAMPAIGN_FORMAT.newest
+        self.named = places_by_name(campaign.characters.values_list("name", flat=True))
+        self.scene_places = _places(campaign.scenes.values_list("pk", flat=True))
+        self.entries = LedgerEntry.objects.filter(pool__character__campaign=campaign)
+        # What each pool was made with, from which a reader guesses the way that it counts.
+        openings = self.entries.filter(kind=LedgerEntry.Kind.OPENING)
+        self.starts = dict(openings.values_list("pool", "amount"))
         self.pool_places: dict[int, dict[str, int]] = {}
         self.trait_places: dict[int, int] = {}
         self.line_ids = array("q")
@@ -138,6 +173,7 @@ class _Records:
         self.pool_places |= {
             pool.pk: {"character": place, "pool": n} for n, pool in enumerate(pools)
         }
+        sheet.pools = [pool.as_written(self.starts.get(pool.pk or 0, 0)) for pool in sheet.pools]
         self.trait_places |= _places(row.pk or 0 for row in sheet.traits)
         history = [
             {"at": c.created_at, "by": c.actor_name, "summary": c.summary, "notable": c.notable}
@@ -149,24 +185,51 @@ class _Records:
         return CharacterRecord.model_validate(dict(sheet) | more)
 
     def ledger(self) -> Iterator[list[BaseModel]]:
-        entries = LedgerEntry.objects.filter(pool__character__campaign=self.campaign)
-        self.line_ids.extend(entries.order_by("id").values_list("id", flat=True).iterator())
+        self.line_ids.extend(self.entries.order_by("id").values_list("id", flat=True).iterator())
         for start in range(0, len(self.line_ids), BATCH):
             batch = LedgerEntry.objects.filter(pk__in=self.line_ids[start : start + BATCH].tolist())
             lines: Any = batch.order_by("id").values(
-                "pool", "kind", "amount", "reason", **_SIGNATURE
+                "pool", "kind", "amount", "reason", "undoes", **_SIGNATURE
             )
+            for line in lines:
+                line["undoes"] = line["undoes"] and bisect_left(self.line_ids, line["undoes"])
             yield [Line.model_validate(line | self.pool_places[line["pool"]]) for line in lines]
 
     def sessions(self) -> Iterator[list[BaseModel]]:
         for batch in _batches(self.campaign.sessions.all(), "number"):
             yield [Session.model_validate(one, from_attributes=True) for one in batch]
 
+    def scenes(self) -> Iterator[list[BaseModel]]:
+        for batch in _batches(self.campaign.scenes.all()):
+            yield list(map(self._scene, batch))
+
+    def _scene(self, scene: Scene) -> SceneRecord:
+        record = {
+            name: getattr(scene, name) for name in ("name", "round", "started_at", "ended_at")
+        }
+        if not scene.ended_at:
+            later_tests = scene.rolls.exclude(test=FREE).filter(
+                character=OuterRef("character"),
+                round=OuterRef("round"),
+                position__gt=OuterRef("revision"),
+                voided=False,
+            )
+            lists: dict[str, Any] = {
+                "ticks": scene.ticks.exclude(Exists(later_tests)).values(
+                    "character", "round", "acted"
+                ),
+                "ended_tags": scene.ended_tags.values("character", "tag"),
+            }
+            for name, rows in lists.items():
+                record[name] = [
+                    r | {"character": self.character_places[r["character"]]} for r in rows
+                ]
+        return SceneRecord.model_validate(record)
+
     def rolls(self) -> Iterator[list[BaseModel]]:
         ours = ("id", "position", "session", "character", "trait_pk", "house_rules", "imported")
-        for batch in _batches(
-            self.campaign.rolls.values(*ours, *RollFacts.model_fields), "position"
-        ):
+        rolls = self.campaign.rolls.values(*ours, "at", "scene", *RollFacts.model_fields)
+        for batch in _batches(rolls, "position"):
             events = self._events([roll["id"] for roll in batch])
             for roll in batch:
                 del roll["position"]
@@ -174,6 +237,11 @@ class _Records:
                 roll["session"] = self.session_places[roll["session"]]
                 roll["trait"] = self.trait_places.get(roll.pop("trait_pk"))
                 roll["character"] = self.character_places.get(roll["character"])
+                roll["scene"] = self.scene_places.get(roll["scene"])
+                roll["at"] = self.character_places.get(roll["at"])
+                if defender := roll["defender_name"]:
+                    is_implied = self.version < 3 or roll["at"] == self.named.get(defender)
+                    roll |= {"at_name": "", "at": None if is_implied else roll["at"]}
             yield list(map(RollRecord.model_validate, batch))
 
     def _events(self, roll_ids: list[int]) -> dict[int, list[dict[str, Any]]]:

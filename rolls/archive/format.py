@@ -1,5 +1,6 @@
 """The campaign file. It holds no ids: one record points at another by its place in a list."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -16,12 +17,12 @@ from characters import schema
 from characters.models import Campaign, LedgerEntry, Visibility
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.pools import REASON_ROOM
-from characters.sheet import MOST_POINTS, MOST_TAGS, Sheet, Standing, TagRow
+from characters.sheet import MOST_POINTS, MOST_TAGS, Round, Sheet, Standing, TagRow
 from rolls.models import RollEvent
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
 
-CAMPAIGN_FORMAT = schema.FileFormat("fivefold.campaign", newest=2)
+CAMPAIGN_FORMAT = schema.FileFormat("fivefold.campaign", newest=3)
 
 Time = Annotated[
     AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
@@ -35,6 +36,7 @@ class Settings(schema.Record):
     allow_real_dice: StrictBool = True
     sheets_locked: StrictBool = False
     open_rolls: StrictBool = False
+    show_harm: StrictBool = False
     manual_sessions: StrictBool = False
     allow_sharing: StrictBool = True
     doubles_earn: Campaign.DoublesEarn = Campaign.DoublesEarn.BOTH
@@ -67,6 +69,30 @@ class Line(Signed):
     kind: LedgerEntry.Kind
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
     reason: LongReason
+    # The place of the earlier line that this one takes back.
+    undoes: Index | None = None
+
+
+class TickRecord(schema.Record):
+    character: Index
+    round: Round
+    acted: StrictBool
+
+
+class EndedTagRecord(schema.Record):
+    character: Index
+    tag: TagRow
+
+
+class SceneRecord(schema.Record):
+    """The last one is running if it has not ended. Only that has ticks and ended tags."""
+
+    name: schema.OptionalName = ""
+    round: Round = 1
+    started_at: Time
+    ended_at: Time | None = None
+    ticks: list[TickRecord] = []
+    ended_tags: list[EndedTagRecord] = []
 
 
 class Session(schema.Record):
@@ -108,6 +134,10 @@ class RollFacts(schema.Record):
     target: Small | None = None
     target_hidden: StrictBool = False
     defender_name: schema.OptionalName = ""
+    # Left out where it is the defender's.
+    at_name: schema.OptionalName = ""
+    round: Round | None = None
+    applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE] = ""
     label: schema.Label = ""
     visibility: Visibility = Visibility.PUBLIC
     real_dice: StrictBool = False
@@ -131,6 +161,9 @@ class RollFacts(schema.Record):
 class RollRecord(RollFacts):
     session: Index
     character: Index | None = None
+    # Its target. Where an attack leaves this out, that is whoever has the defender's name.
+    at: Index | None = None
+    scene: Index | None = None
     # Its place among the character's traits now, whatever it was called then.
     trait: Index | None = None
     house_rules: RulesUsed = RulesUsed()
@@ -139,15 +172,24 @@ class RollRecord(RollFacts):
     events: Annotated[list[Event], Field(min_length=1)]
 
 
+def places_by_name(names: Iterable[str]) -> dict[str, int | None]:
+    """Each character's place by its name, or None where several have that name."""
+    places: dict[str, int | None] = {}
+    for place, name in enumerate(names):
+        places[name] = None if name in places else place
+    return places
+
+
 class CampaignFile(schema.Record):
     format: Literal["fivefold.campaign"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     name: schema.Name
     system: schema.SystemKey
     settings: Settings = Settings()
     characters: Annotated[list[CharacterRecord], Field(fail_fast=True)]
     ledger: Annotated[list[Line], Field(fail_fast=True)]
     sessions: Annotated[list[Session], Field(fail_fast=True)]
+    scenes: Annotated[list[SceneRecord], Field(fail_fast=True)] = []
     rolls: Annotated[list[RollRecord], Field(fail_fast=True)]
 
     @model_validator(mode="before")

@@ -1,5 +1,6 @@
 """Stores a campaign file as a new campaign."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice, pairwise
@@ -11,8 +12,20 @@ from django.utils import timezone
 from characters.actions.editing import store_rows
 from characters.actions.tags import store_tags
 from characters.history import read_sheet
-from characters.models import Campaign, Character, LedgerEntry, Membership, Pool, SheetChange, User
+from characters.models import (
+    Campaign,
+    Character,
+    EndedTag,
+    LedgerEntry,
+    Membership,
+    Pool,
+    Scene,
+    SheetChange,
+    Tick,
+    User,
+)
 from characters.responses.pacing import give_way
+from characters.sheet import Counts
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
 from rolls.archive import checks
@@ -24,6 +37,7 @@ BATCH = 100
 
 def import_campaign(user: User, file: CampaignFile) -> Membership:
     checks.check_characters(file)
+    checks.check_scenes(file)
     balances = checks.running_balances(file)
 
     # One long transaction would stop every other table on SQLite. Until the last short one the
@@ -48,7 +62,15 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
 
 def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
     """Rolls are checked as they are stored, so that no more than a batch is ever in memory."""
-    stored = [_store_character(campaign, record) for record in file.characters]
+    starts: dict[int, dict[int, int]] = defaultdict(dict)
+    for line in file.ledger:
+        if line.kind == LedgerEntry.Kind.OPENING:
+            starts[line.character][line.pool] = line.amount
+    stored = [
+        _store_character(campaign, record, starts[place])
+        for place, record in enumerate(file.characters)
+    ]
+    scenes = _store_scenes(campaign, file, [character for character, _ in stored])
     line_ids: list[int] = []
     for lines in _batches(zip(file.ledger, balances, strict=True)):
         entries = [
@@ -64,6 +86,11 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
         ]
         _insert(entries)
         line_ids += (entry.pk for entry in entries)
+        # A line may undo one of its own batch, which had no id until now.
+        for entry, (line, _) in zip(entries, lines, strict=True):
+            if line.undoes is not None:
+                with taking_turns():
+                    LedgerEntry.objects.filter(pk=entry.pk).update(undoes=line_ids[line.undoes])
     sessions = [
         GameSession(campaign=campaign, number=number, **dict(session))
         for number, session in enumerate(file.sessions, start=1)
@@ -71,12 +98,18 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
     _insert(sessions)
 
     sheets = [(character, read_sheet(character)) for character, _ in stored]
+    before: tuple[int | None, int | None] = (None, None)
     for batch in _batches(enumerate(checks.checked_rolls(file), start=1)):
         for position, (roll, record) in batch:
             roll.campaign, roll.session, roll.imported = campaign, sessions[record.session], True
             roll.position = roll.revision = position
             roll.created_at, roll.roller_name = record.events[0].at, record.events[0].by
             roll.session.last_roll_at = roll.created_at
+            roll.at = None if record.at is None else stored[record.at][0]
+            if record.scene is not None:
+                roll.scene = scenes[record.scene]
+                roll.opens_round = before != (record.scene, record.round)
+            before = record.scene, record.round
             roll.index_for_search()
             if record.character is not None:
                 roll.character, sheet = sheets[record.character]
@@ -86,6 +119,39 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
                 )
         _store_rolls([pair for _, pair in batch], line_ids)
     _end_sessions(sessions)
+
+
+def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character]) -> list[Scene]:
+    scenes = [
+        Scene(campaign=campaign, **record.model_dump(exclude={"ticks", "ended_tags"}))
+        for record in file.scenes
+    ]
+    _insert(scenes)
+    if scenes and not scenes[-1].ended_at:
+        scene, record = scenes[-1], file.scenes[-1]
+        # A file holds only the ticks that no test has overridden, so they come after every roll.
+        campaign.scene, campaign.revision = scene, campaign.revision + 1
+        with taking_turns():
+            campaign.save(update_fields=["scene", "revision"])
+        _insert(
+            [
+                Tick(
+                    scene=scene,
+                    character=cast[one.character],
+                    round=one.round,
+                    acted=one.acted,
+                    revision=campaign.revision,
+                )
+                for one in record.ticks
+            ]
+        )
+        _insert(
+            [
+                EndedTag(scene=scene, character=cast[one.character], tag=one.tag.model_dump())
+                for one in record.ended_tags
+            ]
+        )
+    return scenes
 
 
 def _store_rolls(rolls: list[tuple[Roll, RollRecord]], line_ids: list[int]) -> None:
@@ -114,7 +180,9 @@ def _end_sessions(sessions: list[GameSession]) -> None:
             GameSession.objects.bulk_update(batch, ["last_roll_at", "ended_at"])
 
 
-def _store_character(campaign: Campaign, record: CharacterRecord) -> tuple[Character, list[Pool]]:
+def _store_character(
+    campaign: Campaign, record: CharacterRecord, starts: dict[int, int]
+) -> tuple[Character, list[Pool]]:
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
     with taking_turns(), transaction.atomic():
@@ -126,6 +194,9 @@ def _store_character(campaign: Campaign, record: CharacterRecord) -> tuple[Chara
     for place, pool in enumerate(pools):
         pool.character, pool.position = character, min(place, len(record.pools))
         pool.built_in = place < len(campaign.game.points)
+        if not (pool.built_in or pool.removed):
+            guess = Counts.guess(starts.get(place, 0), pool.maximum)
+            pool.counts = record.pools[place].counts or guess
     _insert(pools)
     _insert(
         [

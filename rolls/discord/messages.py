@@ -24,7 +24,7 @@ def next_message(campaign_id: int, after: int, up_to: int, singly: bool = False)
     viewer = Viewer(campaign_id)
     changed = Roll.objects.filter(campaign=campaign_id, revision__gt=after)
     new = RollEvent.objects.filter(roll__in=changed, revision__gt=after, revision__lte=up_to)
-    events = list(new.order_by("revision")[:EVENTS_AT_A_TIME])
+    events = list(new.exclude(kind__in=RollEvent.HARM).order_by("revision")[:EVENTS_AT_A_TIME])
     rolls = viewer.rolls().prefetch_related("events").in_bulk({event.roll_id for event in events})
     if len(events) == EVENTS_AT_A_TIME:
         up_to = events[-1].revision
@@ -88,7 +88,7 @@ def _standing(events: list[RollEvent]) -> list[RollEvent]:
 
 def _result(card: Card, verdict: str) -> str:
     parts = [
-        card.defender_name and f"attacks {plain(card.defender_name)}",
+        card.aim(plain),
         card.sum_in_words,
         verdict and f"**{verdict}**",
         card.goal,

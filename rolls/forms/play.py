@@ -75,6 +75,7 @@ class ChoiceForm(OnceForm):
     label = LineInput(max_length=LABEL_LENGTH, required=False)
     visibility = secrecy_field()
     defender = forms.IntegerField(required=False)
+    aimed = forms.BooleanField(required=False)
 
     def __init__(self, member: Membership, *args: Any) -> None:
         super().__init__(*args)
@@ -86,11 +87,11 @@ class ChoiceForm(OnceForm):
 
     def choice(self) -> Order:
         """Those fields that are valid, so that one bad value never stops the page updating."""
-        names = ("skill", "label", "visibility", "defender", "modifier", "difficulty")
+        names = ("skill", "label", "visibility", "defender", "aimed", "modifier", "difficulty")
         self.is_valid()
         data = self.cleaned_data
         order = Order(**{name: data[name] for name in names if data.get(name) is not None})
-        # The defender stays chosen from roll to roll, so a difficulty for this one takes its place.
+        # A difficulty for this roll takes the defender's place.
         defender = order.defender if order.difficulty is None else None
         return replace(order, defender=defender, toggled=_toggled(self))
 
@@ -134,6 +135,8 @@ class FreeRollForm(OnceForm):
     )
     label = LineInput(max_length=LABEL_LENGTH, required=False)
     visibility = secrecy_field()
+    at = forms.IntegerField(required=False)
+    aimed = forms.BooleanField(required=False)
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -1,3 +1,5 @@
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.db import models
@@ -5,7 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from characters import text
-from characters.models import Campaign, Character, LedgerEntry, Signed, User, Visibility
+from characters.models import Campaign, Character, LedgerEntry, Scene, Signed, User, Visibility
 from characters.sheet import TagRow, Use
 from rolls.models.table import GameSession
 from rolls.rules import RULES
@@ -35,6 +37,14 @@ class Roll(models.Model):
     roller = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="rolls", db_index=False
     )
+    # The character that it is aimed at. `target` is the number to roll against.
+    at = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+", db_index=False)
+    scene = models.ForeignKey(
+        Scene, models.SET_NULL, null=True, related_name="rolls", db_index=False
+    )
+    round = models.PositiveSmallIntegerField(null=True)
+    # Whether the roll before it was in another round, so that the log marks this one's start.
+    opens_round = models.BooleanField(default=False)
     # The campaign's revision when it was made, which is its place in the log.
     position = models.PositiveBigIntegerField()
     created_at = models.DateTimeField("when")
@@ -60,6 +70,9 @@ class Roll(models.Model):
     modifier = models.SmallIntegerField("shift or modifier", default=0)
     # The tags that applied, as a file has them. `modifier` includes theirs.
     tags = models.JSONField(default=list)
+    # The ids of the tags that were turned off for it, which Roll again leaves off.
+    tags_off = models.JSONField(default=list, editable=False)
+    at_name = models.CharField("aimed at", max_length=text.NAME_LENGTH, blank=True)
     target = models.PositiveSmallIntegerField(null=True)
     target_hidden = models.BooleanField(default=False)
     defender_name = models.CharField(max_length=text.NAME_LENGTH, blank=True)
@@ -90,6 +103,8 @@ class Roll(models.Model):
     voided = models.BooleanField(default=False)
     void_reason = models.CharField(max_length=text.REASON_LENGTH, blank=True)
     shortfall = models.CharField(max_length=text.REASON_LENGTH, blank=True)
+    # What stands applied from it, as in "+2 Wounds".
+    applied = models.TextField(blank=True)
     # What its void could not take back. The character's next refunds settle it.
     karma_owed = models.PositiveSmallIntegerField(default=0)
 
@@ -108,6 +123,7 @@ class Roll(models.Model):
     # These are not columns. `Viewer.rolls()` annotates each roll with them.
     sight: int
     owner_id: int | None
+    at_owner_id: int | None
     colour: int | None
 
     class Meta:
@@ -122,6 +138,10 @@ class Roll(models.Model):
             models.Index(fields=["roller", "created_at"]),
             models.Index(
                 fields=["campaign", "roller_name"], condition=Q(roller=None), name="former_rollers"
+            ),
+            models.Index(fields=["at"], condition=Q(at__isnull=False), name="aimed_rolls"),
+            models.Index(
+                fields=["scene", "round"], condition=Q(scene__isnull=False), name="rolls_by_round"
             ),
         ]
 
@@ -174,11 +194,19 @@ class Roll(models.Model):
 
     def index_for_search(self) -> None:
         self.name_key = text.searchable(self.character_name)
+        aimed_at = self.at_name or self.defender_name
         self.label_key = _keys(
-            self.label, self.roller_name, self.defender_name, self.ruling_note, self.void_reason
+            self.label, self.roller_name, aimed_at, self.ruling_note, self.void_reason
         )
         self.trait_key = _keys(self.trait_name, self.skill_name)
         self.tag_key = _keys(*(tag["name"] for tag in self.tags))
+
+
+def applied_in_words(lines: Iterable[LedgerEntry]) -> str:
+    totals: Counter[str] = Counter()
+    for line in lines:
+        totals[line.pool.name] += line.amount
+    return ", ".join(f"{amount:+} {name}" for name, amount in totals.items())
 
 
 def _keys(*texts: str) -> str:
@@ -194,6 +222,11 @@ class RollEvent(Signed):
         REVEALED = "revealed"
         RULED = "ruled"
         VOIDED = "voided"
+        APPLIED = "applied"
+        REVERTED = "reverted"
+
+    # These are about the target's pools, and are told only to those who may see them.
+    HARM = (Kind.APPLIED, Kind.REVERTED)
 
     roll = models.ForeignKey(Roll, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=8, choices=Kind)

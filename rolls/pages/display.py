@@ -2,16 +2,27 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from characters.models import Campaign, Character
+from characters.models import Campaign, Character, Scene
 from rolls.cards import Card
 from rolls.models import RollRequest
 from rolls.pages.calls import Call
+from rolls.pages.feed import LIVE_CARDS
 from rolls.visibility import Viewer
 
 ROLLS_SHOWN = 5
+
+
+class Figure(NamedTuple):
+    """One of the cast, as the whole table may see it."""
+
+    character: Character
+    acted: bool
+    harm: str
+    aimed: Card | None
 
 
 @dataclass
@@ -28,14 +39,31 @@ class Display:
 
     @property
     def on_stage(self) -> QuerySet[Character]:
-        return self.campaign.characters.active().filter(npc=True, on_stage=True)
+        return self._table.in_play().filter(npc=True)
+
+    @cached_property
+    def cast(self) -> list[Figure]:
+        """The party, then the stage. The party is left out while there is nothing to say of it."""
+        scene, harm = self.campaign.scene, self._table.harm(self.campaign)
+        shown = self._table.in_play().order_by("npc", "id") if scene or harm else self.on_stage
+        acted, aimed = (self._table.acted(scene), self._aimed(scene)) if scene else (set(), {})
+        return [Figure(c, c.pk in acted, harm.get(c.pk, ""), aimed.get(c.pk)) for c in shown]
+
+    def _aimed(self, scene: Scene) -> dict[int | None, Card]:
+        """Each character's latest roll at someone in this round."""
+        table = self._table
+        rolls = table.rolls().filter(table.knows("at_name"), scene=scene, round=scene.round)
+        aimed = rolls.filter(voided=False).exclude(at_name="").order_by("position")
+        # A hit says more than the plain dice that were then rolled for its harm.
+        cards = sorted(table.cards(list(aimed)), key=lambda card: bool(card.outcome))
+        return {card.character_id: card for card in cards}
 
     @cached_property
     def call(self) -> Call | None:
-        """The newest request that still waits, or whose last answer is the roll on show."""
+        """The newest request, until it is cleared or its answers have left the live log."""
         asked = self._table.requests()
-        current = Q(roll=None) | Q(roll__in=[card.id for card in self.cards[:1]])
-        if not (newest := asked.filter(current).last()):
+        recent = self._table.rolls().order_by("-position").values("pk")[:LIVE_CARDS]
+        if not (newest := asked.filter(Q(roll=None) | Q(roll__in=recent)).last()):
             return None
         requests: list[RollRequest] = list(asked.filter(batch=newest.batch))
         answers = self._table.rolls().filter(request__in=requests)

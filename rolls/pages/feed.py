@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from django.contrib.staticfiles.storage import staticfiles_storage
 from django.db.models import F
 
-from characters.models import Character, Membership
+from characters.models import Character, Membership, Scene
 from characters.prepared import Prepared
 from rolls.cards import Card
 from rolls.models import Roll, RollRequest, SeatClaim
@@ -87,6 +87,18 @@ class Feed:
     def asks(self) -> list[RollRequest]:
         """The requests that wait for the viewer's own characters."""
         return list(_asks.all(self.member.campaign_id, self.member.user_id))
+
+    @property
+    def scene(self) -> Scene | None:
+        return self.member.campaign.scene
+
+    @cached_property
+    def acted(self) -> set[int]:
+        return self.viewer.acted(self.scene) if self.scene else set()
+
+    @cached_property
+    def harm(self) -> dict[int, str]:
+        return self.viewer.harm(self.member.campaign) if self.member.campaign.show_harm else {}
 
     @property
     def claims(self) -> list[SeatClaim]:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from characters.models import Character, LedgerEntry
 from rolls.models import GameSession, RollEvent
+from rolls.visibility import Viewer
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,15 @@ class LedgerLine:
 
 
 def ledger_lines(character: Character) -> QuerySet[LedgerEntry]:
-    return LedgerEntry.objects.filter(pool__character=character).select_related("pool")
+    return LedgerEntry.objects.filter(pool__character=character).select_related("pool", "undone_by")
 
 
-def linked(entries: list[LedgerEntry]) -> list[LedgerLine]:
+def linked(entries: list[LedgerEntry], viewer: Viewer | None = None) -> list[LedgerLine]:
+    """Give the viewer, if there may be harm among them: a secret roll's target is secret too."""
     ties = RollEvent.entries.through.objects.filter(ledgerentry__in=entries)
+    if viewer and not viewer.is_gm:
+        known = viewer.rolls().filter(viewer.knows("at_name"), pk=OuterRef("rollevent__roll"))
+        ties = ties.filter(Exists(known))
     rolls = dict(ties.values_list("ledgerentry", "rollevent__roll"))
     return [LedgerLine(entry, rolls.get(entry.pk)) for entry in entries]
 

@@ -52,7 +52,8 @@ def _news(campaign_id: int, after: int | None, revision: int, display: str | Non
         cards = render_to_string("parts/log.html", {"cards": table.cards(rolls)})
         push = json.dumps({"revision": revision, "after": after, "cards": cards})
         # A roll also changes the tray, pools and requests of its player, and GMs see more of it.
-        involved = {user for roll in rolls for user in (roll.roller_id, roll.owner_id)}
+        # Its target's player is offered harm to apply.
+        involved = {u for roll in rolls for u in (roll.roller_id, roll.owner_id, roll.at_owner_id)}
         messages |= {user: push for user, gm in is_gm.items() if not gm and user not in involved}
     return News(revision, messages)
 

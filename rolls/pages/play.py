@@ -6,9 +6,10 @@ from functools import cached_property
 
 from characters.errors import Refused
 from characters.models import Character, Pool, Tag, Trait, Visibility
+from characters.models.pools import tracked
 from characters.prepared import Prepared
 from characters.systems import KARMA
-from rolls.actions import combat
+from rolls.actions import combat, targets
 from rolls.actions.orders import (
     Order,
     Terms,
@@ -40,6 +41,7 @@ class Button:
     needs: str
     sides: str
     chance: Fraction | None
+    is_attack: bool = False
 
     @property
     def name(self) -> str:
@@ -118,13 +120,17 @@ class Play:
     def pools(self) -> list[Pool]:
         return _pools.all(self.character.pk) if self.controls else []
 
+    @cached_property
+    def tracked(self) -> Pool | None:
+        return tracked(self.pools)
+
     @property
     def karma(self) -> int:
         return next(pool.balance for pool in self.pools if pool.built_in and pool.name == KARMA)
 
     @property
     def ledger(self) -> list[LedgerLine]:
-        return linked(list(ledger_lines(self.character)[:RECENT_LEDGER_LINES]))
+        return linked(list(ledger_lines(self.character)[:RECENT_LEDGER_LINES]), self.feed.viewer)
 
     @cached_property
     def requests(self) -> list[RollRequest]:
@@ -138,15 +144,12 @@ class Play:
         return next((asked for asked in self.requests if str(asked.pk) not in self.put_off), None)
 
     @cached_property
-    def opponents(self) -> list[Character]:
-        return list(combat.opponents(self.character))
+    def target(self) -> Character | None:
+        return targets.kept_target(self.character)
 
-    @cached_property
-    def kept_defender(self) -> int | None:
-        """Its last defender. An answer to a request is no attack unless one is picked anew."""
-        kept = self.character.last_defender
-        on_stage = kept and not self.request and any(one.pk == kept for one in self.opponents)
-        return kept if on_stage else None
+    @property
+    def has_acted(self) -> bool:
+        return self.character.pk in self.feed.acted
 
     @property
     def defence(self) -> Trait | None:
@@ -156,26 +159,43 @@ class Play:
     def split(self) -> list[DefenceShare]:
         return combat.split_of(self.character)
 
-    @cached_property
-    def terms(self) -> Terms:
+    def _settled(self, order: Order) -> Terms:
         try:
-            terms = settle_terms(self.character, self.choice, self.request)
+            terms = settle_terms(self.character, order, self.request)
         except Refused as refusal:
             self.problem = str(refusal)
-            terms = Terms("", self.choice.modifier, None, self.choice.visibility)
-        return replace(terms, tags=applied_tags(self.tags, self.choice))
+            terms = Terms("", order.modifier, None, order.visibility)
+        return replace(terms, tags=applied_tags(self.tags, order))
+
+    @cached_property
+    def terms(self) -> Terms:
+        return self._settled(self.choice)
+
+    @cached_property
+    def _attack_stat(self) -> list[Trait]:
+        return targets.attack_stats(self.character, self.rows)[:1] if self.target else []
+
+    @cached_property
+    def attack_terms(self) -> Terms:
+        """The terms for the stat that attacks the kept target."""
+        if self.target and self._attack_stat:
+            return self._settled(targets.attack_on(self.target, self.choice))
+        return self.terms
+
+    def _knows_difficulty(self, terms: Terms) -> bool:
+        return self.feed.member.is_gm or not terms.hide_difficulty
 
     @property
     def knows_difficulty(self) -> bool:
-        return self.feed.member.is_gm or not self.terms.hide_difficulty
+        return self._knows_difficulty(self.terms)
 
     @property
     def faces_no_share(self) -> bool:
         """Whether the defender's split leaves this attack against 0, and the roller may know."""
-        defender = self.terms.defender
-        if not (defender and self.knows_difficulty and self.terms.difficulty == 0):
+        terms = self.attack_terms
+        if not (terms.defender and self._knows_difficulty(terms) and terms.difficulty == 0):
             return False
-        return bool(combat.split_of(defender))
+        return bool(combat.split_of(terms.defender))
 
     @property
     def terms_in_words(self) -> str:
@@ -191,13 +211,14 @@ class Play:
         return buttons + [self._button(Test.TROUBLE, row) for row in of_kind[Trait.Kind.TROUBLE]]
 
     def _button(self, test: Test, trait: Trait | None = None, skill: Trait | None = None) -> Button:
-        rules = self.rules
-        attempt = self.terms.attempt(self.character.campaign, test, trait, skill)
+        rules, terms = self.rules, self.attack_terms if trait in self._attack_stat else self.terms
+        attempt = terms.attempt(self.character.campaign, test, trait, skill)
         dice = rules.dice(attempt)
         # Where the sheet gives the target the dice are always the same, and the other way round.
         needs = str(dice) if rules.takes_difficulty else rules.goal(test, rules.target(attempt))
-        chance = rules.chance(attempt) if self.knows_difficulty else None
-        return Button(test, trait, needs, ",".join(map(str, dice.sides)), chance)
+        chance = rules.chance(attempt) if self._knows_difficulty(terms) else None
+        sides = ",".join(map(str, dice.sides))
+        return Button(test, trait, needs, sides, chance, is_attack=bool(terms.defender))
 
     @cached_property
     def latest_roll(self) -> Roll | None:
@@ -243,6 +264,11 @@ class Play:
             " + ".join(str(part) for part in rolled if part),
             Terms("", order.modifier, order.difficulty, Visibility.PUBLIC).in_words(self.rules),
             *(tag.name for tag in tags if not tag.is_on and tag.name in card.tag_names),
+            *(
+                f"without {tag}"
+                for tag in self.tags
+                if tag.is_on and tag.pk in (card.tags_off or [])
+            ),
         ]
         return Again(card.id, ", ".join(filter(None, words)), ",".join(map(str, dice.sides)))
 

@@ -1,12 +1,13 @@
 """One character's row on the GM's screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from characters.models import Character, Pool, Tag, Trait
+from characters.models.pools import tracked
 from characters.systems import KARMA
-from rolls.actions import combat
+from rolls.actions import combat, targets
 from rolls.actions.orders import Order, applied_tags, total_modifier
 from rolls.cards import Card
 from rolls.models import DefenceShare, RollRequest
@@ -25,11 +26,14 @@ class Row:
     latest: Card | None
     test: Card | None
     split: list[DefenceShare]
-    # The request that its next roll answers. One to a character with a player waits for them.
+    # The request that its next roll answers. One to a character with a player waits for them,
+    # unless the GM ticks it.
     request: RollRequest | None
     choice: Order
-    # The rows of those whom it can attack, with its own among them.
-    stage: list["Row"]
+    # The rows of those whom it can aim at, by id.
+    stage: Mapping[int, "Row"]
+    waiting: RollRequest | None = None
+    acted: bool = False
 
     def _of_kind(self, kind: Trait.Kind) -> list[Trait]:
         return [value for value in self.values if value.kind == kind]
@@ -59,23 +63,25 @@ class Row:
     def chips(self) -> list[Tag]:
         return [tag for tag in self.tags if tag.modifier]
 
+    @property
+    def timed_notes(self) -> list[Tag]:
+        """The tags that modify nothing and run out, such as "Prone". Plain gear is in the menu."""
+        return [tag for tag in self.tags if tag.until and not tag.modifier]
+
     @cached_property
     def pools_in_sight(self) -> list[Pool]:
-        """Its own pools, and a player's Karma. The others are rarely needed, so they are folded."""
-        return [
-            pool
-            for pool in self.pools
-            if not pool.built_in or (pool.name == KARMA and not self.character.npc)
-        ]
-
-    @property
-    def pools_folded(self) -> list[Pool]:
-        return [pool for pool in self.pools if pool not in self.pools_in_sight]
+        """Its own pools, and a player's Karma. The rest are in its menu."""
+        karma = [pool for pool in self.pools if pool.built_in and pool.name == KARMA]
+        own = [pool for pool in self.pools if not pool.built_in]
+        return own if self.character.npc else own + karma
 
     @cached_property
-    def limits(self) -> list[str]:
-        """Such as "Wounds full", for each pool that is at its limit."""
-        return [f"{pool.name} {pool.limit}" for pool in self.pools if pool.limit]
+    def tracked(self) -> Pool | None:
+        return tracked(self.pools)
+
+    @property
+    def is_down(self) -> bool:
+        return bool(self.tracked and self.tracked.limit)
 
     @cached_property
     def offer(self) -> Offer | None:
@@ -93,22 +99,15 @@ class Row:
         return combat.defence_among(self.values)
 
     @cached_property
-    def split_in_words(self) -> str:
-        return combat.split_in_words(self.split)
+    def target(self) -> "Row | None":
+        return self.stage.get(self.character.last_defender or 0)
 
     @cached_property
-    def opponents(self) -> list["Row"]:
-        """Those whom it can attack and be attacked by, the other side first."""
-        others = [row for row in self.stage if row is not self]
-        return sorted(others, key=lambda row: row.character.npc == self.character.npc)
+    def attack_stat(self) -> Trait | None:
+        """The stat whose roll attacks its target."""
+        stats = targets.attack_stats(self.character, self.values) if self.target else []
+        return stats[0] if stats else None
 
-    def aims(self) -> Iterator[tuple[Character, int | None]]:
-        """Each defender, with the share of its split that this character faces."""
-        for row in self.opponents:
-            yield row.character, combat.share_against(row.split, self.character)
-
-    def shares(self) -> Iterator[tuple[Character, int | None]]:
-        """Each attacker, with the share that this character has declared against it."""
-        declared = {share.attacker_id: share.share for share in self.split}
-        for row in self.opponents:
-            yield row.character, declared.get(row.character.pk)
+    @property
+    def faces_no_share(self) -> bool:
+        return bool(self.target and combat.share_against(self.target.split, self.character) == 0)

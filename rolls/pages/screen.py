@@ -48,6 +48,10 @@ class Screen(Table):
     search: str = ""
     # The ids of the ticked NPCs, which stay listed whatever the search.
     ticked: frozenset[str] = frozenset()
+    # The ids of the requests that the GM is about to answer for a player.
+    answering: frozenset[str] = frozenset()
+    # With this, there is only that character's row, for its menu.
+    only: int | None = None
 
     @property
     def rules(self) -> Rules:
@@ -60,6 +64,7 @@ class Screen(Table):
     def visible(self) -> QuerySet[Character]:
         """The characters that get a row. However many wait off stage, only a few do."""
         wanted = _ON_STAGE | Q(pk__in=self._listed) if self._listed else _ON_STAGE
+        wanted = Q(pk=self.only) if self.only else wanted
         return _with_latest_rolls().filter(wanted, campaign=self.feed.member.campaign_id)
 
     # ---- Off stage
@@ -101,10 +106,12 @@ class Screen(Table):
         splits = combat.splits_in(campaign) if campaign.game.has_defence else {}
         oldest = {one.character_id: one for one in reversed(self._asked) if not one.roll_id}
         rows: dict[int, Row] = {}
-        stage: list[Row] = []
+        stage: dict[int, Row] = {}
         character: Any
         for character in self.characters:
             character.campaign, pk = campaign, character.pk
+            asked = oldest.get(pk)
+            is_answered = asked and (not character.owner_id or str(asked.pk) in self.answering)
             rows[pk] = Row(
                 character,
                 values[pk],
@@ -113,12 +120,18 @@ class Screen(Table):
                 latest=self._cards.get(character.latest_roll),
                 test=self._cards.get(character.latest_test),
                 split=splits.get(pk, []),
-                request=None if character.owner_id else oldest.get(pk),
+                request=asked if is_answered else None,
                 choice=self.choice,
                 stage=stage,
+                waiting=asked,
+                acted=pk in self.feed.acted,
             )
-        stage += [row for row in rows.values() if row.character.is_named_to_players]
+        stage |= {pk: row for pk, row in rows.items() if row.character.is_named_to_players}
         return rows
+
+    @property
+    def row(self) -> Row | None:
+        return self._rows.get(self.only or 0)
 
     @cached_property
     def _cards(self) -> dict[int | None, Card]:
@@ -144,9 +157,14 @@ class Screen(Table):
         return [self._rows[npc.pk] for npc in self.npcs if not npc.on_stage]
 
     @property
-    def limits(self) -> list[str]:
-        """The limits that NPCs on stage have reached. The GM knows which of them means fallen."""
-        return list(dict.fromkeys(limit for row in self.stage_rows for limit in row.limits))
+    def has_fallen(self) -> bool:
+        return any(row.is_down for row in self.stage_rows)
+
+    @property
+    def acted_in_words(self) -> str:
+        standing = [row for row in self.party_rows + self.stage_rows if not row.is_down]
+        acted = sum(row.acted for row in standing)
+        return f"{acted} of {len(standing)} {'has' if acted == 1 else 'have'} acted"
 
     @property
     def pool_names(self) -> list[str]:

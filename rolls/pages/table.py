@@ -53,5 +53,10 @@ class Table:
         return [c for c in self.characters if c.npc and not c.retired]
 
     @property
+    def in_sight(self) -> list[Character]:
+        """The party and the stage."""
+        return [c for c in self.characters if c.is_named_to_players and not c.retired]
+
+    @property
     def retired(self) -> list[Character]:
         return [c for c in self.characters if c.retired and (self.feed.member.is_gm or not c.npc)]

@@ -145,7 +145,7 @@ class RollFilter(filters.FilterSet):
         return rolls.filter(created_at__lt=_midnight(day + timedelta(days=1)))
 
     def by_character(self, rolls: QuerySet, name: str, character: Character) -> QuerySet:
-        return rolls.filter(self._where("character_id", character=character))
+        return rolls.filter(self.viewer.knows_as([character.pk]))
 
     def by_player(self, rolls: QuerySet, name: str, user: User | OuterRef | str) -> QuerySet:
         if isinstance(user, str):

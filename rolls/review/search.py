@@ -71,7 +71,7 @@ class Search:
         terms = (phrase.strip() or word for phrase, word in _TERM.findall(text))
         for term in list(filter(None, terms))[:MOST_WORDS]:
             named = [pk for pk, name in names.items() if term in name]
-            found = self._where("character_id", Q(character__in=named)) | self._renamed(term)
+            found = self.viewer.knows_as(named) | self._renamed(term)
             for key in ("name_key", "label_key", "trait_key", "tag_key"):
                 found |= self._where(key, Q(**{f"{key}__contains": term}))
             for word, (field, has_it) in _OUR_WORDS.items():

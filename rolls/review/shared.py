@@ -64,7 +64,7 @@ class Shared:
         card = self.card
         parts = [
             bold.format(safe(card.character_name)),
-            card.defender_name and f"attacks {safe(card.defender_name)}",
+            card.aim(safe),
             card.label and f"“{safe(card.label)}”",
             safe(card.what),
             card.sum_in_words,

@@ -22,7 +22,7 @@ COLUMNS = (
     *("Skill value", "Shift or modifier", "Defender", "Target", "Dice", "Faces", "Result"),
     *("First outcome", "Final outcome", "Level", "Fumble", "Karma earned", "Advancement earned"),
     *("Karma spent", "Label", "Secrecy", "Real dice", "Voided", "Imported", "Tags"),
-    *("Local time", "Void reason", "Ruling note"),
+    *("Local time", "Void reason", "Ruling note", "Aimed at", "Round"),
 )
 
 
@@ -88,6 +88,8 @@ def _row(card: Card, session: str, zone: tzinfo) -> list[object]:
         f"{card.created_at.astimezone(zone):%Y-%m-%d %H:%M:%S}",
         card.void_reason,
         card.ruling_note,
+        card.at_name,
+        card.round,
     ]
 
 

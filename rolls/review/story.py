@@ -1,6 +1,5 @@
 """The rolls worth retelling, and who was met. All of it is read from what the viewer may see."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +7,8 @@ from enum import IntEnum
 
 from django.db.models import Count, Min, Q, QuerySet
 
-from rolls.cards import Card
+from characters.text import numbered
+from rolls.cards import UNNAMED, Card
 from rolls.models import Roll, RollRequest
 from rolls.rules.base import Outcome, Test
 from rolls.visibility import Viewer
@@ -95,17 +95,17 @@ def _group_moment(answers: list[Card]) -> Moment:
 
 
 def met(viewer: Viewer, rolls: QuerySet[Roll], party: Iterable[str]) -> list[str]:
-    """The NPCs who rolled on stage or were attacked, in order. Copies read as "Raider ×3"."""
+    """The NPCs who rolled on stage or were aimed at, in order. Copies read as "Raider ×3"."""
     on_stage = rolls.filter(npc=True, off_stage=False)
-    attacks = rolls.filter(viewer.knows("defender_name"), npc=False).exclude(defender_name="")
+    attacks = rolls.filter(viewer.knows("at_name"), npc=False).exclude(at_name__in=["", UNNAMED])
     firsts = [
         *on_stage.values_list("character_name").annotate(first=Min("position")).order_by(),
-        *attacks.values_list("defender_name").annotate(first=Min("position")).order_by(),
+        *attacks.values_list("at_name").annotate(first=Min("position")).order_by(),
     ]
     names = dict.fromkeys(name for name, _ in sorted(firsts, key=lambda row: row[1]))
     for name in party:
         names.pop(name, None)
-    stems = {name: re.sub(r" \d+$", "", name) for name in names}
+    stems = {name: numbered(name)[0] for name in names}
     copies = Counter(stems.values())
     shown = (
         name if copies[stem] == 1 else f"{stem} ×{copies[stem]}" for name, stem in stems.items()

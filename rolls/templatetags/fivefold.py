@@ -1,4 +1,5 @@
 import zlib
+from collections.abc import Mapping
 from fractions import Fraction
 
 from django import template
@@ -64,6 +65,11 @@ def figures_table(system: str) -> str:
     lowest = RULES[system].modifiers[0]
     table = {"lowest": lowest, "targets": targets_by_choice(system), "figures": figures}
     return json_script(table, "figures")
+
+
+@register.filter
+def of(by_id: Mapping[int, object], pk: int) -> object:
+    return by_id.get(pk, "")
 
 
 @register.filter

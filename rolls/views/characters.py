@@ -15,6 +15,7 @@ from rolls.actions.orders import house_rules
 from rolls.forms.review import LedgerForm
 from rolls.pages.ledger import during, ledger_lines, linked
 from rolls.printing import printed
+from rolls.visibility import Viewer
 
 
 def ledger(request: Request, character_id: int) -> HttpResponse:
@@ -26,7 +27,8 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
     if scope["session"]:
         entries = during(entries, scope["session"])
     page = page_of(entries, "pk", request.GET.get("cursor"))
-    context = {"member": member, "character": character, "page": page, "lines": linked(page.items)}
+    lines = linked(page.items, Viewer.of(member))
+    context = {"member": member, "character": character, "page": page, "lines": lines}
     template = "sheet/_ledger_page.html" if request.htmx else "sheet/ledger.html"
     return render(request, template, context | scope)
 

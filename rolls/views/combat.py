@@ -9,16 +9,14 @@ from characters.access import Request, get_own_character
 from characters.actions.editing import StaleEdit
 from characters.errors import Refused
 from characters.forms.base import cleaned
-from characters.history import sheet_of
-from characters.models import Character, Membership
-from characters.sheet import Row
+from characters.models import Character, Membership, Trait, Visibility
 from characters.views.editing import saved
 from characters.views.replies import changed
-from rolls.actions import combat
+from rolls.actions import combat, targets
+from rolls.actions.orders import Order, Terms, applied_tags
 from rolls.forms.play import SplitForm
 from rolls.rules import RULES
-from rolls.rules.base import Attempt
-from rolls.visibility import Viewer
+from rolls.rules.base import Test
 
 
 @dataclass(frozen=True)
@@ -26,16 +24,15 @@ class Threat:
     field: BoundField
     faces: int
     # Each stat that it may attack with, and that stat's chance to hit.
-    chances: list[tuple[Row, Fraction | None]]
+    chances: list[tuple[Trait, Fraction | None]]
 
 
 def split(request: Request, character_id: int) -> HttpResponse:
-    """The split page. It also takes the same form from a row of the GM's screen."""
+    """The split page. A row of the GM's screen fetches a shorter form from here."""
     member, defender = get_own_character(request.user, character_id)
     defence = combat.defence_of(defender)
-    attackers = sorted(
-        combat.opponents(defender).prefetch_related("rows"), key=lambda c: c.npc == defender.npc
-    )
+    opponents = combat.opponents(defender).prefetch_related("rows", "tags")
+    attackers = sorted(opponents, key=lambda one: one.npc == defender.npc)
     stored = combat.split_of(defender)
     declared = {one.attacker: one.share for one in stored if one.attacker in attackers}
     initial = {f"share-{attacker.pk}": share for attacker, share in declared.items()}
@@ -65,13 +62,15 @@ def split(request: Request, character_id: int) -> HttpResponse:
         "character": defender,
         "form": form,
         "defence": defence,
+        "saved": now,
         "left": defence.value - sum(shares.values()),
         "threats": [
             Threat(form[name], faced[attacker], _chances(member, attacker, faced[attacker]))
             for name, attacker in form.attackers.items()
         ],
     }
-    return render(request, "sheet/split.html", context)
+    is_for_a_row = request.htmx and request.method == "GET"
+    return render(request, "screen/_split.html" if is_for_a_row else "sheet/split.html", context)
 
 
 def _wanted(form: SplitForm, defender: Character, defence: int) -> dict[Character, int]:
@@ -88,16 +87,15 @@ def _wanted(form: SplitForm, defender: Character, defence: int) -> dict[Characte
 
 def _chances(
     member: Membership, attacker: Character, faces: int
-) -> list[tuple[Row, Fraction | None]]:
+) -> list[tuple[Trait, Fraction | None]]:
+    """Each stat's chance, as its roll would be made with the tags that are on."""
     # The chance to hit would give an NPC's Attack away.
     if attacker.npc and not member.is_gm:
         return []
-    stats = sheet_of(attacker, attacker.rows.all()).attacks
-    if len(stats) > 1:
-        viewer = Viewer.of(member)
-        rolls = viewer.rolls().filter(viewer.knows("trait_pk"), character=attacker)
-        attacks = rolls.exclude(defender_name="").order_by("-position")
-        last_used = attacks.values_list("trait_pk", flat=True).first()
-        stats = [stat for stat in stats if stat.pk == last_used] or stats
-    rules = RULES[member.campaign.system]
-    return [(stat, rules.chance(Attempt(value=stat.value, difficulty=faces))) for stat in stats]
+    campaign = attacker.campaign = member.campaign
+    tags = applied_tags(list(attacker.tags.all()), Order())
+    terms = Terms("", 0, faces, Visibility.PUBLIC, tags=tags)
+    return [
+        (stat, RULES[campaign.system].chance(terms.attempt(campaign, Test.STANDARD, stat, None)))
+        for stat in targets.attack_stats(attacker, attacker.rows.all())
+    ]

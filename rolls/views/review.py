@@ -40,7 +40,9 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
         page = page_of(filters.qs, "position", request.GET.get("cursor"))
         sessions = member.campaign.sessions.in_bulk({roll.session_id for roll in page.items})
         cards = filters.viewer.cards(page.items)
-        context |= {"page": page, "rows": [(sessions[card.session_id], card) for card in cards]}
+        scenes = member.campaign.scenes.in_bulk({card.scene_id for card in cards} - {None})
+        rows = [(sessions[card.session_id], card) for card in cards]
+        context |= {"page": page, "rows": rows, "scenes": scenes}
     if wants_an_update(request):
         return _update(request, member, "review/log_update.html", context)
     return render(request, "review/_results.html" if request.htmx else "review/log.html", context)

@@ -5,9 +5,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_character, get_gm, require_gm
+from characters.errors import Refused
 from characters.forms.base import OnceForm, cleaned
 from characters.forms.campaigns import AwardForm
-from characters.models import Membership
+from characters.models import LedgerEntry, Membership
 from characters.views.replies import changed
 from rolls.actions import requests, rolling, rulings
 from rolls.actions.orders import Order
@@ -21,6 +22,7 @@ from rolls.forms.play import (
     TargetRollForm,
 )
 from rolls.pages.feed import Feed
+from rolls.pages.ledger import ledger_lines, linked
 from rolls.pages.screen import Screen
 from rolls.views.live import feed_for, rolled, update
 from rolls.visibility import get_roll
@@ -50,9 +52,21 @@ def screen_feed(request: Request, campaign_id: int) -> HttpResponse:
 
 def _update(request: Request, gm: Membership, data: QueryDict, choice: Order) -> HttpResponse:
     ticked = frozenset(data.getlist("characters"))
-    screen = Screen(feed_for(request, gm), choice, data.get("search", ""), ticked)
+    answering = frozenset(data.getlist("request"))
+    screen = Screen(feed_for(request, gm), choice, data.get("search", ""), ticked, answering)
     context = {"screen": screen, "gm_tools": True}
     return update(request, "screen/update.html", screen.feed, screen.layout, context)
+
+
+def row_menu(request: Request, character_id: int) -> HttpResponse:
+    gm, character = get_character(request.user, character_id)
+    require_gm(gm)
+    screen = Screen(Feed(gm, folded=frozenset({"off-stage"})), only=character.pk)
+    if not screen.row:
+        raise Refused(f"{character} is retired.")
+    latest = list(ledger_lines(character).filter(kind=LedgerEntry.Kind.ADJUSTED)[:1])
+    context = {"member": gm, "character": character, "screen": screen, "row": screen.row}
+    return render(request, "screen/_more.html", context | {"lines": linked(latest)})
 
 
 @require_POST

@@ -24,7 +24,7 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
     # The page keeps its "Later" ticks in a cookie, so a reload does not arm those requests.
     put_off = frozenset(request.COOKIES.get("put_off", "").split("-")) - {request.GET.get("answer")}
     play = Play(feed, character, put_off=put_off)
-    play.choice = Order(visibility=member.visibility, defender=play.kept_defender)
+    play.choice = Order(visibility=member.visibility)
     context = {
         "member": member,
         "character": character,

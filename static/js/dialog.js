@@ -1,9 +1,10 @@
-// The dialog in which a tag or the notes are edited. Its form is fetched from the address in a
+// The dialog for a tag, the notes, a target or a row's menu. It is fetched from the address in a
 // button's `data-edit`, and follows the campaign like the rest of the page.
 
 import { all, on, one, parse, remember, request, serverValue, setValue } from "./dom.js";
 import { hasDraft, showDrafts } from "./drafts.js";
 import { onUpdate } from "./live.js";
+import { showWaiting } from "./outbox.js";
 import { close, complain, controls, dismiss } from "./page.js";
 import { patchChildren } from "./patch.js";
 
@@ -18,18 +19,20 @@ async function load(url) {
   if (latest !== ours) return;
   if (reply?.ok) patchChildren(dialog, parse(reply.text));
   showDrafts();
+  showWaiting();
   return reply;
 }
 
 async function open(url) {
-  dialog.replaceChildren();
+  if (!dialog.hasAttribute("open")) dialog.replaceChildren();
   const reply = await load(url);
   if (!reply?.ok) return reply === undefined || complain(reply);
   // A reload then opens it again.
   remember({ editing: url });
   dismiss();
   close(one(".pop[open]"));
-  dialog.showModal();
+  if (dialog.hasAttribute("open")) one("input:not([type=hidden]), button", dialog).focus();
+  else dialog.showModal();
 }
 
 function markDrafts() {
@@ -39,7 +42,7 @@ function markDrafts() {
 controls.edit = (button) => open(button.dataset.edit);
 onUpdate(markDrafts);
 // A pushed card has no choices, and changes no form.
-onUpdate(({ choices }) => choices !== undefined && dialog?.hasAttribute("open") && load(history.state.editing));
+onUpdate(({ choices }) => choices !== undefined && dialog.hasAttribute("open") && load(history.state.editing));
 
 // A name that the campaign already uses fills in the fields that have not been set by hand.
 on("input", ({ target }) => {
@@ -54,7 +57,7 @@ on("input", ({ target }) => {
   }
 });
 
-dialog?.addEventListener("close", () => remember({ editing: null }) ?? markDrafts());
+dialog.addEventListener("close", () => remember({ editing: null }) ?? markDrafts());
 markDrafts();
-if (dialog && history.state?.editing) open(history.state.editing);
+if (history.state?.editing) open(history.state.editing);
 remember({ editing: null });

@@ -105,9 +105,8 @@ function mergeCards(log, cards) {
     if (document.getElementById(card.id)) patch(document.getElementById(card.id), card);
     else log.insertBefore(card, [...log.children].find(isOlder) ?? null);
   }
-  for (const card of [...log.children].slice(Number(feed.dataset.cards))) {
-    if (!card.contains(document.activeElement)) card.remove();
-  }
+  const tooOld = `article:nth-of-type(${Number(feed.dataset.cards) + 1})`;
+  for (const part of all(`${tooOld}, ${tooOld} ~ *`, log)) if (!part.contains(document.activeElement)) part.remove();
   return log.firstElementChild === newest ? null : log.firstElementChild;
 }
 

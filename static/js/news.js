@@ -57,10 +57,8 @@ function report() {
 }
 
 onUpdate(({ markup, since, arrived }) => {
-  for (const { dataset, textContent } of all("[data-announced]", markup)) {
-    const line = make("p", { translate: false, textContent });
-    if (Number(dataset.announced) > since) showBriefly(line, one("#news"), MOST_LINES);
-  }
+  const lines = all("[data-announced]", markup).filter((line) => Number(line.dataset.announced) > since);
+  for (const line of lines) showBriefly(Object.assign(line, { translate: false }), one("#news"), MOST_LINES);
   countRequests();
   mark(true);
   look();

@@ -1,6 +1,6 @@
 // Every change that the server has not confirmed. Each is stored with a key, and sent in order from
 // any page of this user's, until Fivefold accepts or refuses it. The key makes a repeat harmless.
-// A form, button or checkbox makes such a change by naming its address in `data-move`.
+// A form, button or field makes such a change by naming its address in `data-move`.
 
 import { all, fromTemplate, last, newKey, on, one, request, setText, storage, user, valuesOf } from "./dom.js";
 import { endDraft } from "./drafts.js";
@@ -105,12 +105,12 @@ function move(source, control = source) {
   if (one(".clash", source)) return one(".clash", source).focus();
   const latest = last(waitingFor(url));
   const isRepeat = latest?.body === body && (controlOf(latest) || !source.matches("[data-keeps]"));
-  if (isRepeat) return one("#waiting > *") && notify("That is waiting already.");
+  if (isRepeat) return one("#waiting > *") && notify({ notice: "That is waiting already." });
   if (!source.dataset.confirm || confirm(source.dataset.confirm)) send({ url, body }, { source, control });
 }
 
 onSubmit("[data-move]", move);
-on("change", ({ target }) => target.matches("input[data-move]") && move(target));
+on("change", ({ target }) => target.matches(":is(input, select)[data-move]") && move(target));
 controls.move = move;
 controls.discardWaiting = () => confirm("Discard every change that is not saved yet?") && queue().forEach(withdraw);
 

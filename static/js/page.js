@@ -8,18 +8,23 @@ const NOTICE_MS = 6000;
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (cookie("zone") !== zone) setCookie("zone", zone, 365);
 
-// Shows a line for a few seconds, which count from when the page is in sight.
+// Shows a line for a few seconds, after those before it. They count from when the page is in sight.
 export function showBriefly(line, place, most = 1) {
   place.append(line);
   if (place.children.length > most) place.firstChild.remove();
-  const start = () => setTimeout(() => line.remove(), NOTICE_MS);
+  const start = () => setTimeout(() => line.remove(), (NOTICE_MS / 2) * (place.children.length + 1));
   if (document.hidden) on("visibilitychange", start, { once: true });
   else start();
 }
 
-export const notify = (textContent) => textContent && showBriefly(make("span", { textContent }), one("#notice"));
+export function notify({ notice, undo }, line = make("p")) {
+  line.append(make("span", { textContent: notice }));
+  if (undo) line.appendChild(fromTemplate("undo-button")).dataset.move = undo;
+  if (notice) showBriefly(line, one("#notice"));
+}
+
 // Shows what the server said of a move that went through.
-export const acknowledge = (reply) => notify(JSON.parse(reply.headers.get("HX-Trigger"))?.changed.notice);
+export const acknowledge = (reply) => notify(JSON.parse(reply.headers.get("HX-Trigger"))?.changed ?? {});
 
 // Shows a refusal, or that there was no reply. It goes beside the field that it is about, if the
 // user is still in that form, and into an open dialog, which covers the page's own place for it.
@@ -76,13 +81,13 @@ on("keydown", ({ key }) => key === "Escape" && !one("dialog[open]") && close(one
 export const controls = {
   back: () => history.back(),
   print: () => print(),
-  notice: (link) => notify(link.dataset.notice),
+  notice: (link) => notify(link.dataset),
   close,
   dismiss,
   copy(button) {
     document.getElementById(button.dataset.copy).select();
     // navigator.clipboard does not exist over plain HTTP.
-    notify(document.execCommand("copy") ? "Copied." : "Selected. Copy it from your browser's menu.");
+    notify({ notice: document.execCommand("copy") ? "Copied." : "Selected. Copy it from your browser's menu." });
   },
   step(button) {
     const input = one("input", button.parentElement);

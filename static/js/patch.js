@@ -6,7 +6,7 @@ import { hold } from "./taps.js";
 const REACTION_MS = 700;
 const CONTROLS = "main :is(button, .button, .check, .chips label, a.title)";
 // The attributes that the user and the scripts set. An update leaves them as they are.
-const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-up", "data-waiting"];
+const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-waiting"];
 
 // An element that is still there stays the same element, so it keeps its focus, its open menu and
 // the tap that is half made. Elements are matched by id, or else by kind and order.
@@ -50,6 +50,8 @@ export function patch(old, fresh) {
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (OURS.includes(name) || value === old.getAttribute(name)) continue;
+    // A tap that is on its way was meant for the button's last move, such as the round before.
+    if (name === "value" && old.matches("button[data-move]")) hold(old, REACTION_MS);
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }

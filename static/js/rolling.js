@@ -78,7 +78,7 @@ onSubmit("[data-roll]", async (form, button) => {
   if (pendingRolls.get(form)?.isOnItsWay) return;
   const values = valuesOf(form, button);
   // A blind roll always uses the server's dice.
-  const isBlind = [form.elements.request?.dataset.visibility, values.get("visibility")].includes("blind");
+  const isBlind = [values.get("request") && form.elements.request.dataset.visibility, values.get("visibility")].includes("blind");
   if (button?.dataset.sides && values.has("real_dice") && !isBlind) values.set("faces", await askForFaces(button));
   if (values.get("faces") === "") return;
   hold((button ?? form).closest("[data-steady]"));

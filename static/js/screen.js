@@ -1,4 +1,4 @@
-// The GM's screen: the choices for the next roll, the ticks on NPCs, and who can buy a success.
+// The GM's screen: the choices for the next roll, the ticks on rows, and who can buy a success.
 
 import { all, isChanged, last, on, one, setText, setValue } from "./dom.js";
 import { endDraft } from "./drafts.js";
@@ -11,7 +11,10 @@ const SEARCH_MS = 200;
 
 // The choices are cleared as a roll sets out, since the next row may be tapped before it lands.
 // A roll that is refused gives them back.
-hooks.sent = (form, used) => form.matches(".rolls") && endDraft(location.pathname, used);
+hooks.sent = (form, used) => {
+  if (form.matches(".rolls")) endDraft(location.pathname, used);
+  else for (const chip of all(form.dataset.include)) if (chip.name === "tag") setValue(chip, chip.defaultChecked);
+};
 hooks.refused = (form, used) => {
   for (const field of form.matches(".rolls") ? all("#next-roll :is([type=text], [type=number])") : []) {
     if (!isChanged(field) && used.has(field.name)) setValue(field, used.get(field.name));
@@ -21,7 +24,7 @@ hooks.refused = (form, used) => {
 let timer;
 on("input", ({ target }) => {
   // In Dicex a modifier changes which dice the pad asks for.
-  if (!target.matches("#search, #id_modifier, [name=tag]")) return;
+  if (!target.matches("#search, #id_modifier, [name=tag], [name=request]")) return;
   clearTimeout(timer);
   timer = setTimeout(refresh, SEARCH_MS);
 });
@@ -30,27 +33,21 @@ on("input", ({ target }) => {
 on("keydown", (event) => {
   const way = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (!way || !event.target.matches(".rolls button")) return;
-  const rows = all(".rolls").map((form) => all("button", form)).filter((buttons) => buttons.length);
+  const rows = all(".rolls").map((form) => all("[type=submit]", form)).filter((buttons) => buttons.length);
   const at = rows.findIndex((buttons) => buttons.includes(event.target));
   const beside = rows[at + way] ?? [];
   (beside[rows[at].indexOf(event.target)] ?? last(beside))?.focus();
   event.preventDefault();
 });
 
-controls.tickLimit = ({ dataset }) => {
-  const isAtIt = (row) => all("[data-limit]", row).some((pool) => pool.dataset.limit === dataset.tickLimit);
-  for (const row of all("#stage-rows .row")) setValue(one("[name=characters]", row), isAtIt(row));
-};
+controls.tickDown = () => all(".row").map((row) => setValue(one("[name=characters]", row), row.matches("#stage-rows .down")));
 
 on("click", ({ target, detail: clicks }) => {
-  // A menu in the lower half of the window opens upwards.
-  const pop = target.closest(".row summary")?.parentElement;
-  pop?.toggleAttribute("data-up", pop.getBoundingClientRect().top > innerHeight / 2);
   // With a mouse, a tool is ready to be typed in as it opens, and again after Everyone. The event
   // cannot tell, since some versions of iOS report a tap as a mouse.
   const tool = target.closest("summary, [data-tick-all]")?.closest(".tools .pop");
   if (!tool || !clicks || !matchMedia("(pointer: fine)").matches) return;
-  setTimeout(() => tool.open && one("[type=text][required]", tool)?.focus({ preventScroll: true }));
+  setTimeout(() => tool.open && one("[type=text][required], #scene-name", tool)?.focus({ preventScroll: true }));
 });
 
 // Opening or closing the list of changed values marks them as seen.

@@ -1,6 +1,6 @@
 // The sheet's roll form: keeps the buttons and the tray true to what is chosen.
 
-import { all, one, setCookie, setText, setValue } from "./dom.js";
+import { all, one, setCookie, setText } from "./dom.js";
 import { choices, onUpdate, refresh } from "./live.js";
 // A roll that lands puts its choices back, which must happen before the buttons are drawn.
 import "./rolling.js";
@@ -44,8 +44,7 @@ function showChoices() {
   if (isStale) refresh();
 }
 
-function noteInput({ target: { name, value } }) {
-  if (name === "defender" && value) setValue(form.elements.difficulty, "");
+function noteInput({ target: { name } }) {
   if (name === "put_off") {
     const ids = all("[name=put_off]:checked").map((box) => box.value);
     setCookie("put_off", ids.join("-"), 30, location.pathname);

@@ -1,5 +1,6 @@
 """Races, crashes and a full disk, against the real server."""
 
+import json
 import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -93,3 +94,42 @@ def test_play_resumes_after_sqlite_cannot_write(sqlite_server):
     assert 500 not in {status for _, status in table.statuses}
     assert "Refused" not in str(table.gm.export(table.campaign))
     table.audit()
+
+
+def test_two_gms_and_many_taps_step_apply_and_undo_once(server):
+    table = BusyTable(server.url)
+    path, (wren, other) = f"/campaigns/{table.campaign['id']}", table.characters
+    ogre = table.gm.paste(table.campaign, "Ogre\nBrutal 5\nWounds 0/99")["id"]
+    clients, htmx = [table.client() for _ in range(8)], {"HX-Request": "true"}
+
+    def together(move):
+        with ThreadPoolExecutor(8) as pool:
+            return sorted(pool.map(move, clients), key=lambda reply: reply.status_code)
+
+    def statuses(move):
+        return [reply.status_code for reply in together(move)]
+
+    def wounds():
+        return table.gm.api("GET", f"/characters/{ogre}")["pools"][2]["balance"]
+
+    assert statuses(lambda c: c.call("POST", f"{path}/scene", {})) == [201] + [409] * 7
+    table.gm.api("POST", f"/characters/{wren['id']}/tags", {"name": "Blessed", "until": 2})
+    assert statuses(lambda c: c.call("PATCH", f"{path}/scene", {"round": 2})) == [200] * 8
+    assert (
+        statuses(lambda c: c.call("POST", f"/characters/{other['id']}/acted", {"acted": True}))
+        == [200] * 8
+    )
+    assert table.gm.api("GET", f"/characters/{wren['id']}")["tags"][0]["until"] == 2
+
+    roll = f"/rolls/{table.gm.roll(wren, at=ogre)['id']}"
+    first, *others = together(lambda c: c.post(f"{roll}/apply/", headers=htmx, amount=2))
+    assert ({reply.status_code for reply in others}, wounds()) == ({409}, 2)
+    together(lambda c: c.call("POST", f"{roll}/apply", {"amount": 5}, **{"Idempotency-Key": "k"}))
+    assert wounds() == 7
+    together(lambda c: c.post(json.loads(first.headers["HX-Trigger"])["changed"]["undo"]))
+    assert wounds() == 5
+    moves = {client: (f"{roll}/apply", {"amount": 1}) for client in clients}
+    moves[clients[4]] = (f"{roll}/void", {})
+    together(lambda c: c.call("POST", *moves[c]))
+    assert wounds() == 0
+    table.gm.api("POST", "/campaigns/import", table.gm.export(table.campaign))

@@ -50,7 +50,12 @@ def test_a_pool_changes_once_for_a_key(table):
     path, key = f"/characters/{table.hero.pk}/pools", {"Idempotency-Key": "k"}
     for _ in "12":
         reply = table.player.api("POST", path, {"name": "wounds", "change": 2, "reason": "Ow"}, key)
-        assert reply.json()["pools"][2] == {"name": "Wounds", "balance": 3, "maximum": 3}
+        assert reply.json()["pools"][2] == {
+            "name": "Wounds",
+            "balance": 3,
+            "maximum": 3,
+            "counts": "up",
+        }
     refused = [("Wounds", 1, 409), ("Karma", 1, 403), ("Luck", 1, 422), ("Wounds", 0, 422)]
     for name, change, status in refused:
         assert (

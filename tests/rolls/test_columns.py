@@ -11,9 +11,11 @@ COLUMNS = sorted(field.attname for field in Roll._meta.concrete_fields)
 
 # `Viewer.card` passes these on only to the character's player and the GMs. The price is the offer.
 FOR_THOSE_IN_CONTROL = ["price", "shortfall"]
+# And this only to the target's player and the GMs.
+FOR_THE_TARGET = ["applied"]
 NEVER_SHOWN = [
     *("campaign_id", "revision", "off_stage", "in_the_open", "house_rules"),
-    *("key", "fingerprint", "karma_owed"),
+    *("key", "fingerprint", "karma_owed", "at_id"),
 ]
 
 # The file holds these under other names, or by where the roll stands in it.
@@ -21,20 +23,22 @@ EXPORTED_AS = {
     "session_id": "session",
     "character_id": "character",
     "trait_pk": "trait",
+    "at_id": "at",
+    "scene_id": "scene",
     "created_at": "events",
     "roller_name": "events",
 }
 WORKED_OUT_ON_IMPORT = [
     *("system", "position", "revision", "chance", "level", "may_fumble", "price"),
-    *("skill_pk", "name_key", "label_key", "trait_key", "tag_key"),
+    *("skill_pk", "name_key", "label_key", "trait_key", "tag_key", "opens_round"),
 ]
-OF_THIS_SERVER_ONLY = ["id", "campaign_id", "roller_id", "key", "fingerprint"]
+OF_THIS_SERVER_ONLY = ["id", "campaign_id", "roller_id", "key", "fingerprint", "tags_off"]
 
 
 def test_each_column_has_one_audience():
-    assert sorted([*NEEDS, *NAME_FIELDS, *FOR_THOSE_IN_CONTROL, *NEVER_SHOWN]) == sorted(
-        [*COLUMNS, "colour"]
-    )
+    assert sorted(
+        [*NEEDS, *NAME_FIELDS, *FOR_THOSE_IN_CONTROL, *FOR_THE_TARGET, *NEVER_SHOWN]
+    ) == sorted([*COLUMNS, "colour"])
     assert not {field.name for field in fields(Card)} & set(NEVER_SHOWN)
 
 

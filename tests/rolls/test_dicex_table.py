@@ -65,8 +65,8 @@ def test_an_attack_faces_the_defence_and_the_log_says_whom(fight):
     assert fight.roll(4, 4, 4, defender=fight.friend.pk).target == 10
     assert faced(fight, fight.hero) == 12
     log = fight.player.reads("log", fight.campaign)
-    assert "Ilse attacks Guard" in log
-    assert "Ilse attacks Marlo Attack 10 4 + 4 + 4 + 1 = 13 Hit by 3 needed 10 or more" in log
+    assert "Ilse → Guard" in log
+    assert "Ilse → Marlo Attack 10 4 + 4 + 4 + 1 = 13 Hit by 3 needed 10 or more" in log
 
 
 def test_an_npc_off_stage_cannot_be_attacked(dicex):

@@ -40,6 +40,8 @@ def test_new_csv_columns_come_after_the_released_ones(table):
         ("Local time", row["Time"].removesuffix("+09:00")),
         ("Void reason", "'=Mis-tap"),
         ("Ruling note", "Drops it"),
+        ("Aimed at", ""),
+        ("Round", ""),
     ]
 
 

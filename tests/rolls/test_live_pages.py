@@ -7,14 +7,16 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from characters.access import get_member
-from characters.actions import accounts, editing, membership, points, stage, tags
+from characters.actions import accounts, editing, membership, points, scenes, stage, tags
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.history import read_sheet
 from characters.merging import snapshot
+from characters.models import LedgerEntry
 from characters.sheet import TagRow
 from rolls.actions import (
     combat,
+    harm,
     karma,
     removal,
     requests,
@@ -23,6 +25,7 @@ from rolls.actions import (
     seats,
     sessions,
     sharing,
+    targets,
 )
 from rolls.actions.orders import Order, Terms
 from rolls.models import RollRequest, SeatClaim
@@ -59,8 +62,14 @@ def edit(table, character, **changes):
     editing.edit_character(table.gm.member, character, sheet, opened, character.revision)
 
 
-def tag(table, name, use):
-    tags.set_tag(table.gm.member, [table.hero], TagRow(name=name, modifier=1, use=use))
+def tag(table, name, use, until=None):
+    row = TagRow(name=name, modifier=1, use=use, until=until)
+    tags.set_tag(table.gm.member, [table.hero], row)
+
+
+def step(table, by):
+    scene = table.campaign.scenes.last()
+    scenes.go_to_round(table.gm.member, (scene.round if scene else 0) + by)
 
 
 def award(table, amount):
@@ -116,6 +125,18 @@ MOVES = {
     "stage": lambda t: stage.set_on_stage(t.gm.member, t.npc, not t.npc.on_stage),
     "open rolls": lambda t: membership.configure_campaign(t.gm.member, {"open_rolls": True}),
     "the NPC rolls again": lambda t: roll(t, t.npc),
+    "start a scene": lambda t: scenes.start_scene(t.gm.member, "Ambush"),
+    "show harm": lambda t: membership.configure_campaign(t.gm.member, {"show_harm": True}),
+    "aim": lambda t: targets.aim(t.gm.member, t.npc, t.hero.pk),
+    "bless": lambda t: tag(t, "Blessed", "always", until=1),
+    "hit": lambda t: roll(t, t.npc, aimed=True),
+    "apply": lambda t: harm.apply_harm(t.gm.member, latest(t), 99),
+    "undo it": lambda t: harm.undo_changes(t.gm.member, [LedgerEntry.objects.first().pk]),
+    "tick": lambda t: scenes.set_acted(t.gm.member, t.hero, True),
+    "next round": lambda t: step(t, 1),
+    "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),
+    "back a round": lambda t: step(t, -1),
+    "end the scene": lambda t: scenes.end_scene(t.gm.member),
     "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
     "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),
     "new session": lambda t: sessions.start_session(t.gm.member, ""),
@@ -205,8 +226,12 @@ def test_a_roll_that_starts_a_session_ends_the_split_on_every_page(db, wait, bef
     assert all(page.requests == 2 for page in evening.pages)
 
 
-def test_only_bystanders_are_pushed_to_and_they_make_no_request(db):
+@pytest.mark.parametrize("before", [[], ["start a scene", "show harm"]])
+def test_only_bystanders_are_pushed_to_and_they_make_no_request(db, before):
     evening = Evening("five-by-five")
+    evening.play(*before)
+    for page in evening.pages:
+        page.requests = 0
     evening.play("roll", "roll for the player", "the NPC rolls")
     fetching = {page.person for page in evening.pages if page.requests}
     assert fetching == {evening.table.gm, evening.table.player}

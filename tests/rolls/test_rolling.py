@@ -173,7 +173,11 @@ def test_the_demo(db):
     first, second = Person(), Person()
     sheet = first.post("demo").url
     page = text_of(first.client.get(sheet))
-    assert ("Wren Karma 5" in page, "GM screen" in page, Roll.objects.count()) == (True, True, 9)
+    assert (
+        "Wren Round 2 · has acted Karma 5" in page,
+        "GM screen" in page,
+        Roll.objects.count(),
+    ) == (True, True, 9)
     assert "Brother Anselm" in page
     assert "Roll Attack 10 3D6+1" in text_of(
         second.client.get(second.post("demo", game="dicex").url)

@@ -14,7 +14,7 @@ from rolls.archive.export import export_campaign
 from rolls.models import RollRequest
 from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
-from tests.cast import assert_ledgers_balance
+from tests.cast import assert_ledgers_balance, text_of
 from tests.factories import make_character
 
 
@@ -59,14 +59,14 @@ def test_a_row_keeps_its_defender_until_that_leaves_the_stage(dicex):
     set_on_stage(dicex.gm.member, dicex.npc, True)
     roll_row(dicex, dicex.hero, defender=dicex.npc.pk)
     reply = roll_row(dicex, dicex.hero, defender=dicex.npc.pk, difficulty=3)
-    assert f'value="{dicex.npc.pk}" selected' in reply.text
+    assert "Target for Ilse: Guard" in text_of(reply)
     assert [(r.target, r.defender_name) for r in dicex.hero.rolls.order_by("pk")] == [
         (12, "Guard"),
         (3, ""),
     ]
     for on_stage in (False, True):
         set_on_stage(dicex.gm.member, dicex.npc, on_stage)
-    assert " selected" not in dicex.gm.get("screen-feed", dicex.campaign).text
+    assert "Target for Ilse: nobody" in dicex.gm.reads("screen-feed", dicex.campaign)
 
 
 def test_a_retry_from_a_row_rolls_once(table):
@@ -101,9 +101,6 @@ def test_typing_over_a_pool_makes_at_most_one_line(table, entry, balance):
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        ("+11", "cannot go over 3"),
-        ("4", "cannot go over 3"),
-        ("-2", "only 1"),
         ("two", "Type +2"),
         ("=", "Type +2"),
         ("1+1", "Type +2"),
@@ -116,23 +113,33 @@ def test_a_bad_entry_says_why(table, entry, message):
     assert (message in reply.text, table.balance("Wounds")) == (True, 1)
 
 
+@pytest.mark.parametrize(("entry", "balance"), [("+11", 3), ("4", 3), ("-2", 0)])
+def test_an_entry_stops_at_the_limit_and_says_so(table, entry, balance):
+    reply = table.player.tap("adjust-pool", table.hero.pools.get(name="Wounds"), entry=entry)
+    assert f"all the pool allowed. Now {balance}/3." in reply["HX-Trigger"]
+    assert table.balance("Wounds") == balance
+
+
 @pytest.mark.parametrize(
-    ("pool", "entries", "limits"),
+    ("pool", "entries", "is_down"),
     [
-        ("Wounds 0/3", [], []),
-        ("Wounds 0/3", ["3"], ["Wounds full"]),
-        ("Wounds 1/3", ["0"], []),
-        ("Health 3/3", ["-1"], []),
-        ("Health 3/3", ["0"], ["Health empty"]),
-        ("Pools: Arrows 12", ["0"], ["Arrows empty"]),
+        ("Wounds 0/3", [], False),
+        ("Wounds 0/3", ["3"], True),
+        ("Wounds 1/3", ["0"], False),
+        ("Health 3/3", ["-1"], False),
+        ("Health 3/3", ["0"], True),
+        ("Pools: Arrows 12", ["0"], True),
+        ("Wounds 0/3, Mana 4/4", [], False),
+        ("Mana 4/4, Wounds 3/3 counts up", [], False),
+        ("Wounds 0", ["999999"], False),
     ],
 )
-def test_a_pool_at_its_limit_is_marked(table, pool, entries, limits):
+def test_only_the_tracked_pool_at_its_bad_end_marks_a_row(table, pool, entries, is_down):
     npc = make_character(table.gm.member, f"Wolf\nFierce 3\n{pool}", Cast.NPC)
     set_on_stage(table.gm.member, npc, True)
     for entry in entries:
         table.gm.tap("adjust-pool", npc.pools.get(built_in=False), entry=entry)
-    assert screen(table).limits == limits
+    assert [row.is_down for row in screen(table).stage_rows] == [is_down]
 
 
 def test_copies_are_numbered_staged_and_cleared_away_together(table):
@@ -201,7 +208,9 @@ def ask(table, *characters, **terms):
 
 def test_a_tally_follows_spends_rulings_and_voids(table):
     def shown():
-        return re.search("Sneak (.*?) Ask again", table.gm.reads("screen", table.campaign))[1]
+        return re.search(
+            "You asked: Sneak (.*?) Ask again", table.gm.reads("screen", table.campaign)
+        )[1]
 
     ask(table, table.hero, table.friend)
     wren = table.roll(2, 3, request=table.hero.requests.get().pk)

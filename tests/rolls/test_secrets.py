@@ -11,14 +11,17 @@ from django.db import connection, transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from characters.actions.scenes import start_scene
 from characters.actions.tags import set_tag
 from characters.errors import Refused
 from characters.membership import set_on_stage
 from characters.models import Campaign
 from characters.sheet import TagRow
+from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
+from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
 from rolls.models import RollRequest, Share
 from rolls.orders import Terms
@@ -48,7 +51,7 @@ VARYING = re.compile(
 def everything(table, person, roll, since, heard):
     campaign, hero = table.campaign, table.hero
     routes = {
-        hero: "sheet ledger history download edit-tag",
+        hero: "sheet ledger history download edit-tag aim",
         campaign: "table people recap luck recap-markdown sessions log log-csv",
         roll: "roll",
     }
@@ -64,9 +67,13 @@ def everything(table, person, roll, since, heard):
         replies[news, "roll"] = person.get("roll", roll, headers=headers)
         replies[news, "table"] = person.get("table-feed", campaign, headers=headers)
     searches = [f"/campaigns/{campaign.pk}/rolls?{urlencode(query)}" for query in FILTERS]
-    replies |= {path: person.api("GET", path) for path in (f"/characters/{hero.pk}", *searches)}
     replies |= {
-        move: person.tap(move, roll) for move in ("spend", "undo", "rule", "reveal", "void")
+        path: person.api("GET", path)
+        for path in (f"/characters/{hero.pk}", f"/campaigns/{campaign.pk}/scene", *searches)
+    }
+    replies |= {
+        move: person.tap(move, roll)
+        for move in ("spend", "undo", "rule", "reveal", "void", "apply")
     }
     replies["display"] = person.get("display", "code")
     replies["share"] = table.gm.api("POST", f"/rolls/{roll.pk}/share")
@@ -244,3 +251,36 @@ def test_a_roll_made_off_stage_is_never_found_by_its_npc(table):
         path = f"/campaigns/{table.campaign.pk}/rolls?{query}"
         found = [person.api("GET", path).json()["items"] for person in (table.gm, table.player)]
         assert list(map(len, found)) == [1, 0]
+
+
+@pytest.mark.parametrize("show_harm", [False, True])
+def test_harm_to_another_shows_no_pool_and_no_amount(table, show_harm):
+    table.configure(show_harm=show_harm)
+    start_scene(table.gm.member)
+    set_on_stage(table.gm.member, table.npc, True)
+    aim(table.player.member, table.hero, table.npc.pk)
+
+    def seen(name, amount):
+        def hit():
+            table.npc.pools.create(name=name, maximum=9)
+            return table.roll(1, 2, aimed=True)
+
+        return as_seen(table, table.player, hit, lambda gm, roll: apply_harm(gm, roll, amount))
+
+    hurt = seen("Wounds", 1)
+    assert hurt == seen("The plot", 8)
+    assert (hurt == seen("Wounds", 9)) != show_harm
+
+
+def test_a_secret_rolls_target_is_secret(table):
+    start_scene(table.gm.member)
+    set_on_stage(table.gm.member, table.npc, True)
+    at_her, at_the_npc = (
+        as_seen(
+            table,
+            table.player,
+            lambda: table.roll(1, 2, who=table.friend, visibility="private", at=at.pk),  # noqa: B023
+        )
+        for at in (table.hero, table.npc)
+    )
+    assert at_her == at_the_npc

@@ -1,0 +1,16 @@
+from django import forms
+
+from characters.fields import LineInput
+from characters.text import NAME_LENGTH
+
+
+class SceneForm(forms.Form):
+    name = LineInput(max_length=NAME_LENGTH, required=False)
+
+
+class RoundForm(forms.Form):
+    round = forms.IntegerField()
+
+
+class TickForm(RoundForm):
+    scene = forms.IntegerField()

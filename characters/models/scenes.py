@@ -1,0 +1,56 @@
+from django.db import models
+
+from characters import text
+from characters.fields import LineField
+from characters.models.campaigns import Campaign
+from characters.models.sheets import Character
+
+
+class Scene(models.Model):
+    """Bookkeeping for a fight, a chase or a heist. `Campaign.scene` is the one that is running."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
+    name = LineField(max_length=text.NAME_LENGTH, blank=True)
+    round = models.PositiveSmallIntegerField(default=1)
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name or "A scene"
+
+
+class Tick(models.Model):
+    """Whether a character has acted in a round, as set by hand. Its next test overrides this."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="ticks", db_index=False)
+    round = models.PositiveSmallIntegerField()
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    acted = models.BooleanField()
+    revision = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["scene", "round", "character"], name="one_tick")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.character} in round {self.round}"
+
+
+class EndedTag(models.Model):
+    """A tag whose last round is over. It is kept in case the scene goes back to that round."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="ended_tags")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    # As a file has it.
+    tag = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.tag["name"])

@@ -1,0 +1,115 @@
+"""Applying harm from a roll to its target, and undoing that or any other change to a pool."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404
+
+from characters.actions import points
+from characters.actions.points import Report
+from characters.errors import BadInput, Refused
+from characters.models import Character, LedgerEntry, Membership
+from characters.models.pools import REASON_ROOM
+from characters.writes import Write, writing
+from rolls.actions import events
+from rolls.models import Roll, RollEvent
+from rolls.models.rolls import applied_in_words
+from rolls.visibility import Viewer
+
+
+def target_of(member: Membership, roll: Roll) -> Character:
+    """The target of a roll from `Viewer.rolls()`, for someone who may apply harm to it."""
+    card = Viewer.of(member).card(roll)
+    if card.may_apply and roll.at:
+        roll.at.campaign = member.campaign
+        return roll.at
+    # Every refusal of a secret roll is the same, since its target is part of the secret.
+    if card.voided and not card.secret:
+        raise Refused("This roll was voided.")
+    if member.is_gm or not (card.secret or card.at_name):
+        raise Refused("This roll has no target.")
+    raise PermissionDenied("Only the target's player or a GM applies harm to it.")
+
+
+def apply_harm(
+    member: Membership,
+    roll: Roll,
+    amount: int,
+    pool_name: str = "",
+    key: str = "",
+    *,
+    seen: str | None = None,
+) -> Report:
+    """Move a pool of the target's toward its bad end or, by a negative amount, away from it.
+
+    A page sends what its card showed as applied, so that two people do not apply one hit twice.
+    """
+    with writing(member) as write:
+        roll = _as_seen(Viewer.of(member), roll.pk)
+        target, report = target_of(member, roll), Report()
+        if write.is_repeat(key, roll.pk, amount, pool_name):
+            return report
+        if write.is_repeat(key, "apply", roll.pk):
+            raise Refused("A different amount has already gone through under this key.")
+        if roll.applied and seen not in (None, roll.applied):
+            raise Refused(f"Already applied to {target}: {roll.applied}. Nothing was added.")
+        if not (pool := points.find_pool(target, pool_name)) or pool.built_in:
+            if pool_name:
+                raise BadInput(f"{target} has no pool of its own called {pool_name}.")
+            raise Refused(f"{target} has no pool for harm. Add one, such as Wounds, with Edit.")
+        # Whoever plays the target reads its ledger, so this says only what the table knows.
+        card = (table := Viewer(roll.campaign_id)).card(_as_seen(table, roll.pk))
+        source = "" if card.secret else f" from {card.by_whom}"
+        report.change(
+            write, pool, pool.harm(amount), ("Harm" if amount > 0 else "Healing") + source
+        )
+        _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
+        return report
+
+
+def _as_seen(viewer: Viewer, roll_id: int) -> Roll:
+    if roll := viewer.rolls().filter(pk=roll_id).first():
+        return roll
+    raise Http404
+
+
+def standing_lines(roll: Roll) -> QuerySet[LedgerEntry]:
+    """The lines that were applied from a roll and have not been undone, newest first."""
+    applied = LedgerEntry.objects.filter(events__roll=roll, events__kind=RollEvent.Kind.APPLIED)
+    return applied.filter(undone_by=None).select_related("pool")
+
+
+def _record(write: Write, roll: Roll, kind: RollEvent.Kind, lines: list[LedgerEntry]) -> None:
+    if lines:
+        # A roll may move several pools, whose names could outrun an event's note.
+        events.record(write, roll, kind, lines, applied_in_words(lines)[:REASON_ROOM])
+        roll.applied = applied_in_words(standing_lines(roll).reverse())
+        roll.save(update_fields=["applied"])
+
+
+def take_back_harm(write: Write, roll: Roll) -> None:
+    """For a void: take back what the roll really moved, as far as the pools allow."""
+    report = Report()
+    for line in standing_lines(roll).filter(pool__removed=False):
+        report.undo(write, line, "Voided")
+    _record(write, roll, RollEvent.Kind.REVERTED, report.lines)
+
+
+def undo_changes(member: Membership, line_ids: Sequence[int]) -> Report:
+    """Take back these ledger lines with new ones. A second undo changes nothing more."""
+    with writing(member) as write:
+        lines = LedgerEntry.objects.filter(
+            pool__character__campaign=write.campaign, pk__in=line_ids
+        )
+        if not member.is_gm:
+            lines = lines.filter(pool__character__owner=member.user_id)
+        report = Report()
+        for line in lines.select_related("pool"):
+            points.require_adjustable(write, line.pool)
+            if line.can_undo:
+                done = len(report.lines)
+                report.undo(write, line, "Undone")
+                for roll in Roll.objects.filter(events__entries=line):
+                    _record(write, roll, RollEvent.Kind.REVERTED, report.lines[done:])
+        return report if report.sentences else Report(["There is nothing left to undo."])

@@ -1,0 +1,58 @@
+"""Aiming, applying harm, and undoing a change to a pool."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from characters.access import Request, get_member, get_own_character
+from characters.forms.base import cleaned
+from characters.paging import read_cursor
+from characters.views.replies import changed, reported
+from rolls.actions import harm, targets
+from rolls.forms.harm import AimForm, ApplyForm
+from rolls.pages.picker import Picker
+from rolls.visibility import get_roll
+
+
+def aim(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    if request.method == "POST":
+        data = cleaned(AimForm(request.POST))
+        if "at" in request.POST:
+            targets.aim(member, character, data["at"])
+        elif data["attack_stat"]:
+            targets.attack_with(member, character, data["attack_stat"])
+        return changed()
+    context = {"character": character, "picker": Picker(member, character)}
+    return render(request, "sheet/_picker.html", context)
+
+
+def apply(request: Request, roll_id: int) -> HttpResponse:
+    member, roll = get_roll(request.user, roll_id)
+    target = harm.target_of(member, roll)
+    if request.method == "POST":
+        data, seen = cleaned(ApplyForm(request.POST)), request.POST.get("seen", "")
+        report = harm.apply_harm(member, roll, data["amount"], data["pool"], seen=seen)
+        return reported(member.campaign_id, report)
+    context = {
+        "target": target,
+        "applied": roll.applied,
+        "pools": target.pools.in_use().filter(built_in=False),
+        "form": ApplyForm(auto_id="apply-%s"),
+    }
+    return render(request, "parts/apply_editor.html", context)
+
+
+@require_POST
+def take_back(request: Request, roll_id: int) -> HttpResponse:
+    """A card's Undo, for all that was applied from it."""
+    member, roll = get_roll(request.user, roll_id)
+    harm.target_of(member, roll)
+    return changed(str(harm.undo_changes(member, [one.pk for one in harm.standing_lines(roll)])))
+
+
+@require_POST
+def undo_changes(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    lines = list(filter(None, map(read_cursor, request.GET.getlist("line"))))
+    return changed(str(harm.undo_changes(member, lines)))
