@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
 
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry, Membership, Pool
@@ -29,31 +28,33 @@ class Report:
         return " ".join(self.sentences)
 
     def change(
-        self, write: Write, pool: Pool, amount: int, reason: str, undoes: LedgerEntry | None = None
+        self, write: Write, pool: Pool, amount: int, reason: str, settled: bool = False
     ) -> None:
         """Change a pool as far as its limits allow."""
         who, possible = pool.character, _within_limits(pool, amount)
         if possible:
-            self.lines.append(post(write, pool, possible, Kind.ADJUSTED, reason, undoes))
+            self.lines.append(post(write, pool, possible, Kind.ADJUSTED, reason, settled))
             limited = "" if possible == amount else ", which is all the pool allowed"
             now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
             self.sentences.append(f"{who}: {possible:+} {pool}{limited}. Now {now}.")
         elif amount:
-            self.sentences.append(f"{who} stays at {pool.balance} {pool}, the limit.")
+            self.warn(f"{who} stays at {pool.balance} {pool}, the limit.")
 
-    def undo(self, write: Write, line: LedgerEntry, why: str) -> None:
-        catch_up(line.pool)
-        reason = why if line.reason == BY_HAND else f"{why}: {line.reason}"[:REASON_ROOM]
-        self.change(write, line.pool, -line.amount, reason, undoes=line)
+    def warn(self, sentence: str) -> None:
+        """What did not happen goes first, since a long notice is cut short."""
+        self.sentences.insert(0, sentence)
+
+    def undo(self, write: Write, lines: Sequence[LedgerEntry], why: str) -> None:
+        """Take back what these lines moved in all, with one line for each pool."""
+        LedgerEntry.objects.filter(pk__in=[line.pk for line in lines]).update(settled=True)
+        for pool in Pool.objects.in_use().filter(pk__in={line.pool_id for line in lines}):
+            own = [line for line in lines if line.pool_id == pool.pk]
+            reason = why if own[0].reason == BY_HAND else f"{why}: {own[0].reason}"[:REASON_ROOM]
+            self.change(write, pool, -sum(line.amount for line in own), reason, settled=True)
 
 
 def post(
-    write: Write,
-    pool: Pool,
-    amount: int,
-    kind: Kind,
-    reason: str,
-    undoes: LedgerEntry | None = None,
+    write: Write, pool: Pool, amount: int, kind: Kind, reason: str, settled: bool = False
 ) -> LedgerEntry:
     """Change a pool by one ledger line. The pool must have been read under the same lock."""
     if problem := change_problem(pool, amount):
@@ -61,26 +62,15 @@ def post(
     pool.balance += amount
     pool.revision = write.revision
     pool.save(update_fields=["balance", "revision"])
-    if pool.limit and pool == tracked(pool.character.pools.all()):
-        _stop_aiming_at(write, pool.character)
     return pool.entries.create(
         kind=kind,
         amount=amount,
         balance=pool.balance,
         reason=reason,
         revision=write.revision,
-        undoes=undoes,
+        settled=settled,
         **write.signature,
     )
-
-
-def _stop_aiming_at(write: Write, fallen: Character) -> None:
-    aiming = write.campaign.characters.filter(last_defender=fallen.pk)
-    if not write.campaign.show_harm:
-        # Losing their target would tell other players what the table keeps hidden.
-        gms = write.campaign.members.filter(is_gm=True).values("user")
-        aiming = aiming.filter(Q(owner=None) | Q(owner=fallen.owner_id) | Q(owner__in=gms))
-    aiming.update(last_defender=None)
 
 
 def find_pool(character: Character, name: str) -> Pool | None:
@@ -166,7 +156,7 @@ def change_pools(
                 change = amount if pool_name else pool.harm(amount)
                 report.change(write, pool, change, reason or BY_HAND)
             else:
-                report.sentences.append(f"{character} has no {pool_name or 'pool'}.")
+                report.warn(f"{character} has no {pool_name or 'pool'}.")
         return report
 
 

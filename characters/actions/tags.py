@@ -41,6 +41,10 @@ def edit_tag(
                 raise Refused(f"This tag changed while you were typing. {' '.join(clashes)}")
         for character in characters:
             namesake = named(character.tags.exclude(pk=tag.pk or 0), tag.name)
+            if namesake and tag.until and not namesake.until:
+                raise Refused(
+                    f"{character} has {namesake} for good, and would lose it. Use another name."
+                )
             description = tag.description or (namesake.description if namesake else "")
             _set(write, character, tag.model_copy(update={"description": description}))
 

@@ -88,11 +88,6 @@ class TickedForm(PartyForm):
     def _offered(self, campaign: Campaign) -> QuerySet[Character]:
         return campaign.characters.active()
 
-    def clean_characters(self) -> list[Character]:
-        # A tick may have been left behind in the closed fold of those off stage.
-        ticked: list[Character] = self.cleaned_data["characters"]
-        return [one for one in ticked if one.is_named_to_players] or ticked
-
 
 class StageForm(PartyForm):
     move = forms.ChoiceField(choices=[(move, move) for move in ("on", "off", "away")])

@@ -155,6 +155,10 @@ class PoolForm(ListedForm):
     def __init__(self, *args: Any, system: System, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.system = system
+        # A stored pool's way is decided, so there is nothing left to guess.
+        if self["pk"].value():
+            menu = self.fields["counts"].widget
+            menu.choices = menu.choices[1:]
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

@@ -87,9 +87,8 @@ class LedgerEntry(Signed):
     reason = models.CharField(max_length=REASON_ROOM)
     # Tells an open page which lines are new to it. It is 0 on imported lines, and those of 1.0.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
-    undoes = models.OneToOneField(
-        "self", models.SET_NULL, null=True, editable=False, related_name="undone_by"
-    )
+    # It has been undone, as far as its pool allowed, or is itself an undo.
+    settled = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["-id"]
@@ -102,5 +101,4 @@ class LedgerEntry(Signed):
     @property
     def can_undo(self) -> bool:
         """What the rules pay or take has its own ways back: a void, or undoing the spend."""
-        by_hand = self.kind == self.Kind.ADJUSTED and not self.undoes_id
-        return by_hand and not self.pool.removed and not hasattr(self, "undone_by")
+        return self.kind == self.Kind.ADJUSTED and not (self.settled or self.pool.removed)

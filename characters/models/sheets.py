@@ -46,6 +46,8 @@ class Character(models.Model):
     last_skill = models.BigIntegerField(null=True, editable=False)
     last_defender = models.BigIntegerField(null=True, editable=False)
     attack_stat = models.BigIntegerField(null=True, editable=False)
+    # Its target was down when it was picked, as for healing, and so does not lapse for that.
+    aims_at_fallen = models.BooleanField(default=False, editable=False)
     # The campaign's revision when the sheet was last edited, and when its Defence was.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     defence_revision = models.PositiveBigIntegerField(default=0, editable=False)

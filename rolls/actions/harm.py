@@ -1,9 +1,10 @@
 """Applying harm from a roll to its target, and undoing that or any other change to a pool."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import Http404
 
 from characters.actions import points
@@ -64,7 +65,8 @@ def apply_harm(
         report.change(
             write, pool, pool.harm(amount), ("Harm" if amount > 0 else "Healing") + source
         )
-        _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
+        if report.lines:
+            _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
         return report
 
 
@@ -77,39 +79,40 @@ def _as_seen(viewer: Viewer, roll_id: int) -> Roll:
 def standing_lines(roll: Roll) -> QuerySet[LedgerEntry]:
     """The lines that were applied from a roll and have not been undone, newest first."""
     applied = LedgerEntry.objects.filter(events__roll=roll, events__kind=RollEvent.Kind.APPLIED)
-    return applied.filter(undone_by=None).select_related("pool")
+    return applied.filter(settled=False).select_related("pool")
 
 
 def _record(write: Write, roll: Roll, kind: RollEvent.Kind, lines: list[LedgerEntry]) -> None:
-    if lines:
-        # A roll may move several pools, whose names could outrun an event's note.
-        events.record(write, roll, kind, lines, applied_in_words(lines)[:REASON_ROOM])
-        roll.applied = applied_in_words(standing_lines(roll).reverse())
-        roll.save(update_fields=["applied"])
+    # A roll may move several pools, whose names could outrun an event's note.
+    events.record(write, roll, kind, lines, applied_in_words(lines)[:REASON_ROOM])
+    roll.applied = applied_in_words(standing_lines(roll).reverse())
+    roll.save(update_fields=["applied"])
 
 
 def take_back_harm(write: Write, roll: Roll) -> None:
     """For a void: take back what the roll really moved, as far as the pools allow."""
     report = Report()
-    for line in standing_lines(roll).filter(pool__removed=False):
-        report.undo(write, line, "Voided")
+    report.undo(write, list(standing_lines(roll)), "Voided")
     _record(write, roll, RollEvent.Kind.REVERTED, report.lines)
 
 
 def undo_changes(member: Membership, line_ids: Sequence[int]) -> Report:
     """Take back these ledger lines with new ones. A second undo changes nothing more."""
     with writing(member) as write:
-        lines = LedgerEntry.objects.filter(
-            pool__character__campaign=write.campaign, pk__in=line_ids
-        )
+        lines = LedgerEntry.objects.filter(pool__character__campaign=write.campaign)
         if not member.is_gm:
             lines = lines.filter(pool__character__owner=member.user_id)
-        report = Report()
-        for line in lines.select_related("pool"):
+        named = lines.filter(pk__in=line_ids).annotate(roll_id=F("events__roll"))
+        by_roll = defaultdict(list)
+        for line in named.select_related("pool"):
             points.require_adjustable(write, line.pool)
             if line.can_undo:
-                done = len(report.lines)
-                report.undo(write, line, "Undone")
-                for roll in Roll.objects.filter(events__entries=line):
-                    _record(write, roll, RollEvent.Kind.REVERTED, report.lines[done:])
-        return report if report.sentences else Report(["There is nothing left to undo."])
+                by_roll[line.roll_id].append(line)
+        report = Report([] if by_roll else ["There is nothing left to undo."])
+        for roll_id, own in by_roll.items():
+            done = len(report.lines)
+            report.undo(write, own, "Undone")
+            if roll_id:
+                roll = Roll.objects.get(pk=roll_id)
+                _record(write, roll, RollEvent.Kind.REVERTED, report.lines[done:])
+        return report

@@ -37,10 +37,10 @@ class Order:
     # Stored idempotency keys hold a digest of the repr, so these are left out of it.
     tags: Sequence[str] | None = field(default=None, repr=False)
     toggled: Mapping[int, bool] = field(default_factory=dict, repr=False)
-    # The id of a character to aim at, which changes no number. A page says only that the roll is
-    # `aimed`: at the character's kept target, as an attack if it is with the stat that attacks.
+    # The id of a character to aim at, which changes no number. A page sends the kept target that
+    # it shows as `aim`, which is also the defender if the roll is with the stat that attacks.
     at: int | None = field(default=None, repr=False)
-    aimed: bool = field(default=False, repr=False)
+    aim: int | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def repeat_of(card: Card, tags: Sequence[Tag], choice: Order) -> Order:
         modifier=_own_modifier(card),
         difficulty=difficulty,
         defender=choice.defender if card.defender_name else None,
-        aimed=choice.aimed and bool(card.at_name),
+        aim=choice.aim if card.at_name else None,
         label=card.label or "",
         visibility=Visibility.most_secret(choice.visibility, card.visibility or ""),
         toggled={**choice.toggled, **chosen},

@@ -73,10 +73,11 @@ def roll_test(
         rows, own_tags = rows_of(character), tags_of(character)
         tags = applied_tags(own_tags, order)
         trait, skill = find_rows(character, rows, order)
-        named = targets.find_target(member, character, order.at) if order.at else None
-        kept = targets.kept_target(character) if order.aimed else None
-        if kept and trait in targets.attack_stats(character, rows)[:1]:
-            order = targets.attack_on(kept, order)
+        is_kept = not (order.at or order.defender)
+        at = order.aim if is_kept else order.at
+        target = targets.find_target(member, character, at) if at else None
+        if target and is_kept and trait and trait == targets.attack_stat(character, rows):
+            order = targets.attack_on(target, order)
         terms = replace(settle_terms(character, order, request), tags=tags)
         attempt = terms.attempt(write.campaign, order.test, trait, skill)
         if order.faces is not None:
@@ -91,7 +92,7 @@ def roll_test(
         if order.test is not Test.TROUBLE:
             roll.tags_off = [tag.pk for tag in own_tags if tag.is_on and tag not in tags]
         # An answer to a request has nothing to do with the kept target, unless it attacks it.
-        _aim(roll, terms.defender or named or (None if request else kept))
+        _aim(roll, terms.defender or (None if request and is_kept else target))
         roll.defender_name = terms.defender.name if terms.defender else ""
         roll.target_hidden, roll.real_dice = terms.hide_difficulty, order.faces is not None
         faces = order.faces if order.faces is not None else scripted or throw(rules.dice(attempt))
@@ -104,7 +105,7 @@ def roll_test(
             request.roll = roll
             request.save(update_fields=["roll"])
         else:
-            _remember(member, character, roll)
+            _remember(member, character, roll, None if is_kept else roll.at)
         return roll
 
 
@@ -113,12 +114,16 @@ def _aim(roll: Roll, target: Character | None) -> None:
         roll.at, roll.at_name = target, target.name if target.is_named_to_players else UNNAMED
 
 
-def _remember(member: Membership, character: Character, roll: Roll) -> None:
+def _remember(
+    member: Membership, character: Character, roll: Roll, target: Character | None
+) -> None:
     """Keep the Skill, the target and the stat that attacked, for the character's next roll."""
     # The sheet shows what is kept, and a player must learn nothing of a blind roll.
     if roll.test != Test.STANDARD or (roll.awaits_reveal and not roll.npc):
         return
-    kept = {"last_defender": roll.at_id} if roll.at and roll.at.is_named_to_players else {}
+    kept: dict[str, object] = {}
+    if target and target.is_named_to_players and target.pk != character.last_defender:
+        kept = {"last_defender": target.pk, "aims_at_fallen": False}
     # Only the GM's row shows the Skill, and a player's choice must not slip into a GM's roll.
     if member.is_gm:
         kept["last_skill"] = roll.skill_pk
@@ -154,9 +159,7 @@ def roll_dice(
     key: str = "",
     *,
     at: int | None = None,
-    aimed: bool = False,
 ) -> Roll:
-    """`at` and `aimed` are as in an `Order`."""
     if character:
         require_control(member, character)
     asked = (dice, label, visibility)
@@ -168,8 +171,7 @@ def roll_dice(
             reread(write, character)
         _check_pace(write)
         roll = _new_roll(write, character, label, visibility, identity)
-        kept = targets.kept_target(character) if character and aimed else None
-        _aim(roll, targets.find_target(member, character, at) if at else kept)
+        _aim(roll, targets.find_target(member, character, at) if at else None)
         roll.add_up(dice, throw(dice))
         return _store(write, roll)
 

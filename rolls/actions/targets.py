@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from characters.errors import Refused
 from characters.models import Character, Membership, Trait
+from characters.models.pools import tracked
 from characters.sheet import attacking
 from characters.writes import reread, writing
 from rolls.actions import combat
@@ -12,28 +13,36 @@ from rolls.actions.orders import Order
 from rolls.visibility import Viewer
 
 
-def aim(member: Membership, character: Character, at: int | None) -> None:
-    """Keep a target, or none, for the character's next rolls."""
+def aim(member: Membership, character: Character, at: int | None, stat: int | None = None) -> None:
+    """Keep a target, or none, for the character's next rolls, and any stat to attack it with."""
     with writing(member) as write:
         reread(write, character)
-        if at and not combat.opponents(character).filter(pk=at).exists():
+        target = combat.opponents(character).filter(pk=at).first() if at else None
+        if at and not target:
             raise Refused("That target is not on stage.")
-        character.last_defender = at or None
-        character.save(update_fields=["last_defender"])
-
-
-def attack_with(member: Membership, character: Character, stat_id: int) -> None:
-    with writing(member) as write:
-        reread(write, character)
-        if not character.rows.filter(kind=Trait.Kind.TRAIT, pk=stat_id).exists():
+        if stat and not character.rows.filter(kind=Trait.Kind.TRAIT, pk=stat).exists():
             raise Refused("That stat is no longer on the sheet.")
-        character.attack_stat = stat_id
-        character.save(update_fields=["attack_stat"])
+        character.last_defender, character.attack_stat = at or None, stat or character.attack_stat
+        character.aims_at_fallen = bool(target and _is_down(target))
+        character.save(update_fields=["last_defender", "aims_at_fallen", "attack_stat"])
 
 
-def kept_target(character: Character) -> Character | None:
+def _is_down(character: Character) -> bool:
+    pool = tracked(character.pools.all())
+    return bool(pool and pool.limit)
+
+
+def kept_target(member: Membership, character: Character) -> Character | None:
+    """It lapses while it is down, so undoing a fall brings it back."""
     kept = character.last_defender
-    return combat.opponents(character).filter(pk=kept).first() if kept else None
+    target = combat.opponents(character).filter(pk=kept).first() if kept else None
+    # Losing their target would tell a player what the table keeps hidden.
+    may_know = target and (member.campaign.show_harm or member.controls(target))
+    return (
+        None
+        if target and may_know and not character.aims_at_fallen and _is_down(target)
+        else target
+    )
 
 
 def find_target(member: Membership, character: Character | None, at: int) -> Character:
@@ -45,14 +54,17 @@ def find_target(member: Membership, character: Character | None, at: int) -> Cha
 
 
 def attack_stats(character: Character, rows: Iterable[Trait]) -> list[Trait]:
-    """The stat that it has chosen to attack with or, until it has, those that it may.
-
-    A roll of the first is an attack on its kept target. A system with no Defence has none.
-    """
+    """The stat that it has chosen to attack with or, until it has, those that it may."""
     if not character.campaign.game.has_defence:
         return []
     stats = [row for row in rows if row.kind == Trait.Kind.TRAIT]
     return [stat for stat in stats if stat.pk == character.attack_stat] or attacking(stats)
+
+
+def attack_stat(character: Character, rows: Iterable[Trait]) -> Trait | None:
+    """The stat whose roll attacks the kept target. Among several, the picker asks."""
+    stats = attack_stats(character, rows)
+    return stats[0] if len(stats) == 1 else None
 
 
 def attack_on(target: Character, order: Order) -> Order:

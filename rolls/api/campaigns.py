@@ -175,8 +175,8 @@ def remove_tag(request: Call, id: PathId, name: str) -> CharacterOut:
 def character_out(member: Membership, character: Character) -> CharacterOut:
     hidden = {} if member.controls(character) else {"notes": None, "pools": None}
     file = dict(read_character_file(character))
-    # The file's version would tell others of a pool's balance, so theirs goes by the tags alone.
-    file["version"] = (2 if file["tags"] else 1) if hidden else file["version"]
     file["tags"] = [tag.as_row() for tag in character.tags.all()]
+    # Version 3 would tell others of a pool's balance, so theirs goes by the tags alone.
+    file["version"] = max(2 if file["tags"] else 1, 1 if hidden else file["version"])
     added = {"id": character.pk, "on_stage": (character.npc and character.on_stage) or None}
     return CharacterOut.model_validate(file | hidden | added)

@@ -76,19 +76,12 @@ def running_balances(file: CampaignFile) -> list[int]:
         )
     }
     balances: Counter[tuple[int, int]] = Counter()
-    running, undone = [], set()
+    running = []
     for place, line in enumerate(file.ledger):
         with _at(f"ledger[{place}]"):
             pool = line.character, line.pool
             _require(pool in stated, "there is no such character or pool.")
             _require(line.amount, "a line changes its pool by something.")
-            if line.undoes is not None:
-                _require(line.undoes < place and line.undoes not in undone, "it cannot undo that.")
-                earlier = file.ledger[line.undoes]
-                _require(
-                    (earlier.character, earlier.pool) == pool, "it undoes another pool's line."
-                )
-                undone.add(line.undoes)
             balances[pool] += line.amount
             _require(0 <= balances[pool] <= MOST_POINTS, f"it leaves the pool at {balances[pool]}.")
             running.append(balances[pool])

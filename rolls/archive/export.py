@@ -19,7 +19,6 @@ from characters.models import Campaign, Character, LedgerEntry, Membership, Pool
 from characters.responses.downloads import Download, attachment
 from characters.sheet import Counts
 from rolls.archive.format import (
-    CAMPAIGN_FORMAT,
     CharacterRecord,
     Line,
     RollFacts,
@@ -53,7 +52,6 @@ def _pieces(campaign: Campaign) -> Iterator[str]:
         campaign.refresh_from_db()
         records = _Records(campaign)
         version = 3 if _needs_version_3(campaign, records) else _oldest_version(campaign)
-        records.version = version
         left_out = _ONLY_IN_VERSION_2 if version == 1 else None
         settings = Settings.model_validate(campaign, from_attributes=True)
         head = {"format": "fivefold.campaign", "version": version, "name": campaign.name}
@@ -89,7 +87,10 @@ def _snapshot() -> Iterator[None]:
 
 def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
     pools = Pool.objects.in_use().filter(character__campaign=campaign, built_in=False)
-    aimed = ~Q(at_name=F("defender_name")) | Q(events__kind=RollEvent.Kind.APPLIED)
+    # An older file names a defender and no more, which is enough while only it has that name.
+    namesakes = [name for name, place in records.named.items() if place is None]
+    lost = Q(at__isnull=False) & (~Q(at__name=F("at_name")) | Q(at_name__in=namesakes))
+    aimed = ~Q(at_name=F("defender_name")) | lost | Q(events__kind=RollEvent.Kind.APPLIED)
     return (
         campaign.show_harm
         or campaign.scenes.exists()
@@ -97,7 +98,7 @@ def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
             counts != Counts.guess(records.starts.get(pk, 0), maximum)
             for pk, counts, maximum in pools.values_list("pk", "counts", "maximum")
         )
-        or records.entries.exclude(undoes=None).exists()
+        or records.entries.filter(settled=True).exists()
         or campaign.rolls.filter(aimed, at_name__gt="").exists()
     )
 
@@ -151,7 +152,6 @@ class _Records:
         self.session_places = _places(
             campaign.sessions.order_by("number").values_list("pk", flat=True)
         )
-        self.version = CAMPAIGN_FORMAT.newest
         self.named = places_by_name(campaign.characters.values_list("name", flat=True))
         self.scene_places = _places(campaign.scenes.values_list("pk", flat=True))
         self.entries = LedgerEntry.objects.filter(pool__character__campaign=campaign)
@@ -189,10 +189,8 @@ class _Records:
         for start in range(0, len(self.line_ids), BATCH):
             batch = LedgerEntry.objects.filter(pk__in=self.line_ids[start : start + BATCH].tolist())
             lines: Any = batch.order_by("id").values(
-                "pool", "kind", "amount", "reason", "undoes", **_SIGNATURE
+                "pool", "kind", "amount", "reason", "settled", **_SIGNATURE
             )
-            for line in lines:
-                line["undoes"] = line["undoes"] and bisect_left(self.line_ids, line["undoes"])
             yield [Line.model_validate(line | self.pool_places[line["pool"]]) for line in lines]
 
     def sessions(self) -> Iterator[list[BaseModel]]:
@@ -240,7 +238,7 @@ class _Records:
                 roll["scene"] = self.scene_places.get(roll["scene"])
                 roll["at"] = self.character_places.get(roll["at"])
                 if defender := roll["defender_name"]:
-                    is_implied = self.version < 3 or roll["at"] == self.named.get(defender)
+                    is_implied = roll["at"] == self.named.get(defender)
                     roll |= {"at_name": "", "at": None if is_implied else roll["at"]}
             yield list(map(RollRecord.model_validate, batch))
 

@@ -69,8 +69,8 @@ class Line(Signed):
     kind: LedgerEntry.Kind
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
     reason: LongReason
-    # The place of the earlier line that this one takes back.
-    undoes: Index | None = None
+    # It has been undone, or is itself an undo.
+    settled: StrictBool = False
 
 
 class TickRecord(schema.Record):

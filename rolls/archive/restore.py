@@ -80,17 +80,13 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
                 amount=line.amount,
                 balance=balance,
                 reason=line.reason,
+                settled=line.settled,
                 **_signature(line),
             )
             for line, balance in lines
         ]
         _insert(entries)
         line_ids += (entry.pk for entry in entries)
-        # A line may undo one of its own batch, which had no id until now.
-        for entry, (line, _) in zip(entries, lines, strict=True):
-            if line.undoes is not None:
-                with taking_turns():
-                    LedgerEntry.objects.filter(pk=entry.pk).update(undoes=line_ids[line.undoes])
     sessions = [
         GameSession(campaign=campaign, number=number, **dict(session))
         for number, session in enumerate(file.sessions, start=1)

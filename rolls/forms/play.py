@@ -75,7 +75,7 @@ class ChoiceForm(OnceForm):
     label = LineInput(max_length=LABEL_LENGTH, required=False)
     visibility = secrecy_field()
     defender = forms.IntegerField(required=False)
-    aimed = forms.BooleanField(required=False)
+    aim = forms.IntegerField(required=False)
 
     def __init__(self, member: Membership, *args: Any) -> None:
         super().__init__(*args)
@@ -87,7 +87,7 @@ class ChoiceForm(OnceForm):
 
     def choice(self) -> Order:
         """Those fields that are valid, so that one bad value never stops the page updating."""
-        names = ("skill", "label", "visibility", "defender", "aimed", "modifier", "difficulty")
+        names = ("skill", "label", "visibility", "defender", "aim", "modifier", "difficulty")
         self.is_valid()
         data = self.cleaned_data
         order = Order(**{name: data[name] for name in names if data.get(name) is not None})
@@ -135,14 +135,14 @@ class FreeRollForm(OnceForm):
     )
     label = LineInput(max_length=LABEL_LENGTH, required=False)
     visibility = secrecy_field()
-    at = forms.IntegerField(required=False)
-    aimed = forms.BooleanField(required=False)
+    aim = forms.IntegerField(required=False)
 
     def clean(self) -> None:
         data = self.cleaned_data
         try:
             if not self.errors:
                 data["dice"], data["label"] = read_typed(data["dice"], data["label"])
+                data["at"] = data.pop("aim")
         except BadInput as refusal:
             self.add_error("dice", str(refusal))
 

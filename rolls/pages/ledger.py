@@ -17,7 +17,7 @@ class LedgerLine:
 
 
 def ledger_lines(character: Character) -> QuerySet[LedgerEntry]:
-    return LedgerEntry.objects.filter(pool__character=character).select_related("pool", "undone_by")
+    return LedgerEntry.objects.filter(pool__character=character).select_related("pool")
 
 
 def linked(entries: list[LedgerEntry], viewer: Viewer | None = None) -> list[LedgerLine]:

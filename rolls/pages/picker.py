@@ -21,7 +21,7 @@ class Picker:
 
     @cached_property
     def attack_stat(self) -> Trait | None:
-        return next(iter(targets.attack_stats(self.character, self.stats)), None)
+        return targets.attack_stat(self.character, self.stats)
 
     def choices(self) -> Iterator[tuple[Character, str]]:
         """The other side first, each with what the viewer may know that bears on the choice."""

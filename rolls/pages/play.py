@@ -145,7 +145,7 @@ class Play:
 
     @cached_property
     def target(self) -> Character | None:
-        return targets.kept_target(self.character)
+        return targets.kept_target(self.feed.member, self.character)
 
     @property
     def has_acted(self) -> bool:
@@ -172,8 +172,8 @@ class Play:
         return self._settled(self.choice)
 
     @cached_property
-    def _attack_stat(self) -> list[Trait]:
-        return targets.attack_stats(self.character, self.rows)[:1] if self.target else []
+    def _attack_stat(self) -> Trait | None:
+        return targets.attack_stat(self.character, self.rows) if self.target else None
 
     @cached_property
     def attack_terms(self) -> Terms:
@@ -211,7 +211,10 @@ class Play:
         return buttons + [self._button(Test.TROUBLE, row) for row in of_kind[Trait.Kind.TROUBLE]]
 
     def _button(self, test: Test, trait: Trait | None = None, skill: Trait | None = None) -> Button:
-        rules, terms = self.rules, self.attack_terms if trait in self._attack_stat else self.terms
+        rules, terms = (
+            self.rules,
+            self.attack_terms if trait and trait == self._attack_stat else self.terms,
+        )
         attempt = terms.attempt(self.character.campaign, test, trait, skill)
         dice = rules.dice(attempt)
         # Where the sheet gives the target the dice are always the same, and the other way round.

@@ -100,13 +100,13 @@ class Row:
 
     @cached_property
     def target(self) -> "Row | None":
-        return self.stage.get(self.character.last_defender or 0)
+        row = self.stage.get(self.character.last_defender or 0)
+        return None if row and row.is_down and not self.character.aims_at_fallen else row
 
     @cached_property
     def attack_stat(self) -> Trait | None:
         """The stat whose roll attacks its target."""
-        stats = targets.attack_stats(self.character, self.values) if self.target else []
-        return stats[0] if stats else None
+        return targets.attack_stat(self.character, self.values) if self.target else None
 
     @property
     def faces_no_share(self) -> bool:

@@ -18,10 +18,7 @@ def aim(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
     if request.method == "POST":
         data = cleaned(AimForm(request.POST))
-        if "at" in request.POST:
-            targets.aim(member, character, data["at"])
-        elif data["attack_stat"]:
-            targets.attack_with(member, character, data["attack_stat"])
+        targets.aim(member, character, data["at"], data["attack_stat"])
         return changed()
     context = {"character": character, "picker": Picker(member, character)}
     return render(request, "sheet/_picker.html", context)

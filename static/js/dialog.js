@@ -5,18 +5,17 @@ import { all, on, one, parse, remember, request, serverValue, setValue } from ".
 import { hasDraft, showDrafts } from "./drafts.js";
 import { onUpdate } from "./live.js";
 import { showWaiting } from "./outbox.js";
-import { close, complain, controls, dismiss } from "./page.js";
+import { complain, controls, dismiss } from "./page.js";
 import { patchChildren } from "./patch.js";
 
 const dialog = one("#editor");
-let latest;
+let latest = 0;
 
 // Gives the reply, unless a later request has set out.
 async function load(url) {
-  const ours = request(url);
-  latest = ours;
-  const reply = await ours;
-  if (latest !== ours) return;
+  const number = ++latest;
+  const reply = await request(url);
+  if (number !== latest) return;
   if (reply?.ok) patchChildren(dialog, parse(reply.text));
   showDrafts();
   showWaiting();
@@ -30,14 +29,11 @@ async function open(url) {
   // A reload then opens it again.
   remember({ editing: url });
   dismiss();
-  close(one(".pop[open]"));
   if (dialog.hasAttribute("open")) one("input:not([type=hidden]), button", dialog).focus();
   else dialog.showModal();
 }
 
-function markDrafts() {
-  for (const button of all("[data-edit]")) button.classList.toggle("has-draft", hasDraft(button.dataset.edit));
-}
+const markDrafts = () => all("[data-edit]").map((button) => button.classList.toggle("has-draft", hasDraft(button.dataset.edit)));
 
 controls.edit = (button) => open(button.dataset.edit);
 onUpdate(markDrafts);

@@ -18,9 +18,7 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 export const remember = (note) => history.replaceState({ ...history.state, ...note }, "");
 
 // Writing the same text again would have a screen reader repeat it.
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
+export const setText = (element, text) => element.textContent === text || Object.assign(element, { textContent: text });
 
 // The value of a checkbox or a radio button is whether it is ticked.
 const isTick = (field) => field.type === "checkbox" || field.type === "radio";
@@ -34,10 +32,11 @@ export function serverValue(field) {
 }
 
 // Changes a field as the user would, so that whatever listens to it hears.
+export const sayChanged = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
 export function setValue(field, value) {
   if (currentValue(field) === value) return;
   field[isTick(field) ? "checked" : "value"] = value;
-  field.dispatchEvent(new Event("input", { bubbles: true }));
+  sayChanged(field);
 }
 
 // What a form or control would send, with its button and whatever its `data-include` selects.

@@ -1,6 +1,6 @@
 // Adds, moves and removes rows. The server reads them in the order of their numbers.
 
-import { all, on, one } from "./dom.js";
+import { all, on, one, sayChanged } from "./dom.js";
 
 function renumber(list) {
   const prefix = list.dataset.list;
@@ -20,8 +20,8 @@ const moves = {
     one("li:last-child .name input", list).focus();
   },
   // The neighbour moves, so that the button keeps its focus.
-  up: (list, row) => row.previousElementSibling && row.after(row.previousElementSibling),
-  down: (list, row) => row.nextElementSibling && row.before(row.nextElementSibling),
+  up: (_, row) => row.previousElementSibling && row.after(row.previousElementSibling),
+  down: (_, row) => row.nextElementSibling && row.before(row.nextElementSibling),
   remove(list, row) {
     row.remove();
     one("[data-row=add]", list).focus();
@@ -34,7 +34,7 @@ on("click", ({ target }) => {
   const list = target.closest("[data-list]");
   move(list, target.closest("li"));
   renumber(list);
-  one("[name$=TOTAL_FORMS]", list).dispatchEvent(new Event("input", { bubbles: true }));
+  sayChanged(one("[name$=TOTAL_FORMS]", list));
 });
 
 // Enter moves to the next field. It would otherwise save a sheet that has only a name.

@@ -5,7 +5,6 @@ import { onUpdate } from "./live.js";
 import { showBriefly } from "./page.js";
 
 const MOST_LINES = 5;
-
 const feed = one("#feed");
 const title = document.title;
 
@@ -13,9 +12,9 @@ const title = document.title;
 function passCard(card) {
   const box = !one(`#landed-${card.dataset.forRoll}`) && card.getBoundingClientRect();
   if (!box || (box.top >= 0 && box.bottom < innerHeight)) return;
+  one("#news [data-text]")?.remove();
   const line = make("p", { ariaHidden: "true" });
   line.dataset.text = card.dataset.line;
-  one("#news [data-text]")?.remove();
   showBriefly(line, one("#news"), MOST_LINES);
 }
 

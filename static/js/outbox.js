@@ -1,6 +1,6 @@
 // Every change that the server has not confirmed. Each is stored with a key, and sent in order from
 // any page of this user's, until Fivefold accepts or refuses it. The key makes a repeat harmless.
-// A form, button or field makes such a change by naming its address in `data-move`.
+// A form, button or checkbox makes such a change by naming its address in `data-move`.
 
 import { all, fromTemplate, last, newKey, on, one, request, setText, storage, user, valuesOf } from "./dom.js";
 import { endDraft } from "./drafts.js";
@@ -50,8 +50,7 @@ export function withdraw({ key, answered }) {
 
 function post(change, keepalive) {
   if (change.isUnsent) storage.set(PREFIX + change.key, { ...change, isUnsent: false });
-  const headers = { "Idempotency-Key": change.key };
-  return request(change.url, { body: new URLSearchParams(change.body), headers, keepalive });
+  return request(change.url, { body: new URLSearchParams(change.body), headers: { "Idempotency-Key": change.key }, keepalive });
 }
 
 async function flushIn(ms) {
@@ -69,13 +68,12 @@ async function flushIn(ms) {
 }
 
 function settle(change, reply) {
-  const control = controlOf(change);
   if (reply.ok) {
     accepted.add({ ...change, isUnsent: false });
     endDraft(change.url, new URLSearchParams(change.body));
-    closeAround(control);
+    closeAround(controlOf(change));
     acknowledge(reply);
-  } else complain(reply, control?.form);
+  } else complain(reply, controlOf(change)?.form);
   withdraw({ ...change, answered: true });
   hooks.refresh();
 }
@@ -110,7 +108,7 @@ function move(source, control = source) {
 }
 
 onSubmit("[data-move]", move);
-on("change", ({ target }) => target.matches(":is(input, select)[data-move]") && move(target));
+on("change", ({ target }) => target.matches("input[data-move]") && move(target));
 controls.move = move;
 controls.discardWaiting = () => confirm("Discard every change that is not saved yet?") && queue().forEach(withdraw);
 

@@ -1,6 +1,6 @@
 // What every page has: messages, pop-ups, a few small controls, and the viewer's time zone.
 
-import { all, cookie, csrfToken, fromTemplate, make, on, one, setCookie, setValue } from "./dom.js";
+import { all, cookie, csrfToken, fromTemplate, make, on, one, sayChanged, setCookie, setValue } from "./dom.js";
 
 const NOTICE_MS = 6000;
 
@@ -89,10 +89,9 @@ export const controls = {
     // navigator.clipboard does not exist over plain HTTP.
     notify({ notice: document.execCommand("copy") ? "Copied." : "Selected. Copy it from your browser's menu." });
   },
-  step(button) {
-    const input = one("input", button.parentElement);
-    input.stepUp(Number(button.dataset.step));
-    input.dispatchEvent(new Event("input", { bubbles: true }));
+  step({ parentElement: stepper, dataset }) {
+    one("input", stepper).stepUp(Number(dataset.step));
+    sayChanged(one("input", stepper));
   },
   tickAll(button) {
     const boxes = all("[name=characters]", one(button.dataset.tickAll || null) ?? button.parentElement);

@@ -4,7 +4,7 @@ import { all, currentValue, isChanged, one, serverValue } from "./dom.js";
 import { hold } from "./taps.js";
 
 const REACTION_MS = 700;
-const CONTROLS = "main :is(button, .button, .check, .chips label, a.title)";
+const CONTROLS = "main :is(button, .button, .check, .chips label, a.title):not(details:not([open]) > :not(summary) *, details:not([open]) > button)";
 // The attributes that the user and the scripts set. An update leaves them as they are.
 const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-waiting"];
 
@@ -89,8 +89,7 @@ function cardBeingRead(log) {
 }
 
 function controlsInView() {
-  const shown = all(CONTROLS).filter((control) => !control.closest("details:not([open]) > :not(summary)"));
-  const boxes = shown.map((control) => [control, control.getBoundingClientRect()]);
+  const boxes = all(CONTROLS).map((control) => [control, control.getBoundingClientRect()]);
   return new Map(boxes.filter(([, box]) => box.width && box.bottom > 0 && box.top < innerHeight));
 }
 

@@ -2,9 +2,10 @@
 // turned up minutes later would surprise the table: an unanswered roll is retried only by a tap.
 
 import { askForFaces } from "./dice-pad.js";
-import { all, fromTemplate, newKey, one, valuesOf } from "./dom.js";
+import { fromTemplate, newKey, one, valuesOf } from "./dom.js";
 import { endDraft } from "./drafts.js";
 import { awaited, onUpdate, refresh, requestUpdate } from "./live.js";
+import { waitingFor } from "./outbox.js";
 import { acknowledge, closeAround, complain, dismiss } from "./page.js";
 import { patchRegion } from "./patch.js";
 import { atLeastAsSecret } from "./secrecy.js";
@@ -46,6 +47,8 @@ async function send(form, values) {
   // all, the server then makes no second one.
   values.set("key", pendingRolls.has(form) ? end(form).get("key") : newKey());
   const box = one(".pending", form) ?? document.getElementById(form.dataset.pending);
+  // A target that has been picked counts, though the page may not show it yet.
+  for (const { body } of waitingFor(box.dataset.aim)) values.set("aim", new URLSearchParams(body).get("at"));
   const notice = box.appendChild(fromTemplate("on-its-way"));
   const roll = { values, notice, name: `${box.dataset.character ?? 0} ${values.get("key")}`, isOnItsWay: true };
   const showFirst = (markup) => one("#tray", markup) && showResult(one("#tray", markup), notice);
@@ -68,9 +71,8 @@ async function send(form, values) {
   if (reply?.status < 500) return hooks.refused(form, choicesUsed(end(form)));
   roll.isOnItsWay = false;
   notice.replaceChildren(...fromTemplate("no-answer").children);
-  const [retry, cancel] = all("button", notice);
-  retry.onclick = () => send(form, atLeastAsSecret(values));
-  cancel.onclick = () => notice.remove();
+  one(".primary", notice).onclick = () => send(form, atLeastAsSecret(values));
+  notice.lastElementChild.onclick = () => notice.remove();
   refresh();
 }
 

@@ -8,6 +8,7 @@ import { controls } from "./page.js";
 import { hooks } from "./rolling.js";
 
 const SEARCH_MS = 200;
+let timer;
 
 // The choices are cleared as a roll sets out, since the next row may be tapped before it lands.
 // A roll that is refused gives them back.
@@ -21,7 +22,6 @@ hooks.refused = (form, used) => {
   }
 };
 
-let timer;
 on("input", ({ target }) => {
   // In Dicex a modifier changes which dice the pad asks for.
   if (!target.matches("#search, #id_modifier, [name=tag], [name=request]")) return;
@@ -53,8 +53,7 @@ on("click", ({ target, detail: clicks }) => {
 // Opening or closing the list of changed values marks them as seen.
 on("toggle", ({ target: { dataset } }) => dataset.seenAt && send({ url: dataset.seenAt }, { lasting: false }), true);
 
-// An offer ends with a later roll or a lower balance, and its own card does not change then.
-// So the rows say who can buy, and the cards and answers repeat it.
+// A card does not change when its offer lapses. So the rows say who can buy, and the cards repeat it.
 function repeatOffers() {
   for (const mark of all("[data-for-roll] .can-buy")) {
     const cost = one(`[data-offer-on="${mark.closest("[data-for-roll]").dataset.forRoll}"]`)?.dataset.cost;

@@ -8,10 +8,8 @@ const url = one("[data-secrecy]")?.dataset.secrecy;
 const levelOf = (value) => [...menu.options].findIndex((option) => option.value === value);
 
 function raise(level) {
-  if (!(level > menu.selectedIndex)) return false;
-  setValue(menu, menu.options[level].value);
+  if (level > menu.selectedIndex) setValue(menu, menu.options[level].value);
   for (const change of waitingFor(url)) if (change.level < level) withdraw(change);
-  return true;
 }
 
 // Someone who has chosen more secrecy since the first try must not roll with less.
@@ -33,5 +31,5 @@ if (menu) {
   addEventListener("storage", ({ key, newValue }) => key === url && raise(Number(newValue)));
   raise(last(waitingFor(url))?.level);
   // A choice that release 1.1 could not save waits under the address.
-  if (raise(storage.get(url))) save();
+  if (storage.get(url) > menu.selectedIndex) raise(storage.get(url)) ?? save();
 }

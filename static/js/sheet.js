@@ -14,8 +14,7 @@ let figuredFor = choices();
 function fillInFigures() {
   const { request, modifier } = form.elements;
   const isAsked = request.value && !one(`[name=put_off][value="${request.value}"]:checked`);
-  const parts = [isAsked ? request.dataset.modifier : modifier.value];
-  parts.push(...all("[name=tag]:checked").map((chip) => chip.dataset.modifier));
+  const parts = [isAsked ? request.dataset.modifier : modifier.value, ...all("[name=tag]:checked").map((chip) => chip.dataset.modifier)];
   const column = parts.reduce((sum, part) => sum + Math.round(Number(part)), -table.lowest);
   const skill = one("[name=skill]:checked")?.dataset.value ?? 0;
   for (const button of all(".roll-buttons :is(.standard, .unskilled)")) {

@@ -105,8 +105,19 @@ def unfold(page, name):
 
 def more(scope):
     """Open the ⋯ of a card or a row."""
+    if scope.get_attribute("role") == "group":
+        button(scope, "More for").click()
+        return scope.page.locator("#editor")
     scope.locator(".more > summary").click()
     return scope.locator(".more")
+
+
+def aim(scope, name):
+    """Pick a target on a sheet or a row."""
+    opener = button(scope, "Target for")
+    opener.click()
+    button(opener.page.locator("#editor"), name).click()
+    expect(opener).to_contain_text(name)
 
 
 def row(page, name):
@@ -161,7 +172,12 @@ VIOLATIONS = """async ([exclude, runOnly]) => {
   for (const one of document.getAnimations()) one.transitionProperty && one.finish();
   // No rule here reads style sheets or media files, which axe would otherwise fetch again.
   const options = { runOnly, resultTypes: ["violations"], preload: false };
-  return (await axe.run({ exclude }, options)).violations;
+  // What lies under a bar that sticks to the window's edge can be scrolled clear of it.
+  const bars = [...document.querySelectorAll(".top, .at-hand, .screen .live-log")];
+  for (const bar of bars) bar.style.position = "static";
+  const { violations } = await axe.run({ exclude }, options);
+  for (const bar of bars) bar.style.position = "";
+  return violations;
 }"""
 
 

@@ -87,13 +87,13 @@ def test_an_open_tag_follows_the_other_gm_and_adding_it_again_wipes_nothing(part
 def test_a_split_form_shows_the_present_split_or_both(devices):
     fight = Fight(devices.url, "dicex", off_stage=0)
     page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
-    split = row(page, "Wren").locator(".split")
+    opener, split = row(page, "Wren").locator(".split"), page.locator("#editor")
     first, second = (split.get_by_label(f"Raider {number}") for number in "12")
-    split.locator("summary").click()
+    opener.click()
     first.fill("1")
     button(split, "Split evenly").click()
-    expect(split.locator("summary")).to_have_text("9 vs Raider 1")
-    split.locator("summary").click()
+    expect(opener).to_have_text("9 vs Raider 1")
+    opener.click()
     expect(first).to_have_value("9")
 
     second.fill("2")
@@ -101,7 +101,7 @@ def test_a_split_form_shows_the_present_split_or_both(devices):
     theirs = {f"share-{fight.cast['Raider 3']['id']}": 7}
     fight.gm.post(f"/characters/{fight.cast['Wren']['id']}/defence/", **theirs)
     page.reload()
-    split.locator("summary").click()
+    opener.click()
     expect(split.get_by_role("alert")).to_contain_text("7 vs Raider 3")
     expect(second).to_have_value("2")
     look(page, "both-splits")

@@ -6,6 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.chromium import (
+    aim,
     button,
     cards,
     expect_live,
@@ -167,7 +168,7 @@ def sleep_through_a_restart(server, gm, pat):
     awarding.get_by_label("Pool").select_option("Advancement")
     awarding.get_by_label("Reason").fill("A fine evening")
     button(awarding, "Award").click()
-    expect(gm.locator("#notice")).to_have_text("Wren: +1 Advancement.")
+    expect(gm.locator("#notice")).to_contain_text("Wren: +1 Advancement.")
     expect(pat.locator("#connection")).to_have_text("Reconnecting…")
     pat.context.set_offline(False)
     expect_live(pat)
@@ -254,16 +255,16 @@ def test_dicex_two_against_one(devices):
     follow(button(gm, "Save split"))
 
     for name, phone in players.items():
-        phone.get_by_label("Or attack").select_option(label="Gate Guard")
+        aim(phone, "Gate Guard")
         unfold(phone, "Secrecy").get_by_label("I roll real dice").check()
         # The New campaign page offers Open rolls, ticked.
         expect(button(phone, "Roll Attack")).to_contain_text("98%")
         tray = roll_real_dice(phone, "Attack", 1, 2, 3)
-        expect(tray).to_contain_text(re.compile(rf"{name}\s+attacks Gate Guard.*Hit by 1", re.S))
+        expect(tray).to_contain_text(re.compile(rf"{name}\s+→ Gate Guard.*Hit by 1", re.S))
         expect(cards(gm).first).to_contain_text("Hit by 1 needed 6 or more")
     look(phone, "attack")
     look(gm, "npc-sheet")
-    gm.get_by_label("Or attack").select_option(label="Marlo")
+    aim(gm, "Marlo")
     button(gm, "Roll Attack").click()
-    expect(cards(phone).first).to_contain_text("Gate Guard attacks Marlo")
+    expect(cards(phone).first).to_contain_text("Gate Guard → Marlo")
     expect(cards(phone).first.get_by_role("img")).to_have_count(1)

@@ -23,7 +23,8 @@ CHARACTER = "./ edit/ advance/ history/ ledger/ text/ print/ remove/"
 ADMIN = """characters/character/ characters/character/add/
 characters/character/{character}/change/ characters/campaign/?reach=no-gm
 characters/campaign/{campaign}/change/ characters/user/
-characters/user/1/change/ characters/ledgerentry/ rolls/roll/ rolls/roll/1/change/"""
+characters/user/1/change/ characters/ledgerentry/ characters/scene/
+rolls/roll/ rolls/roll/1/change/"""
 PAGES = {
     ("five-by-five", None): PUBLIC.split(),
     ("five-by-five", "gm"): [
@@ -47,6 +48,8 @@ def parties(browser, server):
         party.pat.post("/account/", display_name=NAME)
         npc = party.gm.paste(party.campaign, f"{NAME}\nNimble 3\nNPC: yes")
         party.gm.post(f"/characters/{npc['id']}/stage/", on_stage="yes")
+        party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {"name": NAME})
+        party.gm.roll(npc, at=party.wren["id"])
         party.gm.post(f"/rolls/{party.gm.roll(npc)['id']}/void/", note=LABEL)
         party.gm.roll(party.wren, visibility="blind")
         party.gm.post(f"{party.path}dice/", dice="100d1000", visibility="public")
@@ -113,7 +116,8 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
     unfold(sheet, "tags and notes")
     openers = [
         *screen.locator("main :is(.pop > summary):visible").all(),
-        button(screen, "Change Karma").first,
+        *(button(screen, name).first for name in ("Change Karma", "More for", "Change a pool")),
+        button(sheet, "Target for"),
         button(sheet, "Add a tag"),
         button(sheet, "Edit notes"),
     ]

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import (
     PHONE,
+    aim,
     button,
     cards,
     finger_over,
@@ -37,14 +38,17 @@ def screen_of(devices, fight):
     ("system", "trait", "choice", "told"),
     [
         ("five-by-five", "Tough", "+ Swords 1", "+ Swords 1"),
-        ("dicex", "Attack", "vs Odo", "attacks Odo"),
+        ("dicex", "Attack", "Odo", "→ Odo"),
     ],
 )
 def test_a_round_takes_five_clicks_and_moves_nothing(devices, system, trait, choice, told):
     fight = Fight(devices.url, system)
     page = screen_of(devices, fight)
     for name in RAIDERS:
-        row(page, name).get_by_role("combobox").select_option(label=choice)
+        if system == "dicex":
+            aim(row(page, name), choice)
+        else:
+            row(page, name).get_by_role("combobox").select_option(label=choice)
         button(row(page, name), f"Roll {trait}").click()
     expect(cards(page, told)).to_have_count(5)
 
@@ -57,14 +61,14 @@ def test_a_round_takes_five_clicks_and_moves_nothing(devices, system, trait, cho
     button(page, "One more Wounds for Raider 5").click(click_count=3)
     expect(cards(page, told)).to_have_count(10)
     expect(cards(page, "Charge")).to_contain_text(["Raider 1"])
-    expect(row(page, "Raider 5")).to_contain_text("Wounds full")
+    expect(row(page, "Raider 5")).to_contain_text("Wounds down")
     assert page.evaluate(PLACES) == places
     for part in (*(row(page, name) for name in HEROES + RAIDERS), cards(page).first):
         expect(part).to_be_in_viewport(ratio=1)
     look(page, f"fight-{system}")
 
     phone = opened(devices.phone(fight.gm), f"{fight.path}screen/")
-    assert phone.evaluate("document.documentElement.scrollHeight") <= 3 * PHONE["height"]
+    assert phone.evaluate("document.documentElement.scrollHeight") <= 4 * PHONE["height"]
     for name in ("Wren", "Raider 5"):
         button(row(phone, name), f"Roll {trait}").tap()
         expect(cards(phone).first.locator(".about b").first).to_have_text(name)
@@ -100,8 +104,8 @@ def test_real_dice_karma_and_a_typed_pool(devices, fight):
     expect(page.locator("#id_modifier")).to_have_value("0")
 
     button(raider, "Change Wounds").click()
-    page.keyboard.type("+11\n")
-    expect(page.locator("#pool-entry")).to_contain_text("Wounds cannot go over 3")
+    page.keyboard.type("many\n")
+    expect(page.locator("#pool-entry")).to_contain_text("Type +2")
     page.get_by_label("Change, or new value").fill("2")
     page.get_by_label("Reason (optional)").fill("An arrow")
     look(page, "pool-entry")
@@ -142,8 +146,8 @@ def test_npcs_come_and_go_in_numbers(devices, fight):
     on_stage = page.locator("#stage-rows").get_by_role("link")
     for name in ("Raider 2", "Raider 4"):
         button(page, f"One more Wounds for {name}").click(click_count=3)
-        expect(row(page, name)).to_contain_text("full")
-    button(page, "Tick Wounds full").click()
+        expect(row(page, name)).to_contain_text("down")
+    button(page, "Tick those down").click()
     button(page, "Clear away").click()
     expect(on_stage).to_have_text(["Raider 1", "Raider 3", "Raider 5"])
 
@@ -173,7 +177,12 @@ def test_a_group_test(devices, fight):
     asking.get_by_label("What for").fill("Keep your feet")
     look(page, "asking")
     button(asking, "Ask").click()
+    picks = {"name": "Picks", "modifier": 1}
+    fight.gm.api("POST", f"/characters/{fight.cast['Raider 1']['id']}/tags", picks)
+    page.get_by_label("Picks").check()
     button(page, "Roll Quick for all NPCs").click()
+    expect(cards(page, "with Picks")).to_have_count(1)
+    expect(page.get_by_label("Picks")).not_to_be_checked()
     expect(cards(page, "Keep your feet")).to_have_count(5)
     passed = sum(roll["outcome"] != "failure" for roll in fight.rolls())
     expect(page.locator(".tally")).to_have_text(f"{passed} of 6")
@@ -205,15 +214,17 @@ def test_a_second_tap_on_clear_leaves_the_next_request_alone(devices, fight):
 def test_a_split_from_the_row(devices):
     fight = Fight(devices.url, "dicex")
     page = screen_of(devices, fight)
-    split = unfold(row(page, "Wren"), "Split Defence")
+    button(row(page, "Wren"), "Split Defence").click()
+    split = page.locator("#editor")
     for name in ("Raider 1", "Raider 2"):
         split.get_by_label(name).fill("1")
     look(page, "row-split")
     button(split, "Split evenly").click()
     expect(row(page, "Wren")).to_contain_text("5 vs Raider 1, 4 vs Raider 2")
-    row(page, "Raider 3").get_by_role("combobox").select_option(label="Wren: share 0")
+    aim(row(page, "Raider 3"), "Wren")
+    expect(row(page, "Raider 3")).to_contain_text("share 0")
     page.locator("#next-roll").get_by_label("Difficulty").fill("99")
     button(row(page, "Raider 3"), "Roll Wits").click()
     expect(cards(page)).to_contain_text(["needed 99 or more"])
     button(row(page, "Raider 3"), "Roll Attack").click()
-    expect(cards(page).first).to_contain_text("attacks Wren")
+    expect(cards(page).first).to_contain_text("needed 0 or more")

@@ -169,7 +169,7 @@ def test_taps_made_offline_stop_at_the_limit_and_say_so(devices):
     tap_quickly(button(page, "One more Wounds"), 2)
     party.gm.api("POST", f"/characters/{party.wren['id']}/pools", {"name": "Wounds", "change": 1})
     page.context.set_offline(False)
-    expect(page.locator("#notice")).to_have_text("Wren: Wounds stopped at 3, the limit.")
+    expect(page.locator("#notice")).to_contain_text("+1 Wounds, which is all the pool allowed")
     expect(page.locator(".pool")).to_have_attribute("data-balance", "3")
     assert wounds(party) == [1, 1]
 

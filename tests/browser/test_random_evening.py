@@ -33,7 +33,7 @@ POOR_LINK = """(() => {
 })()"""
 # Each element with its attributes, and each text, less what differs from load to load.
 OUTLINE = """() => {
-  const varying = /^(aria-disabled|data-(digest|cursor|seen|up))$/;
+  const varying = /^(aria-disabled|data-(digest|cursor|seen))$/;
   const outline = (node) => {
     if (!node.tagName) return node.data.trim() ? [node.data.trim().replace(/\\s+/g, " ")] : [];
     if (node.matches(".unseen, dialog, [name=key], [name=csrfmiddlewaretoken]")) return [];
@@ -54,6 +54,7 @@ class Evening:
         self.party = party = Party(devices, system, sheets)
         self.dice, self.rolled, self.wounds = random.Random(seed), Counter(), 50
         self.npc = party.gm.paste(party.campaign, f"Ogre (NPC)\n{SHEETS[system]}")
+        party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {})
         first = party.pat.roll(party.wren, label="First")
         gm, pat = devices.laptop(party.gm).context, devices.laptop(party.pat).context
         places = [
@@ -96,10 +97,15 @@ class Evening:
         selector = self.dice.choice(["[id^=reveal-]", "[id^=voiding-] button", "[id^=fumble-]"])
         self.screen.evaluate("(selector) => document.querySelector(selector)?.click()", selector)
 
+    def tap_the_scene(self):
+        selector = self.dice.choice(["#next-round", "#last-round", ".acted", "[id^=apply-][value]"])
+        self.screen.evaluate("(selector) => document.querySelector(selector)?.click()", selector)
+
     def roll_elsewhere(self):
         visibility = self.dice.choice(["public", "public", "private", "blind"])
         who = self.dice.choice([self.party.anselm, self.party.wren, self.npc])
-        self.party.gm.roll(who, visibility=visibility)
+        at = None if who is self.party.anselm else self.party.anselm["id"]
+        self.party.gm.roll(who, visibility=visibility, at=at)
 
     def change_elsewhere(self):
         gm, wren, coin = self.party.gm, self.party.wren["id"], self.dice.choice([0, 1])
@@ -122,7 +128,7 @@ class Evening:
 @pytest.mark.parametrize(("system", "seed"), [("five-by-five", 1), ("dicex", 2)])
 def test_every_open_page_ends_like_a_fresh_one(devices, system, seed):
     evening = Evening(devices, system, seed)
-    moves = ["tap_a_roll", "tap_wounds", "tap_karma", "tap_a_card"]
+    moves = ["tap_a_roll", "tap_wounds", "tap_karma", "tap_a_card", "tap_the_scene"]
     moves += ["roll_elsewhere", "change_elsewhere"] * 2
     for move in evening.dice.choices(moves, k=MOVES):
         getattr(evening, move)()

@@ -55,7 +55,7 @@ def test_a_translated_screen_ticks_the_fallen_and_stays_live(devices):
     page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
     page.evaluate(TRANSLATE)
     button(page, "One more Wounds for Raider 2").click(click_count=3)
-    button(page, "TICK Wounds full").click()
+    button(page, "TICK THOSE DOWN").click()
     expect(page.locator("[form=staging]:checked")).to_have_accessible_name("Tick Raider 2")
     fight.roll("Wren", label="Leap", faces=[2, 4])
     expect(cards(page)).to_contain_text(re.compile("Wren.*Leap.*Nimble.*FAILURE.*CAN BUY", re.S))

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import (
     WIFI_NAME,
+    aim,
     button,
     cards,
     expect_live,
@@ -196,8 +197,8 @@ def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
 
 def test_a_defender_stays_and_a_difficulty_replaces_it_for_one_roll(devices):
     page = Party(devices, "dicex", ("Ilse\nAttack 9", "Marlo\nDefence 3")).pats_phone
-    attack, defender = button(page, "Roll Attack"), page.get_by_label("Or attack")
-    defender.select_option(label="Marlo")
+    attack = button(page, "Roll Attack")
+    aim(page, "Marlo")
     attack.tap()
     page.get_by_label("Difficulty").fill("19")
     expect(attack).to_contain_text("3D6 0%")
@@ -205,7 +206,7 @@ def test_a_defender_stays_and_a_difficulty_replaces_it_for_one_roll(devices):
     expect(attack).to_contain_text("3D6 100%")
     page.reload()
     attack.tap()
-    expect(cards(page)).to_contain_text(["attacks Marlo", "needed 19", "attacks Marlo"])
+    expect(cards(page)).to_contain_text(["needed 3", "needed 19", "needed 3"])
 
 
 def test_bad_dice_get_a_message_beside_the_field(party):

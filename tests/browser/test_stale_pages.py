@@ -15,10 +15,10 @@ def test_signing_out_in_one_tab_ends_the_others(party):
     page, other = party.pats_phone, party.pats_phone.context.new_page()
     other.on("dialog", lambda dialog: dialog.accept())
     other.goto("/account/")
-    follow(button(other, "Sign out"))
     heard = []
     page.expose_function("hear", heard.append)
     page.evaluate("new MutationObserver(() => hear(1)).observe(log, { childList: true })")
+    follow(button(other, "Sign out"))
     party.olu.roll(party.anselm, trait="Tough")
     expect(page).to_have_url(re.compile("/sign-in/"))
     assert heard == []

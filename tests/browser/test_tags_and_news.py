@@ -69,8 +69,15 @@ def test_a_spend_is_announced_clear_of_the_tabs(party):
     page = party.olus_phone
     party.pat.api("POST", f"/rolls/{roll['id']}/spend")
     line = page.get_by_role("status").get_by_text("Wren spent 2 Karma: Success")
-    tabs = page.get_by_role("navigation", name="Main").bounding_box()
-    assert line.bounding_box()["y"] >= tabs["y"] + tabs["height"]
+    box = line.bounding_box()
+    words = """(tab) => {
+        const words = new Range();
+        words.selectNodeContents(tab);
+        return words.getBoundingClientRect().top;
+    }"""
+    # A line's box starts a few pixels above its letters.
+    assert box["y"] + box["height"] <= link(page, "Table").evaluate(words) + 4
+    assert box["y"] + box["height"] <= page.locator("#heading").bounding_box()["y"]
     look(page, "announced")
 
 

@@ -92,8 +92,22 @@ def test_migrating_keeps_every_value_of_every_row(old):
     for name, stored in before.items():
         kept = after[name][: len(stored)] if name in GROWING else after[name]
         for was, now in zip(stored, kept, strict=True):
-            for column in was.keys() - SEARCH_KEYS:
+            # A retired NPC is taken off the stage.
+            for column in (
+                was.keys() - SEARCH_KEYS - ({"on_stage"} if was.get("retired") else set())
+            ):
                 assert now[column] == was[column], (name, column)
+    assert not any(one["retired"] and one["on_stage"] for one in after["characters_character"])
+    targets = {(roll["at_name"], roll["defender_name"]) for roll in after["rolls_roll"]}
+    assert (len(targets) > 1, all(at == defender for at, defender in targets)) == (True, True)
+    starts = {
+        line["pool_id"]: line["amount"]
+        for line in before["characters_ledgerentry"]
+        if line["kind"] == "opening"
+    }
+    for pool in after["characters_pool"]:
+        started_high = starts.get(pool["id"], 0) > (pool["maximum"] or 0) // 2
+        assert (pool["counts"] == "down") == (started_high and not pool["built_in"])
 
 
 def test_the_table_plays_on_with_nobody_signed_out(old):

@@ -19,6 +19,7 @@ from rolls.actions import harm, removal, targets
 from rolls.actions.rulings import void_roll
 from rolls.archive.export import export_campaign
 from rolls.discord.messages import next_message
+from rolls.models import Roll
 from tests.cast import Table, assert_ledgers_balance, text_of, url
 from tests.factories import make_character
 from tests.rolls.test_files import without_the_mark
@@ -40,8 +41,8 @@ def balances(character):
     return [pool.balance for pool in character.pools.filter(built_in=False)]
 
 
-def target(character):
-    return targets.kept_target(Character.objects.get(pk=character.pk))
+def target(person, character):
+    return re.search(r"Target for \w+: (\w+)", person.reads("sheet", character))[1]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +102,7 @@ def test_only_the_stat_that_attacks_is_rolled_against_the_target(dicex):
     dicex.player.tap("aim", dicex.hero, at=npc.pk)
 
     def rolled(trait, **order):
-        roll = dicex.roll(trait=trait, aimed=True, **order)
+        roll = dicex.roll(trait=trait, aim=npc.pk, **order)
         return roll.at_name, roll.defender_name, roll.target
 
     assert re.search(
@@ -111,7 +112,7 @@ def test_only_the_stat_that_attacks_is_rolled_against_the_target(dicex):
     assert rolled("Attack") == ("Raider", "Raider", 2)
     assert rolled("Wits") == ("Raider", "", None)
     assert rolled("Attack", difficulty=7) == ("Raider", "", 7)
-    dicex.player.tap("aim", dicex.hero, attack_stat=dicex.hero.rows.get(name="Wits").pk)
+    dicex.player.tap("aim", dicex.hero, at=npc.pk, attack_stat=dicex.hero.rows.get(name="Wits").pk)
     assert (rolled("Wits")[2], rolled("Attack")[2]) == (2, None)
 
 
@@ -121,13 +122,68 @@ def test_a_target_stays_until_it_is_down_for_those_who_may_know(table, show_harm
     npc, ally = foe(table, "Wounds 0/3, Mana 1/1"), foe(table, name="Ally")
     for one in (table.hero, ally):
         targets.aim(table.gm.member, one, npc.pk)
-    roll = table.roll(aimed=True)
+
+    def shown():
+        return target(table.player, table.hero), target(table.gm, ally)
+
+    roll = table.roll(aim=npc.pk)
     apply(table.gm, roll, 2)
     apply(table.gm, roll, 1, pool="mana")
     table.roll()
-    assert (target(table.hero), target(ally), balances(npc)) == (npc, npc, [2, 0])
+    assert (shown(), balances(npc)) == (("Raider", "Raider"), [2, 0])
     apply(table.gm, roll, 1)
-    assert (target(table.hero), target(ally)) == (None if show_harm else npc, None)
+    assert shown() == ("nobody" if show_harm else "Raider", "nobody")
+    assert "Target for Ally: nobody" in table.gm.reads("screen", table.campaign)
+    targets.aim(table.gm.member, ally, npc.pk)
+    assert shown()[1] == "Raider"
+    harm.undo_changes(table.gm.member, [LedgerEntry.objects.first().pk])
+    assert shown() == ("Raider", "Raider")
+    set_on_stage(table.gm.member, npc, False)
+    late = table.player.tap(
+        "make-roll", table.hero, test="unskilled", visibility="public", aim=npc.pk
+    )
+    assert (late.text, shown()) == ("That target is not on stage.", ("nobody", "nobody"))
+
+
+def test_a_sheet_with_no_stat_called_attack_is_asked_which_attacks(dicex):
+    npc, kit = foe(dicex), make_character(dicex.player.member, "Kit\nPerception 5, Sword 8")
+    assert "Choose a stat" in dicex.player.reads("aim", kit)
+    assert dicex.roll(who=kit, aim=npc.pk).target is None
+    dicex.roll(who=kit, trait="Sword", defender=npc.pk)
+    dicex.roll(trait="Wits", defender=npc.pk)
+    Character.objects.update(attack_stat=None)
+    import_module("rolls.migrations.0008_defenders_are_targets").keep_the_stat_that_attacked(
+        apps, None
+    )
+    for who, stats in ((kit, ("Sword", "Perception")), (dicex.hero, ("Attack", "Wits"))):
+        assert [dicex.roll(who=who, trait=stat, aim=npc.pk).target for stat in stats] == [2, None]
+
+
+def test_a_void_takes_back_the_sum_and_leaves_nothing_to_undo(table):
+    npc = foe(table)
+    mixed, healed = (table.roll(at=npc.pk) for _ in "12")
+    for roll, amount in ((mixed, 2), (mixed, -2), (healed, 2)):
+        apply(table.gm, roll, amount)
+    for roll, wounds in ((healed, 0), (mixed, 3)):
+        table.gm.tap("adjust-pool", npc.pools.last(), entry=wounds)
+        void_roll(table.gm.member, roll)
+        assert (balances(npc), "Applied +" in table.gm.reads("log", table.campaign)) == (
+            [wounds],
+            roll == healed,
+        )
+    harm.undo_changes(
+        table.gm.member, LedgerEntry.objects.exclude(events=None).values_list("pk", flat=True)
+    )
+    assert balances(npc) == [3]
+
+
+def test_a_file_keeps_the_target_of_an_attack_through_a_swap_of_names(dicex):
+    first, second = foe(dicex), foe(dicex, name="Other")
+    dicex.roll(defender=first.pk)
+    for npc, name in ((first, "Boss"), (second, "Raider")):
+        Character.objects.filter(pk=npc.pk).update(name=name)
+    copy = dicex.gm.api("POST", "/campaigns/import", export_campaign(dicex.campaign)).json()
+    assert Roll.objects.get(campaign=copy["id"]).at.name == "Boss"
 
 
 def test_a_card_offers_one_the_level_or_the_total(dicex):
@@ -204,12 +260,12 @@ def test_a_secret_roll_keeps_its_target_from_the_targets_player(table):
 
 def test_an_undo_takes_back_what_was_really_applied_once(table):
     npc = foe(table, "Hit Points 2/3")
-    ticked = {"characters": [table.hero.pk, table.friend.pk, npc.pk, table.npc.pk], "amount": 5}
+    ticked = {"characters": [table.hero.pk, table.friend.pk, npc.pk], "amount": 5}
     told = json.loads(table.gm.tap("change-pools", table.campaign, **ticked)["HX-Trigger"])[
         "changed"
     ]
     assert (balances(table.hero), balances(npc)) == ([3], [0])
-    assert ("Anselm has no pool." in told["notice"], "Ogre" in told["notice"]) == (True, False)
+    assert told["notice"].startswith("Anselm has no pool. Wren: +2 Wounds")
     table.other.client.post(told["undo"])
     assert (balances(table.hero), balances(npc)) == ([3], [0])
     for _ in "12":
@@ -363,8 +419,6 @@ def test_scenes_and_harm_go_into_the_campaign_file(played):
         ("rolls.1.at", 1, "not for a pool of its target"),
         ("rolls.1.scene", 2, "no such scene"),
         ("rolls.1.scene", None, "needs a scene"),
-        ("ledger.3.undoes", 3, "cannot undo"),
-        ("ledger.3.undoes", 0, "another pool"),
     ],
 )
 def test_a_file_with_scenes_must_agree_with_itself(played, path, value, message):

@@ -129,7 +129,7 @@ MOVES = {
     "show harm": lambda t: membership.configure_campaign(t.gm.member, {"show_harm": True}),
     "aim": lambda t: targets.aim(t.gm.member, t.npc, t.hero.pk),
     "bless": lambda t: tag(t, "Blessed", "always", until=1),
-    "hit": lambda t: roll(t, t.npc, aimed=True),
+    "hit": lambda t: roll(t, t.npc, aim=t.hero.pk),
     "apply": lambda t: harm.apply_harm(t.gm.member, latest(t), 99),
     "undo it": lambda t: harm.undo_changes(t.gm.member, [LedgerEntry.objects.first().pk]),
     "tick": lambda t: scenes.set_acted(t.gm.member, t.hero, True),

@@ -220,6 +220,13 @@ def test_a_tags_form_sets_keeps_and_lifts_its_time(scene):
     assert scene.hero.tags.get().until is None
 
 
+def test_a_timed_tag_does_not_take_the_place_of_a_lasting_one(scene):
+    give(scene, "Shield", None)
+    form = {"characters": [scene.npc.pk, scene.hero.pk], "name": "shield", "use": "always"}
+    reply = scene.gm.tap("tag-several", scene.campaign, **form, until=1)
+    assert ("would lose it" in reply.text, scene.npc.tags.exists()) == (True, False)
+
+
 def test_a_tag_for_several_ticked_rows(scene):
     form = {"characters": [scene.hero.pk, scene.npc.pk], "name": "Prone", "use": "always"}
     scene.gm.tap("tag-several", scene.campaign, **form, until="scene")
@@ -263,7 +270,7 @@ def test_the_screen_grows_only_as_the_cast_does(dicex):
     def grown_by(count):
         for npc in copy_npc(gm, dicex.npc, count, on_stage=True):
             targets.aim(gm, npc, dicex.hero.pk)
-            dicex.roll(who=npc, aimed=True)
+            dicex.roll(who=npc, aim=dicex.hero.pk)
         cursor = {"Fivefold-Cursor": str(dicex.campaign.revision)}
         with CaptureQueriesContext(connection) as queries:
             size = len(dicex.gm.get("screen-feed", dicex.campaign, headers=cursor).content)

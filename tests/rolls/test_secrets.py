@@ -263,7 +263,7 @@ def test_harm_to_another_shows_no_pool_and_no_amount(table, show_harm):
     def seen(name, amount):
         def hit():
             table.npc.pools.create(name=name, maximum=9)
-            return table.roll(1, 2, aimed=True)
+            return table.roll(1, 2, aim=table.npc.pk)
 
         return as_seen(table, table.player, hit, lambda gm, roll: apply_harm(gm, roll, amount))
 

@@ -60,7 +60,7 @@ def test_an_answer_is_not_aimed_at_the_kept_target(dicex):
     set_on_stage(dicex.gm.member, dicex.npc, True)
     dicex.roll(defender=dicex.npc.pk)
     requests.request_rolls(dicex.gm.member, [dicex.hero], Terms("Notice", 0, None, "public"))
-    answer = dicex.roll(trait="Wits", request=dicex.hero.requests.get().pk, aimed=True)
+    answer = dicex.roll(trait="Wits", request=dicex.hero.requests.get().pk, aim=dicex.npc.pk)
     assert (answer.at_name, answer.target) == ("", None)
     assert "Target for Ilse: Guard" in dicex.player.reads("sheet", dicex.hero)
 
