@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from characters.models import Campaign, Character, Membership, Pool, User
+from characters.models import Campaign, Character, Encounter, Membership, Pool, User
 from characters.prepared import Prepared, by_id
 
 
@@ -57,6 +57,14 @@ def get_pool(user: User, pool_id: int) -> tuple[Membership, Pool]:
     pool = get_object_or_404(Pool.objects.in_use(), pk=pool_id)
     member, pool.character = get_own_character(user, pool.character_id)
     return member, pool
+
+
+def get_encounter(user: User, encounter_id: int) -> tuple[Membership, Encounter]:
+    """To a player it does not exist."""
+    encounter = get_object_or_404(Encounter, pk=encounter_id)
+    if not (member := get_member(user, encounter.campaign_id)).is_gm:
+        raise Http404
+    return member, encounter
 
 
 def require_gm(member: Membership) -> None:

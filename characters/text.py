@@ -49,6 +49,17 @@ def searchable(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(kept))
 
 
+def has_words(text: str, words: list[str]) -> bool:
+    """The words must be `searchable` already."""
+    return all(map(searchable(text).__contains__, words))
+
+
+def in_order(name: str) -> tuple[str, int]:
+    """A key that sorts names from A to Z, and "Raider 2" before "Raider 10"."""
+    stem, number = numbered(name)
+    return searchable(stem), int(re.sub(r"\D", "", number) or 0)
+
+
 def numbered(name: str) -> tuple[str, str]:
     """A name before its number, and the number with what sets it off: "Kobold" and "-2"."""
     number = _NUMBER.search(name)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from characters.actions.editing import Cast, copy_npc, create_characters
+from characters.actions.encounters import save_encounter
 from characters.actions.membership import create_campaign
 from characters.actions.scenes import go_to_round, start_scene
 from characters.actions.stage import set_on_stage
@@ -66,6 +67,8 @@ def five_by_five_demo(user: User) -> Character:
     set_tag(gm, [raiders[1]], TagRow(name="Dazzled", modifier=-1, use=Use.ALWAYS, until=3))
     order = Order(trait="Nimble", skill="Lockpicking", label="Open the cellar door")
     roll_test(gm, wren, order, scripted=[2, 5])
+    notes = "They bar the stairs, and run when two are down."
+    save_encounter(gm, None, "The way back up", notes, [(raiders[0].pk, 3)])
     return wren
 
 
@@ -83,6 +86,8 @@ def dicex_demo(user: User) -> Character:
     for hit in _play(gm, script)[1:]:
         apply_harm(gm, hit, hit.level or 1)
     go_to_round(gm, 2)
+    notes = "They come when the bell is rung, and would rather take a bribe."
+    save_encounter(gm, None, "The night watch", notes, [(guard.pk, 2)])
     return ilse
 
 

@@ -46,6 +46,7 @@ campaign_urls = [
     path("recap.md", review.export_recap, name="recap-markdown"),
     path("luck/", review.luck, name="luck"),
     path("sessions/", sessions.session_list, name="sessions"),
+    path("sessions/notes/", sessions.notes, name="session-notes"),
     path("sessions/start/", sessions.start, name="start-session"),
     path("sessions/<int:session_id>/", sessions.edit, name="edit-session"),
     path("sessions/<int:session_id>/remove/", sessions.remove, name="remove-session"),

@@ -30,6 +30,8 @@ def split(html):
 
 
 def assert_same(old, fresh, where):
+    if old == fresh:
+        return
     # Piece by piece, since pytest takes minutes to show how two whole pages differ.
     for was, now in zip_longest(*(re.findall(r"<[^>]*>|[^<\s]+", one) for one in (old, fresh))):
         assert was == now, where

@@ -52,7 +52,8 @@ def test_only_downloads_imports_and_deletes_take_the_heavy_lane():
     lanes = Lanes(None)
     lanes.quick, lanes._run = AsyncMock(), AsyncMock()
     downloads = {(method, name) for method in ("GET", "HEAD") for name in DOWNLOADS}
-    assert requests_that(is_heavy) == downloads | IMPORTS | {("POST", "delete-campaign")}
+    others = {("POST", name) for name in ("delete-campaign", "bring-over", "start-from")}
+    assert requests_that(is_heavy) == downloads | IMPORTS | others
 
 
 def test_only_an_import_may_be_large(monkeypatch, settings):

@@ -13,6 +13,7 @@ from characters.actions.scenes import start_scene
 from characters.models import ApiToken
 from rolls.actions import sharing
 from tests.cast import Table
+from tests.factories import MemberFactory
 
 ROLES = ("gm", "player", "other", "outsider", "visitor")
 # For each role in turn: let in, forbidden, not found, or asked to sign in.
@@ -29,7 +30,7 @@ RULES = {
     "api:odds api:openapi-json api:openapi-view",
     USERS: "account password make-device-link tokens delete-account logout new-campaign "
     "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite "
-    "api:list_campaigns sent",
+    "api:list_campaigns sent start-from",
     MEMBERS: "table table-feed table-dice secrecy real-dice "
     "log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
@@ -45,10 +46,13 @@ RULES = {
     "rule void api:export_campaign api:reveal_roll api:void_roll api:change_campaign api:stage_npc "
     "roll-row see-changes ask-again answer-for-npcs stage-several make-npc "
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
-    "end-scene "
+    "end-scene prepare new-encounter save-stage session-notes bring-over "
+    "api:list_encounters api:create_encounter "
     "answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm",
+    ("in", 404, 404, 404, "sign in"): "edit-encounter delete-encounter "
+    "api:replace_encounter api:delete_encounter",
     (403, "in", 403, 404, "sign in"): "release",
     ONLY_THE_PLAYER: "revoke-token",
     (404,) * 5: "api:api-root",
@@ -68,6 +72,7 @@ BODY = {
     "api:set_tag": {"name": "Rope"},
     "api:roll_dice": {"dice": "d6"},
     "api:change_pool": {"name": "Wounds", "change": 1},
+    **{f"api:{call}": {"name": "A"} for call in ("list_encounters", "create_encounter")},
     "api:set_acted": {"acted": True},
     "api:apply_harm": {"amount": 1},
     "api:stage_npc": {"on_stage": True},
@@ -111,6 +116,7 @@ def path_to(name, table):
         "roll_id": roll.pk,
         "session_id": roll.session_id,
         "scene_id": scene.pk,
+        "encounter_id": table.campaign.encounters.get_or_create(name="Ambush")[0].pk,
         "member_id": table.player.member.pk,
         "pool_id": table.hero.pools.get(name="Wounds").pk,
         "token_id": ApiToken.objects.last().pk,
@@ -120,6 +126,8 @@ def path_to(name, table):
     }
     if name.startswith("display"):
         values["code"] = sharing.open_display(table.gm.member)
+    elif name == "bring-over":
+        values["source_id"] = MemberFactory(user=table.gm.user, is_gm=True).campaign_id
     elif name == "shared-roll":
         values["code"] = sharing.share_roll(table.gm.member, roll).code
     values["id"] = values.get(f"{pattern.partition('s/')[0]}_id")

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.actions import editing, membership, points, scenes
+from characters.actions import editing, encounters, membership, points, scenes
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
@@ -113,6 +113,9 @@ ONLY_A_GM = {
     "award": lambda gm, t, _: points.award_points(gm, [t.hero], "Karma", 1, "Because"),
     "start a scene": lambda gm, t, _: scenes.start_scene(gm),
     "next round": lambda gm, t, _: scenes.go_to_round(gm, 2),
+    "prepare": lambda gm, t, _: encounters.save_encounter(gm, None, "Ambush", "", []),
+    "save the stage": lambda gm, t, _: encounters.save_stage(gm, "Ambush"),
+    "write notes": lambda gm, t, _: sessions.write_in_session(gm, None, {"notes": ("", "A")}),
     "end the scene": lambda gm, t, _: scenes.end_scene(gm),
     "apply": lambda gm, t, roll: harm.apply_harm(gm, roll, 1),
     "withdraw": lambda gm, t, _: requests.withdraw_request(gm, 1),

@@ -13,7 +13,7 @@ from characters.errors import BadInput, Refused
 from characters.history import changes_since, read_sheet, record_arrival, recording_edit
 from characters.merging import Merge
 from characters.models import Character, Membership, Trait
-from characters.models.campaigns import MOST_CHARACTERS
+from characters.models.campaigns import MOST_CHARACTERS, MOST_EVER
 from characters.sheet import (
     CharacterFile,
     Counts,
@@ -26,6 +26,9 @@ from characters.sheet import (
 from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
 from characters.text import NAME_LENGTH, fold, numbered
 from characters.writes import Write, reread, writing
+
+# How a copy's history begins. Files and databases from before `is_copy` are read by it.
+DUPLICATED = "Duplicated"
 
 
 class Cast(StrEnum):
@@ -93,13 +96,20 @@ def import_character(
     return create_characters(member, [file], cast, origin="Imported", key=key, namesakes=namesakes)
 
 
+def _require_room(write: Write) -> None:
+    if write.campaign.characters.active().count() >= MOST_CHARACTERS:
+        raise Refused(
+            f"A campaign holds up to {MOST_CHARACTERS:,} characters in play. Retire some."
+        )
+
+
 def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
     member, campaign = write.member, write.campaign
     given = {points_name(campaign.game, pool.name): pool.balance for pool in sheet.pools}
-    if campaign.characters.count() >= MOST_CHARACTERS:
-        raise Refused(
-            f"A campaign holds up to {MOST_CHARACTERS:,} characters, retired ones included."
-        )
+    if campaign.characters.count() >= MOST_EVER:
+        raise Refused(f"A campaign holds up to {MOST_EVER:,} characters, retired ones included.")
+    if not sheet.retired:
+        _require_room(write)
     if not member.may_add_character:
         raise PermissionDenied("The sheets are locked, so a GM must add your next character.")
     has_extra = given.get(KARMA, 0) > campaign.starting_karma or given.get(ADVANCEMENT)
@@ -227,6 +237,8 @@ def _store_pools(write: Write, character: Character, rows: Sequence[PoolRow], wh
 def unretire(member: Membership, character: Character) -> None:
     with writing(member) as write:
         reread(write, character)
+        if character.retired:
+            _require_room(write)
         with recording_edit(write, character):
             character.retired = False
             character.save(update_fields=["retired"])
@@ -247,19 +259,33 @@ def copy_npc(
             raise Refused("Only an NPC can be duplicated.")
         if write.is_repeat(key, npc.pk, count):
             return []
-        taken = set(write.campaign.characters.values_list("name", flat=True))
-        stem, ending = numbered(npc.name)
-        endings = (re.sub(r"\d+", str(number), ending or " 1") for number in itertools.count(2))
-        names = (stem[: NAME_LENGTH - len(ending)] + ending for ending in endings)
-        sheet, copies = read_sheet(npc), []
-        attack = [row.name for row in sheet.traits if row.pk == npc.attack_stat]
-        for name in itertools.islice((name for name in names if name not in taken), count):
-            changes = {"name": name, "retired": False}
-            copy = _create(write, sheet.model_copy(update=changes), Cast.NPC, "Duplicated")
-            copy.on_stage = on_stage
-            copy.attack_stat = (
-                copy.rows.filter(name__in=attack).values_list("pk", flat=True).first()
-            )
-            copy.save(update_fields=["on_stage", "attack_stat"])
-            copies.append(copy)
-        return copies
+        return add_copies(write, npc, read_sheet(npc), count, on_stage=on_stage)
+
+
+def add_copies(
+    write: Write, npc: Character, sheet: Sheet, count: int, *, on_stage: bool, first: int = 2
+) -> list[Character]:
+    """Numbers are free again once their copies are retired."""
+    taken = set(write.campaign.characters.active().values_list("name", flat=True))
+    stem, ending = numbered(npc.name)
+    endings = (re.sub(r"\d+", str(number), ending or " 1") for number in itertools.count(first))
+    names = (stem[: NAME_LENGTH - len(ending)] + ending for ending in endings)
+    copies = []
+    for name in itertools.islice((name for name in names if name not in taken), count):
+        named = sheet.model_copy(update={"name": name, "retired": False})
+        copy = add_likeness(write, npc, named, Cast.NPC, DUPLICATED)
+        copy.on_stage, copy.is_copy = on_stage, True
+        copy.save(update_fields=["on_stage", "is_copy"])
+        copies.append(copy)
+    return copies
+
+
+def add_likeness(
+    write: Write, model: Character, sheet: Sheet, cast: Cast, origin: str
+) -> Character:
+    """Create a character from the sheet of `model`, that attacks with the same stat."""
+    character = _create(write, sheet, cast, origin)
+    if attack := next((row.name for row in sheet.traits if row.pk == model.attack_stat), None):
+        character.attack_stat = character.rows.get(kind=Trait.Kind.TRAIT, name=attack).pk
+        character.save(update_fields=["attack_stat"])
+    return character

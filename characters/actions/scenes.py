@@ -57,6 +57,8 @@ def end_scene(gm: Membership, scene_id: int | None = None) -> list[Tag]:
         write.campaign.save(update_fields=["scene"])
         scene.ticks.all().delete()
         scene.ended_tags.all().delete()
+        scene.encounters.clear()
+        scene.copies.clear()
         return _end_tags(write, "(The scene ended.)", until__isnull=False)
 
 

@@ -60,7 +60,7 @@ class CharacterAdmin(NamesPeople, LinksForMembers):
 
     def get_deleted_objects(self, characters: Any, request: HttpRequest) -> Any:
         kept = [
-            f"{one} has rolls or ledger lines. Retire them instead."
+            f"{one} has rolls or ledger lines, or is in an encounter. Retire them instead."
             for one in characters
             if one.has_history
         ]

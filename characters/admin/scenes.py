@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from characters.actions.scenes import end_scene
+from characters.actions.encounters import finish_scene
 from characters.admin.base import ReadOnly, acting_gm
 from characters.models import Scene
 
@@ -22,4 +22,4 @@ class SceneAdmin(ReadOnly, admin.ModelAdmin):
     @admin.action(description="End those that are running", permissions=["end"])
     def end_scenes(self, request: HttpRequest, scenes: QuerySet[Scene]) -> None:
         for scene in scenes.filter(ended_at=None):
-            end_scene(acting_gm(request, scene.campaign_id), scene.pk)
+            finish_scene(acting_gm(request, scene.campaign_id), scene.pk)

@@ -3,6 +3,7 @@ from contextlib import suppress
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from characters.errors import BadInput
 from characters.schema import parse_json
@@ -40,6 +41,12 @@ class SnapshotField(forms.JSONField):
 
     def bound_data(self, data: Any, initial: Any) -> Any:
         return self.to_python(data)
+
+
+def ids_in(data: Any, name: str) -> list[int]:
+    """The ids among a field's values. Whatever else is there stands for no row."""
+    values = data.getlist(name) if isinstance(data, QueryDict) else []
+    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
 
 
 def first_error(form: forms.BaseForm) -> str:

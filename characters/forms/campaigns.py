@@ -5,14 +5,14 @@ from django.db.models import QuerySet
 
 from characters.actions.points import MOST_AT_ONCE
 from characters.fields import LineInput, NumberInput
-from characters.forms.base import ChangesForm, OnceForm
+from characters.forms.base import ChangesForm, OnceForm, ids_in
 from characters.models import Campaign, Character, Membership, Pool
 from characters.models.campaigns import MOST_STARTING_KARMA
+from characters.models.encounters import MOST_COPIES
 from characters.sheet import MOST_POINTS
 from characters.systems import SYSTEMS
 from characters.text import NAME_LENGTH, REASON_LENGTH, fold
 
-MOST_COPIES = 20
 HOUSE_RULES = ["doubles_earn", "trouble_bonus", "zero_buys_critical", "starting_karma"]
 
 
@@ -93,7 +93,8 @@ class StageForm(PartyForm):
     move = forms.ChoiceField(choices=[(move, move) for move in ("on", "off", "away")])
 
     def _offered(self, campaign: Campaign) -> QuerySet[Character]:
-        return campaign.characters.all()
+        # A second Clear away names those who are retired by now.
+        return campaign.characters.filter(pk__in=ids_in(self.data, "characters"))
 
     def clean_characters(self) -> list[Character]:
         if npcs := [one for one in self.cleaned_data["characters"] if one.npc]:
@@ -109,7 +110,7 @@ class CopiesForm(OnceForm):
 class AwardForm(PartyForm):
     pool = LineInput(max_length=NAME_LENGTH)
     amount = NumberInput(label="Points", initial=1, min_value=1, max_value=MOST_AT_ONCE)
-    reason = LineInput(max_length=REASON_LENGTH)
+    reason = LineInput(label="Reason (optional)", max_length=REASON_LENGTH, required=False)
     take = forms.BooleanField(required=False)
 
 

@@ -6,6 +6,9 @@ from characters.text import NAME_LENGTH
 
 class SceneForm(forms.Form):
     name = LineInput(max_length=NAME_LENGTH, required=False)
+    encounter = forms.IntegerField(required=False)
+    # The scene that the page showed as running, for reinforcements.
+    scene = forms.IntegerField(required=False)
 
 
 class RoundForm(forms.Form):

@@ -66,7 +66,7 @@ class TagForm(forms.Form):
 
     def suggestions(self) -> list[Tag]:
         """One tag for each name, the character's own if it has it. Players get none from NPCs."""
-        tags = Tag.objects.filter(character__campaign=self.member.campaign_id)
+        tags = Tag.objects.filter(character__in=self.member.campaign.characters.unspent())
         known = tags if self.member.is_gm else tags.filter(character__npc=False)
         own_last = sorted(
             known, key=lambda tag: tag.character_id == getattr(self.character, "pk", 0)

@@ -1,5 +1,6 @@
 from characters.models.accounts import ApiToken, Hit, LoginLink, Submission, User
 from characters.models.campaigns import Campaign, Receipt, Signed, Visibility
+from characters.models.encounters import Encounter, Part
 from characters.models.members import Membership
 from characters.models.pools import LedgerEntry, Pool
 from characters.models.scenes import EndedTag, Scene, Tick
@@ -9,11 +10,13 @@ __all__ = [
     "ApiToken",
     "Campaign",
     "Character",
+    "Encounter",
     "EndedTag",
     "Hit",
     "LedgerEntry",
     "LoginLink",
     "Membership",
+    "Part",
     "Pool",
     "Receipt",
     "Scene",

@@ -10,8 +10,9 @@ from characters.systems import DEFAULT_SYSTEM, SYSTEMS, System
 from characters.text import NAME_LENGTH
 
 MOST_STARTING_KARMA = 20
-# Retired ones count.
+# In play, and with the retired. Thirty copies a week come to under 16,000 in ten years.
 MOST_CHARACTERS = 2_000
+MOST_EVER = 50_000
 
 
 def new_invite_code() -> str:

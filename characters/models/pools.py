@@ -8,6 +8,7 @@ from characters.fields import LineField
 from characters.models.campaigns import Signed
 from characters.models.sheets import Character
 from characters.sheet import Counts
+from characters.systems import KARMA
 
 REASON_ROOM = 400
 
@@ -60,6 +61,12 @@ class Pool(models.Model):
         if self.counts == Counts.DOWN:
             return "" if self.balance else "empty"
         return "full" if self.is_full else ""
+
+    def is_of_use_to(self, character: Character) -> bool:
+        """A copy never advances, and needs its Karma shown only while it has some."""
+        return not (character.is_copy and self.built_in) or (
+            self.name == KARMA and self.balance > 0
+        )
 
     def harm(self, amount: int) -> int:
         """The change that moves it so far toward its bad end."""

@@ -3,6 +3,7 @@ from django.db import models
 from characters import text
 from characters.fields import LineField
 from characters.models.campaigns import Campaign
+from characters.models.encounters import Encounter
 from characters.models.sheets import Character
 
 
@@ -14,6 +15,9 @@ class Scene(models.Model):
     round = models.PositiveSmallIntegerField(default=1)
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
+    # While it runs: the encounters that have joined it, and the copies that they made.
+    encounters = models.ManyToManyField(Encounter, related_name="+", editable=False)
+    copies = models.ManyToManyField(Character, related_name="+", editable=False)
 
     class Meta:
         ordering = ["id"]

@@ -12,6 +12,7 @@ from characters.sheet import TagRow, Use, lasting
 
 # The stylesheet has a colour for each of these numbers.
 COLOURS = range(12)
+_UNSPENT = ~Q(is_copy=True, retired=True)
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -20,6 +21,20 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def party(self) -> "CharacterQuerySet":
         return self.filter(retired=False, npc=False)
+
+    def unspent(self) -> "CharacterQuerySet":
+        """Without the copies that were cleared away, of which a long campaign has thousands."""
+        return self.filter(_UNSPENT)
+
+    def cast(self, search: str = "") -> list["Character"]:
+        """The NPCs from A to Z, that have each word in their name, concept or notes."""
+        words, npcs = text.searchable(search).split(), self.unspent().filter(npc=True)
+        found = (
+            npc
+            for npc in (npcs if words else npcs.defer("notes"))
+            if not words or text.has_words(f"{npc.name} {npc.concept} {npc.notes}", words)
+        )
+        return sorted(found, key=lambda npc: text.in_order(npc.name))
 
     def named_to_players(self) -> "CharacterQuerySet":
         return self.filter(Q(npc=False) | Q(on_stage=True))
@@ -40,6 +55,8 @@ class Character(models.Model):
     # Claimed and not rolled with since, so its player may still release it.
     just_claimed = models.BooleanField(default=False, editable=False)
     retired = models.BooleanField(default=False)
+    # A numbered copy of an NPC, unless it was kept as someone of its own. Retired, it is spent.
+    is_copy = models.BooleanField(default=False, editable=False)
     # Given once and never changed, so the cards that show it cannot go stale.
     colour = models.PositiveSmallIntegerField(default=0, editable=False)
     # What its next roll starts from, by id: its last Skill, its target, and the stat that attacks.
@@ -62,6 +79,10 @@ class Character(models.Model):
                 name="npcs_belong_to_the_gms",
                 violation_error_message="An NPC has no owner, and cannot be claimed.",
             ),
+        ]
+        indexes = [
+            models.Index(fields=["campaign"], condition=Q(retired=False), name="in_play"),
+            models.Index(fields=["campaign"], condition=_UNSPENT, name="unspent"),
         ]
 
     def __str__(self) -> str:
@@ -98,11 +119,13 @@ class Character(models.Model):
 
     @property
     def has_history(self) -> bool:
-        """Whether it has rolled, or a pool has changed since it was made."""
+        """Whether it has rolled, is in an encounter, or has a pool that has changed."""
         pools = self.pools.filter(entries__kind__isnull=False).values_list(
             "entries__kind", flat=True
         )
-        return self.rolls.exists() or bool(set(pools.distinct()) - {"opening"})
+        return (
+            self.rolls.exists() or self.parts.exists() or bool(set(pools.distinct()) - {"opening"})
+        )
 
 
 class Trait(models.Model):

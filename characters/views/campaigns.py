@@ -6,6 +6,7 @@ from characters import throttle
 from characters.access import Request, get_gm, require_may_start
 from characters.actions import membership
 from characters.forms.campaigns import CampaignForm, SettingsForm
+from characters.forms.encounters import seats_as_gm
 from characters.models import Campaign
 
 
@@ -15,7 +16,11 @@ def new_campaign(request: Request) -> HttpResponse:
     if form.is_valid():
         throttle.take_campaign(request, request.user)
         return redirect(membership.create_campaign(request.user, **form.cleaned_data).campaign)
-    return render(request, "campaigns/new.html", {"form": form})
+    return render(
+        request,
+        "campaigns/new.html",
+        {"form": form, "runs_one": seats_as_gm(request.user).exists()},
+    )
 
 
 def campaign_settings(request: Request, campaign_id: int) -> HttpResponse:

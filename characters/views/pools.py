@@ -22,9 +22,8 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     data = cleaned(AwardForm(gm, request.POST))
     amount = -data["amount"] if data["take"] else data["amount"]
-    report = points.change_pools(
-        gm, data["characters"], data["pool"], amount, data["reason"], data["key"]
-    )
+    reason = data["reason"] or ("Taken away" if data["take"] else "Awarded")
+    report = points.change_pools(gm, data["characters"], data["pool"], amount, reason, data["key"])
     return reported(campaign_id, report)
 
 

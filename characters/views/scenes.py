@@ -1,18 +1,28 @@
 """The moves of the scene's bar, and ticking who has acted."""
 
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from characters.access import Request, get_gm, get_own_character
-from characters.actions import scenes
-from characters.forms.base import cleaned
+from characters.actions import encounters, scenes
+from characters.forms.base import cleaned, ids_in
 from characters.forms.scenes import RoundForm, SceneForm, TickForm
+from characters.views.encounters import listed
 from characters.views.replies import changed
 
 
-@require_POST
 def start(request: Request, campaign_id: int) -> HttpResponse:
-    scenes.start_scene(get_gm(request.user, campaign_id), **cleaned(SceneForm(request.POST)))
+    """Begin a scene, with an encounter or none, or reinforce the one that is running."""
+    gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        return render(request, "prepare/_start.html", {"member": gm, "encounters": listed(gm)})
+    data = cleaned(SceneForm(request.POST))
+    if data["encounter"]:
+        encounter = get_object_or_404(gm.campaign.encounters.all(), pk=data["encounter"])
+        encounters.start_encounter(gm, encounter, data["name"], data["scene"])
+    else:
+        scenes.start_scene(gm, data["name"])
     return changed()
 
 
@@ -23,9 +33,16 @@ def go_to_round(request: Request, campaign_id: int, scene_id: int) -> HttpRespon
     return changed(scenes.ended_in_words(ended))
 
 
-@require_POST
 def end(request: Request, campaign_id: int, scene_id: int) -> HttpResponse:
-    ended = scenes.end_scene(get_gm(request.user, campaign_id), scene_id)
+    gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        scene = get_object_or_404(gm.campaign.scenes.all(), pk=scene_id)
+        copies, others = encounters.leftovers(scene)
+        context = {"scene": scene, "copies": copies, "others": others}
+        return render(request, "prepare/_end.html", context)
+    clear, offered = ids_in(request.POST, "clear"), ids_in(request.POST, "offered")
+    leave_stage = "leave_stage" in request.POST
+    ended = encounters.finish_scene(gm, scene_id, clear, offered, leave_stage=leave_stage)
     return changed(scenes.ended_in_words(ended))
 
 

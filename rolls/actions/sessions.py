@@ -2,7 +2,7 @@
 
 from characters.actions.editing import StaleEdit
 from characters.errors import Refused
-from characters.models import Membership
+from characters.models import Campaign, Membership
 from characters.prepared import Prepared
 from characters.writes import Write, catch_up, writing
 from rolls.models import DefenceShare, GameSession
@@ -57,6 +57,32 @@ def edit_session(
         session.name, session.notes, session.revision = name, notes, write.revision
         session.summary = session.summary if summary is None else summary
         session.save(update_fields=["name", "notes", "summary", "revision"])
+
+
+def open_session(campaign: Campaign) -> GameSession | None:
+    """The session that the next roll would go into, if it exists yet."""
+    latest = campaign.sessions.first()
+    return latest if latest and not (latest.is_over and latest.last_roll_at) else None
+
+
+def write_in_session(
+    gm: Membership, session_id: int | None, texts: dict[str, tuple[str, str]]
+) -> None:
+    """Set the `notes` and `summary`, each given as it was opened and as it is now.
+
+    With no session to name, this opens the one that the next roll will go into.
+    """
+    with writing(gm, as_gm=True) as write:
+        session = write.campaign.sessions.filter(pk=session_id or 0).first() or current_session(
+            write
+        )
+        for name, (opened, typed) in texts.items():
+            if typed != opened:
+                if getattr(session, name) not in (opened, typed):
+                    raise StaleEdit(f"Someone changed the {name} while you were typing.")
+                setattr(session, name, typed)
+        session.revision = write.revision
+        session.save(update_fields=[*texts, "revision"])
 
 
 def remove_session(gm: Membership, session: GameSession) -> None:

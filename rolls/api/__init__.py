@@ -17,7 +17,7 @@ from characters.errors import BadInput, Refused
 from characters.models import User
 from characters.responses.failures import failure
 from characters.schema import explain, parse_json
-from rolls.api import campaigns, links, rolls, scenes
+from rolls.api import campaigns, encounters, links, rolls, scenes
 
 
 class TokenAuth(HttpBearer):
@@ -42,6 +42,7 @@ api = NinjaAPI(
 api.add_router("", campaigns.router)
 api.add_router("", rolls.router)
 api.add_router("", scenes.router)
+api.add_router("", encounters.router)
 api.add_router("", links.router)
 
 

@@ -1,10 +1,11 @@
 """Calls about the running scene, and harm."""
 
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 
 from characters.access import get_character, get_gm, get_member, get_own_character
-from characters.actions import scenes
+from characters.actions import encounters, scenes
 from characters.errors import BadInput
 from characters.models import Membership
 from rolls.actions import harm
@@ -30,7 +31,11 @@ router = Router(tags=["Scenes and harm"])
 @router.post("/campaigns/{id}/scene", response=answers(201, SceneOut))
 def start_scene(request: Call, id: PathId, body: SceneIn | None = None) -> Status:
     gm = get_gm(request.auth, pk(id))
-    scenes.start_scene(gm, body.name if body else "")
+    if body and body.encounter:
+        encounter = get_object_or_404(gm.campaign.encounters.all(), pk=pk(body.encounter))
+        encounters.start_encounter(gm, encounter, body.name)
+    else:
+        scenes.start_scene(gm, body.name if body else "")
     return Status(201, _scene(gm))
 
 
@@ -48,8 +53,9 @@ def go_to_round(request: Call, id: PathId, body: RoundIn) -> SceneOut:
 
 @router.delete("/campaigns/{id}/scene", response=answers(204, None))
 def end_scene(request: Call, id: PathId) -> Status:
+    """The copies that its encounters made are cleared away. Everyone else stays on stage."""
     gm = get_gm(request.auth, pk(id))
-    scenes.end_scene(gm, _scene_id(gm))
+    encounters.finish_scene(gm, _scene_id(gm))
     return Status(204, None)
 
 

@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal
 from django.http import Http404, HttpRequest
 from ninja import Header
 from pydantic import BaseModel, BeforeValidator, Field, StrictBool, StrictInt
+from pydantic.json_schema import SkipJsonSchema
 
 from characters import schema
 from characters.models import Membership, User, Visibility
+from characters.models.encounters import MOST_IN_AN_ENCOUNTER
 from characters.paste.reader import PASTE_LENGTH
 from characters.sheet import MOST_POINTS, MOST_TAGS, Flag, PoolRow, Row, Sheet, TagRow, Trouble
 from characters.systems import DEFAULT_SYSTEM, SYSTEMS
@@ -126,7 +128,30 @@ class PoolChange(schema.Record):
 
 
 class SceneIn(schema.Record):
-    name: schema.OptionalName = ""
+    name: schema.OptionalName = Field("", description="By default, the encounter's.")
+    encounter: str | None = None
+
+
+class PartIn(schema.Record):
+    character: str
+    copies: StrictInt | None = Field(
+        None, description="Left out for the NPC itself.", exclude_if=lambda copies: copies is None
+    )
+
+
+class EncounterIn(schema.Record):
+    name: schema.Name
+    notes: schema.Notes = ""
+    cast: list[PartIn] = Field([], max_length=MOST_IN_AN_ENCOUNTER)
+    # What the API gives out must be fit to send back.
+    id: SkipJsonSchema[str | None] = None
+
+
+class EncounterOut(BaseModel):
+    id: Id
+    name: str
+    notes: str
+    cast: list[PartIn]
 
 
 class RoundIn(schema.Record):

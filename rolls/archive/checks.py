@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from characters.actions.encounters import check_cast
 from characters.errors import BadInput
 from characters.models import Visibility
 from characters.sheet import MOST_POINTS, check_sheet, tag_problems
@@ -43,6 +44,13 @@ def check_characters(file: CampaignFile) -> None:
             _require(names == system.points, f"its pools start with {' and '.join(system.points)}.")
 
 
+def check_encounters(file: CampaignFile) -> None:
+    npcs = {place for place, character in enumerate(file.characters) if character.npc}
+    for place, encounter in enumerate(file.encounters):
+        with _at(f"encounters[{place}]"):
+            check_cast([(part.character, part.copies) for part in encounter.cast], npcs)
+
+
 def check_scenes(file: CampaignFile) -> None:
     for place, scene in enumerate(file.scenes):
         with _at(f"scenes[{place}]"):
@@ -50,7 +58,11 @@ def check_scenes(file: CampaignFile) -> None:
                 scene.ended_at or place == len(file.scenes) - 1, "only the last can be running."
             )
             places = [tick.character for tick in scene.ticks]
-            places += [ended.character for ended in scene.ended_tags]
+            places += [ended.character for ended in scene.ended_tags] + scene.copies
+            _require(
+                max(scene.encounters, default=-1) < len(file.encounters),
+                "there is no such encounter.",
+            )
             _require(not (scene.ended_at and places), "its ticks and tags ended with it.")
             _require(max(places, default=-1) < len(file.characters), "there is no such character.")
             ticked = {(tick.character, tick.round) for tick in scene.ticks}

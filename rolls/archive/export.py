@@ -14,13 +14,25 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from pydantic import BaseModel
 
 from characters.access import require_gm
+from characters.actions.editing import DUPLICATED
 from characters.history import read_sheet
-from characters.models import Campaign, Character, LedgerEntry, Membership, Pool, Scene, Tag
+from characters.models import (
+    Campaign,
+    Character,
+    Encounter,
+    LedgerEntry,
+    Membership,
+    Pool,
+    Scene,
+    Tag,
+)
 from characters.responses.downloads import Download, attachment
 from characters.sheet import Counts
 from rolls.archive.format import (
     CharacterRecord,
+    EncounterRecord,
     Line,
+    PartRecord,
     RollFacts,
     RollRecord,
     SceneRecord,
@@ -60,7 +72,13 @@ def _pieces(campaign: Campaign) -> Iterator[str]:
             head["settings"] = changed
         yield json.dumps(head, ensure_ascii=False).removesuffix("}")
         # The rolls come last, since they point into the other lists.
-        for name in ("characters", "ledger", "sessions", *["scenes"] * (version > 2), "rolls"):
+        for name in (
+            "characters",
+            "ledger",
+            "sessions",
+            *["encounters", "scenes"] * (version > 2),
+            "rolls",
+        ):
             yield f',\n"{name}": ['
             for place, batch in enumerate(getattr(records, name)()):
                 lines = (
@@ -94,6 +112,10 @@ def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
     return (
         campaign.show_harm
         or campaign.scenes.exists()
+        or campaign.encounters.exists()
+        or campaign.characters.filter(
+            is_copy=False, changes__summary__startswith=f"{DUPLICATED}:"
+        ).exists()
         or any(
             counts != Counts.guess(records.starts.get(pk, 0), maximum)
             for pk, counts, maximum in pools.values_list("pk", "counts", "maximum")
@@ -182,7 +204,20 @@ class _Records:
         ]
         removed = [pool.name for pool in pools if pool.removed]
         more = {"on_stage": character.on_stage, "removed_pools": removed, "history": history}
-        return CharacterRecord.model_validate(dict(sheet) | more)
+        record = CharacterRecord.model_validate(dict(sheet) | more)
+        record.is_copy = None if character.is_copy == record.began_as_a_copy else character.is_copy
+        return record
+
+    def encounters(self) -> Iterator[list[BaseModel]]:
+        for batch in _batches(self.campaign.encounters.prefetch_related("cast")):
+            yield list(map(self._encounter, batch))
+
+    def _encounter(self, encounter: Encounter) -> EncounterRecord:
+        cast = [
+            PartRecord(character=self.character_places[part.character_id], copies=part.copies)
+            for part in encounter.cast.all()
+        ]
+        return EncounterRecord(name=encounter.name, notes=encounter.notes, cast=cast)
 
     def ledger(self) -> Iterator[list[BaseModel]]:
         self.line_ids.extend(self.entries.order_by("id").values_list("id", flat=True).iterator())
@@ -222,6 +257,9 @@ class _Records:
                 record[name] = [
                     r | {"character": self.character_places[r["character"]]} for r in rows
                 ]
+            places = _places(self.campaign.encounters.values_list("pk", flat=True))
+            record["encounters"] = [places[one.pk] for one in scene.encounters.all()]
+            record["copies"] = [self.character_places[one.pk] for one in scene.copies.all()]
         return SceneRecord.model_validate(record)
 
     def rolls(self) -> Iterator[list[BaseModel]]:

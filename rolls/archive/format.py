@@ -14,8 +14,10 @@ from pydantic import (
 )
 
 from characters import schema
+from characters.actions.editing import DUPLICATED
 from characters.models import Campaign, LedgerEntry, Visibility
 from characters.models.campaigns import MOST_STARTING_KARMA
+from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
 from characters.sheet import MOST_POINTS, MOST_TAGS, Round, Sheet, Standing, TagRow
 from rolls.models import RollEvent
@@ -60,6 +62,25 @@ class CharacterRecord(Sheet):
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []
+    # Left out where its history tells: it is a copy if it began as one.
+    is_copy: StrictBool | None = None
+
+    @property
+    def began_as_a_copy(self) -> bool:
+        return (
+            self.npc and bool(self.history) and self.history[0].summary.startswith(f"{DUPLICATED}:")
+        )
+
+
+class PartRecord(schema.Record):
+    character: Index
+    copies: StrictInt | None = None
+
+
+class EncounterRecord(schema.Record):
+    name: schema.Name
+    notes: schema.Notes = ""
+    cast: list[PartRecord] = []
 
 
 class Line(Signed):
@@ -85,7 +106,7 @@ class EndedTagRecord(schema.Record):
 
 
 class SceneRecord(schema.Record):
-    """The last one is running if it has not ended. Only that has ticks and ended tags."""
+    """The last one is running if it has not ended. Only that has any of the lists."""
 
     name: schema.OptionalName = ""
     round: Round = 1
@@ -93,6 +114,9 @@ class SceneRecord(schema.Record):
     ended_at: Time | None = None
     ticks: list[TickRecord] = []
     ended_tags: list[EndedTagRecord] = []
+    # The encounters that have joined it, and the characters that they made.
+    encounters: list[Index] = []
+    copies: list[Index] = []
 
 
 class Session(schema.Record):
@@ -189,6 +213,9 @@ class CampaignFile(schema.Record):
     characters: Annotated[list[CharacterRecord], Field(fail_fast=True)]
     ledger: Annotated[list[Line], Field(fail_fast=True)]
     sessions: Annotated[list[Session], Field(fail_fast=True)]
+    encounters: Annotated[
+        list[EncounterRecord], Field(max_length=MOST_ENCOUNTERS, fail_fast=True)
+    ] = []
     scenes: Annotated[list[SceneRecord], Field(fail_fast=True)] = []
     rolls: Annotated[list[RollRecord], Field(fail_fast=True)]
 

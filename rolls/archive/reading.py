@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from characters.errors import BadInput
+from characters.models.campaigns import MOST_EVER
 from characters.responses.pacing import give_way
 from characters.schema import decoded, explain, not_json
 from rolls.archive.format import CampaignFile, Line, RollRecord
@@ -59,11 +60,13 @@ def read_campaign(raw: bytes, most_characters: int | None = None) -> CampaignFil
         lists = {name: data[name] for name in _LONG_LISTS if isinstance(data.get(name), list)}
         data |= {name: [] for name in lists}
         characters = data.get("characters")
-        if most_characters and isinstance(characters, list) and len(characters) > most_characters:
-            raise BadInput(
-                f"A campaign holds up to {most_characters:,} characters. "
-                "The host can import a larger one with import_campaign."
-            )
+        if most_characters and isinstance(characters, list):
+            in_play = sum(not (isinstance(one, dict) and one.get("retired")) for one in characters)
+            if in_play > most_characters or len(characters) > MOST_EVER:
+                raise BadInput(
+                    f"A campaign holds up to {most_characters:,} characters in play, and "
+                    f"{MOST_EVER:,} in all. The host can import a larger one with import_campaign."
+                )
     try:
         file = CampaignFile.model_validate(data)
     except ValidationError as error:

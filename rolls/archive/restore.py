@@ -15,9 +15,11 @@ from characters.history import read_sheet
 from characters.models import (
     Campaign,
     Character,
+    Encounter,
     EndedTag,
     LedgerEntry,
     Membership,
+    Part,
     Pool,
     Scene,
     SheetChange,
@@ -37,6 +39,7 @@ BATCH = 100
 
 def import_campaign(user: User, file: CampaignFile) -> Membership:
     checks.check_characters(file)
+    checks.check_encounters(file)
     checks.check_scenes(file)
     balances = checks.running_balances(file)
 
@@ -118,8 +121,20 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
 
 
 def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character]) -> list[Scene]:
+    encounters = [Encounter(campaign=campaign, name=e.name, notes=e.notes) for e in file.encounters]
+    _insert(encounters)
+    _insert(
+        [
+            Part(encounter=encounter, character=cast[part.character], copies=part.copies)
+            for encounter, prepared in zip(encounters, file.encounters, strict=True)
+            for part in prepared.cast
+        ]
+    )
     scenes = [
-        Scene(campaign=campaign, **record.model_dump(exclude={"ticks", "ended_tags"}))
+        Scene(
+            campaign=campaign,
+            **record.model_dump(include={"name", "round", "started_at", "ended_at"}),
+        )
         for record in file.scenes
     ]
     _insert(scenes)
@@ -129,6 +144,8 @@ def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character])
         campaign.scene, campaign.revision = scene, campaign.revision + 1
         with taking_turns():
             campaign.save(update_fields=["scene", "revision"])
+            scene.encounters.add(*(encounters[place] for place in record.encounters))
+            scene.copies.add(*(cast[place] for place in record.copies))
         _insert(
             [
                 Tick(
@@ -181,6 +198,9 @@ def _store_character(
 ) -> tuple[Character, list[Pool]]:
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
+    about["is_copy"] = (
+        record.began_as_a_copy if record.is_copy is None else record.is_copy and record.npc
+    )
     with taking_turns(), transaction.atomic():
         character = campaign.characters.create(**about)
         store_rows(character, record)

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from django import forms
@@ -65,6 +66,23 @@ class SessionForm(SessionNameForm):
         label="GMs' notes", max_length=NOTES_LENGTH, required=False, help_text="Only GMs see these."
     )
     revision = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class SessionNotesForm(forms.Form):
+    """The two texts of a session, in a dialog on the GM's screen."""
+
+    texts = ("notes", "summary")
+    session = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, session: GameSession | None, data: Any = None) -> None:
+        super().__init__(data, auto_id="session-%s", initial={"session": session and session.pk})
+        for name in self.texts:
+            self.fields[name] = deepcopy(SessionForm.base_fields[name])
+            self.fields[name].widget.attrs["rows"] = 6
+            self.fields[f"opened_{name}"] = ParagraphsInput(
+                required=False, widget=forms.HiddenInput
+            )
+            self.initial[name] = self.initial[f"opened_{name}"] = getattr(session, name, "")
 
 
 class CampaignUploadForm(forms.Form):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from characters.models import Campaign, Character, Scene
 from rolls.cards import Card
@@ -46,6 +46,9 @@ class Display:
         """The party, then the stage. The party is left out while there is nothing to say of it."""
         scene, harm = self.campaign.scene, self._table.harm(self.campaign)
         shown = self._table.in_play().order_by("npc", "id") if scene or harm else self.on_stage
+        # A prepared character is no part of the scene until it is claimed or rolled for.
+        rolled = self._table.rolls().filter(character=OuterRef("pk"))
+        shown = shown.filter(Q(claimable=False) | Exists(rolled))
         acted, aimed = (self._table.acted(scene), self._aimed(scene)) if scene else (set(), {})
         return [Figure(c, c.pk in acted, harm.get(c.pk, ""), aimed.get(c.pk)) for c in shown]
 

@@ -97,7 +97,13 @@ class Play:
     @property
     def layout(self) -> str:
         character = self.character
-        state = (character.name, character.npc, character.claimable, character.retired)
+        state = (
+            character.name,
+            character.npc,
+            character.claimable,
+            character.retired,
+            character.is_copy,
+        )
         return self.feed.layout(state)
 
     @cached_property
@@ -119,6 +125,10 @@ class Play:
     @cached_property
     def pools(self) -> list[Pool]:
         return _pools.all(self.character.pk) if self.controls else []
+
+    @property
+    def pools_of_use(self) -> list[Pool]:
+        return [pool for pool in self.pools if pool.is_of_use_to(self.character)]
 
     @cached_property
     def tracked(self) -> Pool | None:

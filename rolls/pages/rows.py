@@ -50,6 +50,21 @@ class Row:
     def trouble(self) -> Trait | None:
         return next(iter(self._of_kind(Trait.Kind.TROUBLE)), None)
 
+    @property
+    def described(self) -> list[Trait]:
+        """What a GM needs to play it: its Trouble, and whatever has a description."""
+        described = [value for value in self.traits + self.skills if value.description]
+        return [self.trouble, *described] if self.trouble else described
+
+    @property
+    def pools_of_use(self) -> list[Pool]:
+        return [pool for pool in self.pools if pool.is_of_use_to(self.character)]
+
+    @property
+    def is_unclaimed(self) -> bool:
+        """Prepared for a player, and not yet claimed, rolled for or asked to roll."""
+        return self.character.claimable and not (self.latest or self.waiting)
+
     def buttons(self) -> Iterator[tuple[Trait, str]]:
         """Each Trait, with the sides of its dice for the real-dice pad."""
         campaign = self.character.campaign

@@ -1,6 +1,7 @@
 """What the GM's screen shows beside the log."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import groupby
@@ -8,8 +9,9 @@ from typing import Any
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from characters.models import Character, Pool, SheetChange, Tag, Trait
-from characters.text import fold
+from characters.models import Character, Encounter, Pool, SheetChange, Tag, Trait
+from characters.models.sheets import CharacterQuerySet
+from characters.text import in_order
 from rolls.actions import combat
 from rolls.actions.orders import Order, terms_of
 from rolls.cards import Card
@@ -23,7 +25,7 @@ from rolls.rules.base import Rules, Test
 
 RECENT_CHANGES = 20
 CALLS = 3
-OFF_STAGE_ROWS = 15
+OFF_STAGE_ROWS = 30
 _ON_STAGE = Q(npc=False) | Q(on_stage=True)
 
 
@@ -70,7 +72,7 @@ class Screen(Table):
     # ---- Off stage
 
     @cached_property
-    def _waiting(self) -> QuerySet[Character]:
+    def _waiting(self) -> CharacterQuerySet:
         return self.feed.member.campaign.characters.filter(retired=False, npc=True, on_stage=False)
 
     @cached_property
@@ -79,10 +81,10 @@ class Screen(Table):
 
     @cached_property
     def _found(self) -> list[int]:
-        """The ids of the NPCs off stage that match the search, the newest first."""
-        words = fold(self.search).split()
-        named = self._waiting.order_by("-id").values_list("pk", "name", "concept")
-        return [pk for pk, *texts in named if all(word in fold(" ".join(texts)) for word in words)]
+        """The ids of the NPCs off stage that match the search, A to Z, and copies last."""
+        return [
+            npc.pk for npc in sorted(self._waiting.cast(self.search), key=lambda npc: npc.is_copy)
+        ]
 
     @cached_property
     def _listed(self) -> list[int]:
@@ -146,7 +148,20 @@ class Screen(Table):
 
     @cached_property
     def party_rows(self) -> list[Row]:
-        return [self._rows[character.pk] for character in self.party]
+        return [row for one in self.party if not (row := self._rows[one.pk]).is_unclaimed]
+
+    @cached_property
+    def unclaimed_rows(self) -> list[Row]:
+        return [row for one in self.party if (row := self._rows[one.pk]).is_unclaimed]
+
+    @cached_property
+    def troubled(self) -> list[Row]:
+        return [row for row in self.party_rows if row.trouble]
+
+    @property
+    def encounters(self) -> Iterable[Encounter]:
+        """Those in the running scene that have notes."""
+        return self.feed.scene.encounters.exclude(notes="") if self.feed.scene else []
 
     @cached_property
     def stage_rows(self) -> list[Row]:
@@ -154,7 +169,8 @@ class Screen(Table):
 
     @cached_property
     def off_stage_rows(self) -> list[Row]:
-        return [self._rows[npc.pk] for npc in self.npcs if not npc.on_stage]
+        waiting = sorted(self.npcs, key=lambda npc: (npc.is_copy, in_order(npc.name)))
+        return [self._rows[npc.pk] for npc in waiting if not npc.on_stage]
 
     @property
     def has_fallen(self) -> bool:

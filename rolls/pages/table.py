@@ -9,6 +9,8 @@ from characters.models import Character
 from rolls.models import SeatClaim
 from rolls.pages.feed import Feed
 
+_SPENT_LISTED = 20
+
 
 @dataclass
 class Table:
@@ -20,7 +22,7 @@ class Table:
 
     def visible(self) -> QuerySet[Character]:
         member = self.feed.member
-        characters = member.campaign.characters.select_related("owner")
+        characters = member.campaign.characters.unspent().select_related("owner")
         return characters if member.is_gm else characters.named_to_players()
 
     @cached_property
@@ -57,6 +59,12 @@ class Table:
         """The party and the stage."""
         return [c for c in self.characters if c.is_named_to_players and not c.retired]
 
-    @property
+    @cached_property
     def retired(self) -> list[Character]:
-        return [c for c in self.characters if c.retired and (self.feed.member.is_gm or not c.npc)]
+        """Of the spent copies only the latest few, in case one was cleared away by mistake."""
+        member = self.feed.member
+        retired = [c for c in self.characters if c.retired and (member.is_gm or not c.npc)]
+        spent = member.campaign.characters.filter(is_copy=True, retired=True).order_by("-id")
+        return retired + list(
+            spent.only("name", "campaign")[:_SPENT_LISTED] if member.is_gm else []
+        )

@@ -89,12 +89,14 @@ class RollFilter(filters.FilterSet):
         self.viewer = viewer or Viewer.of(member)
         super().__init__(data, self.viewer.rolls())
         campaign = self.campaign = member.campaign
-        self.characters: QuerySet[Character] = (
+        known = (
             campaign.characters.all() if member.is_gm else campaign.characters.named_to_players()
         )
+        # The rolls of spent copies are found by the names on them.
+        self.characters: QuerySet[Character] = known.unspent()
         self.finder = Search(self.viewer, self.characters, RULES[campaign.system].takes_difficulty)
         self.filters["session"].extra["campaign"] = campaign
-        self.filters["character"].queryset = self.characters
+        self.filters["character"].queryset = known
         # Looking for everyone who ever rolled would read the whole log, so the menu has members.
         self.players = Q(pk__in=campaign.members.values("user"))
         rolled = Exists(self.by_player(self.viewer.rolls(), "player", OuterRef("pk")))
@@ -109,6 +111,10 @@ class RollFilter(filters.FilterSet):
         for name in ("test", "outcome"):
             fields[name].widget.choices = [c for c in fields[name].choices if c[0] not in absent]
         chosen = self.form.cleaned_data.get("player") if self.form.is_valid() else None
+        of = self.form.cleaned_data.get("character") if self.form.is_valid() else None
+        named = dict.fromkeys(filter(None, [*self.characters.only("name", "campaign"), of]))
+        fields["character"].widget.choices = [("", "Any"), *((one.pk, one.name) for one in named)]
+        fields["character"].widget.attrs["translate"] = "no"
         users = User.objects.filter(self.players | Q(pk=getattr(chosen, "pk", None)))
         listed = {str(user.pk): str(user) for user in users}
         listed |= {_BY_NAME + name: f"{name} (no account)" for name in self._former_players()}

@@ -38,7 +38,8 @@ class Member:
 
 def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> list[Member]:
     """Everyone who may have been in the party then. With no session, as they stand now."""
-    characters = campaign.characters.select_related("owner").prefetch_related("rows", "tags")
+    characters = campaign.characters.unspent().select_related("owner")
+    characters = characters.prefetch_related("rows", "tags")
     if session is None:
         now = {one: standing_of(one) for one in characters.filter(npc=False)}
         return [Member(one, one.name, True, None, it, it) for one, it in now.items()]

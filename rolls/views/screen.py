@@ -8,6 +8,7 @@ from characters.access import Request, get_character, get_gm, require_gm
 from characters.errors import Refused
 from characters.forms.base import OnceForm, cleaned
 from characters.forms.campaigns import AwardForm
+from characters.forms.tags import NotesForm
 from characters.models import LedgerEntry, Membership
 from characters.views.replies import changed
 from rolls.actions import requests, rolling, rulings
@@ -66,7 +67,10 @@ def row_menu(request: Request, character_id: int) -> HttpResponse:
         raise Refused(f"{character} is retired.")
     latest = list(ledger_lines(character).filter(kind=LedgerEntry.Kind.ADJUSTED)[:1])
     context = {"member": gm, "character": character, "screen": screen, "row": screen.row}
-    return render(request, "screen/_more.html", context | {"lines": linked(latest)})
+    notes = NotesForm(initial=dict.fromkeys(["notes", "opened"], character.notes))
+    notes.fields["notes"].widget.attrs["rows"] = 6 if character.notes else 2
+    context |= {"lines": linked(latest), "notes_form": notes}
+    return render(request, "screen/_more.html", context)
 
 
 @require_POST

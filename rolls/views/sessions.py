@@ -8,8 +8,9 @@ from characters.actions.editing import StaleEdit
 from characters.forms.base import cleaned
 from characters.paging import page_of
 from characters.views.editing import is_to_save, saved
+from characters.views.replies import changed
 from rolls.actions import sessions
-from rolls.forms.review import SessionForm, SessionNameForm
+from rolls.forms.review import SessionForm, SessionNameForm, SessionNotesForm
 from rolls.pages.feed import Feed
 
 
@@ -43,6 +44,18 @@ def edit(request: Request, campaign_id: int, session_id: int) -> HttpResponse:
             data["revision"] = str(session.revision)
             form.add_error(None, f"{stale} Save again to replace that with what is below.")
     return render(request, "review/session.html", {"member": gm, "session": session, "form": form})
+
+
+def notes(request: Request, campaign_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        session = sessions.open_session(gm.campaign)
+        context = {"session": session, "form": SessionNotesForm(session)}
+        return render(request, "screen/_session_notes.html", context)
+    data = cleaned(SessionNotesForm(None, request.POST))
+    texts = {name: (data[f"opened_{name}"], data[name]) for name in SessionNotesForm.texts}
+    sessions.write_in_session(gm, data["session"], texts)
+    return changed()
 
 
 @require_POST

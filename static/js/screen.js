@@ -47,7 +47,7 @@ on("click", ({ target, detail: clicks }) => {
   // cannot tell, since some versions of iOS report a tap as a mouse.
   const tool = target.closest("summary, [data-tick-all]")?.closest(".tools .pop");
   if (!tool || !clicks || !matchMedia("(pointer: fine)").matches) return;
-  setTimeout(() => tool.open && one("[type=text][required], #scene-name", tool)?.focus({ preventScroll: true }));
+  setTimeout(() => tool.open && one("[type=text][required]", tool)?.focus({ preventScroll: true }));
 });
 
 // Opening or closing the list of changed values marks them as seen.

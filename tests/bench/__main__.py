@@ -8,7 +8,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import heavy, odds, paste, phone, play, review, screen  # noqa: E402
+from tests.bench import cast, heavy, odds, paste, phone, play, review, screen  # noqa: E402
 from tests.servers import ROOT, Cluster, Server  # noqa: E402
 
 MEASURES = {
@@ -17,6 +17,7 @@ MEASURES = {
     "clients": play.sixteen_clients,
     "screens": play.screens,
     "gm": screen.updates,
+    "copies": cast.spent_copies,
     "viewers": play.idle_viewers,
     "review": review.long_campaigns,
     "heavy": heavy.under_load,

@@ -163,7 +163,7 @@ def sleep_through_a_restart(server, gm, pat):
     pat.context.set_offline(True)
     server.stop()
     server.start()
-    awarding = unfold(gm, "Award or take points")
+    awarding = unfold(gm, "Award or take")
     awarding.get_by_label("Wren").check()
     awarding.get_by_label("Pool").select_option("Advancement")
     awarding.get_by_label("Reason").fill("A fine evening")

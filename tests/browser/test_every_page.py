@@ -18,12 +18,12 @@ PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /no
 ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
 ACCOUNT += "/campaigns/import/"
 CAMPAIGN = "./ screen/ log/ recap/ luck/ sessions/ people/ settings/ discord/ display/ delete/ "
-CAMPAIGN += "characters/new/ characters/paste/ characters/upload/ sessions/{session}/"
+CAMPAIGN += "characters/new/ characters/paste/ characters/upload/ sessions/{session}/ prepare/"
 CHARACTER = "./ edit/ advance/ history/ ledger/ text/ print/ remove/"
 ADMIN = """characters/character/ characters/character/add/
 characters/character/{character}/change/ characters/campaign/?reach=no-gm
 characters/campaign/{campaign}/change/ characters/user/
-characters/user/1/change/ characters/ledgerentry/ characters/scene/
+characters/user/1/change/ characters/ledgerentry/ characters/encounter/1/change/
 rolls/roll/ rolls/roll/1/change/"""
 PAGES = {
     ("five-by-five", None): PUBLIC.split(),
@@ -31,6 +31,8 @@ PAGES = {
         *ACCOUNT.split(),
         *(f"{{campaign}}{page}" for page in CAMPAIGN.split()),
         "/rolls/{roll}/",
+        "/encounters/1/",
+        "/campaigns/new/from/",
     ],
     ("five-by-five", "pat"): ["{campaign}", *(f"{{sheet}}{page}" for page in CHARACTER.split())],
     ("five-by-five", "olu"): ["{campaign}", "{campaign}screen/", "{sheet}"],
@@ -48,7 +50,10 @@ def parties(browser, server):
         party.pat.post("/account/", display_name=NAME)
         npc = party.gm.paste(party.campaign, f"{NAME}\nNimble 3\nNPC: yes")
         party.gm.post(f"/characters/{npc['id']}/stage/", on_stage="yes")
-        party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {"name": NAME})
+        api = f"/campaigns/{party.campaign['id']}"
+        prepared = {"name": NAME, "notes": LABEL * 9, "cast": [{"character": npc["id"]}]}
+        encounter = party.gm.api("POST", f"{api}/encounters", prepared)
+        party.gm.api("POST", f"{api}/scene", {"encounter": encounter["id"]})
         party.gm.roll(npc, at=party.wren["id"])
         party.gm.post(f"/rolls/{party.gm.roll(npc)['id']}/void/", note=LABEL)
         party.gm.roll(party.wren, visibility="blind")
@@ -117,6 +122,7 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
     openers = [
         *screen.locator("main :is(.pop > summary):visible").all(),
         *(button(screen, name).first for name in ("Change Karma", "More for", "Change a pool")),
+        *(button(screen, name) for name in ("Reinforce", "End scene", "Session notes")),
         button(sheet, "Target for"),
         button(sheet, "Add a tag"),
         button(sheet, "Edit notes"),

@@ -44,9 +44,9 @@ def start(fight):
 def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     page = screen_of(devices, fight)
     phone = opened(devices.phone(fight.players["Wren"]), f"/characters/{fight.cast['Wren']['id']}/")
-    unfold(page, "Start a scene")
-    expect(page.locator("#scene-name")).to_be_focused()
-    page.keyboard.type("Ambush\n")
+    button(page, "Start a scene").click()
+    page.get_by_label("The name that players see").fill("Ambush")
+    page.keyboard.press("Enter")
     expect(phone.locator("#heading")).to_contain_text("Round 1 · yet to act")
     for hero, raider in zip(HEROES, RAIDERS, strict=True):
         aim(row(page, raider), hero)
@@ -84,6 +84,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     expect(page.locator("#scene")).to_contain_text("Round 2 1 of 10")
     look(phone, "scene")
     button(page, "End scene").click()
+    button(page.locator("#editor"), "End scene").click()
     expect(phone.locator("#heading")).not_to_contain_text("Round")
 
 

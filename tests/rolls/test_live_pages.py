@@ -7,7 +7,16 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from characters.access import get_member
-from characters.actions import accounts, editing, membership, points, scenes, stage, tags
+from characters.actions import (
+    accounts,
+    editing,
+    encounters,
+    membership,
+    points,
+    scenes,
+    stage,
+    tags,
+)
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.history import read_sheet
@@ -70,6 +79,12 @@ def tag(table, name, use, until=None):
 def step(table, by):
     scene = table.campaign.scenes.last()
     scenes.go_to_round(table.gm.member, (scene.round if scene else 0) + by)
+
+
+def reinforce(table):
+    gm = table.gm.member
+    encounter = encounters.save_encounter(gm, None, "More", "They flee.", [(table.npc.pk, 1)])
+    encounters.start_encounter(gm, encounter, scene_id=table.campaign.scene_id)
 
 
 def award(table, amount):
@@ -136,7 +151,8 @@ MOVES = {
     "next round": lambda t: step(t, 1),
     "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),
     "back a round": lambda t: step(t, -1),
-    "end the scene": lambda t: scenes.end_scene(t.gm.member),
+    "reinforce": reinforce,
+    "end the scene": lambda t: encounters.finish_scene(t.gm.member, t.campaign.scene_id),
     "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
     "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),
     "new session": lambda t: sessions.start_session(t.gm.member, ""),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from characters.actions.editing import Cast
+from characters.actions.editing import Cast, copy_npc
 from characters.actions.stage import clear_away, set_on_stage
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
@@ -173,7 +173,7 @@ def test_a_roll_made_off_stage_has_no_colour(table):
 
 
 def test_only_a_few_npcs_off_stage_get_a_row(table):
-    table.gm.tap("duplicate", table.npc, copies=20)
+    copy_npc(table.gm.member, table.npc, OFF_STAGE_ROWS + 5)
     assert (len(screen(table).off_stage_rows), screen(table).not_listed) == (OFF_STAGE_ROWS, 6)
     found = screen(table, search="OGRE 20", ticked=frozenset([str(table.npc.pk), "²"]))
     assert [str(row.character) for row in found.off_stage_rows] == ["Ogre", "Ogre 20"]

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from characters.actions.encounters import save_encounter, start_encounter
 from characters.actions.scenes import start_scene
 from characters.actions.tags import set_tag
 from characters.errors import Refused
@@ -284,3 +285,20 @@ def test_a_secret_rolls_target_is_secret(table):
         for at in (table.hero, table.npc)
     )
     assert at_her == at_the_npc
+
+
+def test_an_encounter_shows_players_nothing_but_its_scenes_name(table):
+    table.roll(6, 1)
+
+    def seen(name, notes, reserves):
+        def play():
+            gm = table.gm.member
+            save_encounter(gm, None, f"After {name}", notes, [(table.npc.pk, reserves)])
+            start_encounter(gm, save_encounter(gm, None, name, notes, [(table.npc.pk, 2)]), "Night")
+            return table.roll(1, 2)
+
+        return as_seen(table, table.player, play)
+
+    first = seen("The plot", "It thickens", 1)
+    assert first == seen("Ambush", "", 5)
+    assert "Night" in first["table"]

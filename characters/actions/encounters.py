@@ -1,0 +1,177 @@
+"""Preparing an encounter, starting it, and clearing up after it."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from django.db.models import Max, Q
+
+from characters.actions import editing, scenes, stage
+from characters.errors import BadInput, Refused
+from characters.history import read_sheet
+from characters.models import Campaign, Character, Encounter, Membership, Part, Scene, Tag
+from characters.models.encounters import MOST_COPIES, MOST_ENCOUNTERS, MOST_IN_AN_ENCOUNTER
+from characters.models.pools import tracked
+from characters.sheet import Counts, Sheet
+from characters.text import numbered
+from characters.writes import catch_up, writing
+
+# An NPC's id, and how many copies of it. None stands for the NPC itself.
+Entry = tuple[int, int | None]
+
+
+def check_cast(cast: Sequence[Entry], npcs: Collection[int]) -> None:
+    if (size := sum(copies or 1 for _, copies in cast)) > MOST_IN_AN_ENCOUNTER:
+        raise BadInput(f"An encounter holds up to {MOST_IN_AN_ENCOUNTER} characters, not {size}.")
+    if any(copies is not None and not 1 <= copies <= MOST_COPIES for _, copies in cast):
+        raise BadInput(f"An entry has from 1 to {MOST_COPIES} copies.")
+    if any(pk not in npcs for pk, _ in cast):
+        raise BadInput("An encounter's cast are NPCs of its own campaign.")
+    themselves = [pk for pk, copies in cast if copies is None]
+    if len(set(themselves)) < len(themselves):
+        raise BadInput("An NPC can appear as itself only once.")
+
+
+def npcs_among(campaign: Campaign, cast: Sequence[Entry]) -> set[int]:
+    named = campaign.characters.filter(npc=True, pk__in=[pk for pk, _ in cast])
+    return set(named.values_list("pk", flat=True))
+
+
+def require_room(campaign: Campaign, more: int = 1) -> None:
+    if campaign.encounters.count() + more > MOST_ENCOUNTERS:
+        raise Refused(f"A campaign holds up to {MOST_ENCOUNTERS} encounters. Delete some.")
+
+
+def save_encounter(
+    gm: Membership,
+    encounter: Encounter | None,
+    name: str,
+    notes: str,
+    cast: Sequence[Entry],
+    revision: int | None = None,
+) -> Encounter:
+    """Add an encounter, or replace this one. A form gives the `revision` that it was opened at."""
+    with writing(gm, as_gm=True) as write:
+        check_cast(cast, npcs_among(write.campaign, cast))
+        if encounter:
+            catch_up(encounter)
+            if revision not in (None, encounter.revision):
+                now = ", ".join(map(str, encounter.cast.all())) or "nobody"
+                raise editing.StaleEdit(
+                    f"This was edited while you were typing. It is now called “{encounter}”, "
+                    f"with {now} and the notes “{encounter.notes}”."
+                )
+            encounter.cast.all().delete()
+        else:
+            require_room(write.campaign)
+            encounter = Encounter(campaign=write.campaign)
+        encounter.name, encounter.notes, encounter.revision = name, notes, write.revision
+        encounter.save()
+        Part.objects.bulk_create(
+            Part(encounter=encounter, character_id=pk, copies=copies) for pk, copies in cast
+        )
+        return encounter
+
+
+def delete_encounter(gm: Membership, encounter: Encounter) -> None:
+    with writing(gm, as_gm=True) as write:
+        write.campaign.encounters.filter(pk=encounter.pk).delete()
+
+
+def save_stage(gm: Membership, name: str) -> Encounter:
+    """An NPC that has copies on stage counts as one more copy, so that all come back fresh."""
+    with writing(gm, as_gm=True) as write:
+        npcs = write.campaign.characters.unspent().filter(npc=True)
+        originals = list(npcs.filter(is_copy=False))
+        if not (on_stage := list(npcs.filter(on_stage=True))):
+            raise Refused("Nobody is on stage.")
+        sources = [_original(npc, originals) if npc.is_copy else npc for npc in on_stage]
+        copied = {source for source, npc in zip(sources, on_stage, strict=True) if npc.is_copy}
+        counts = Counter(sources)
+        cast = [(one.pk, count if one in copied else None) for one, count in counts.items()]
+        return save_encounter(gm, None, name, "", cast)
+
+
+def _original(copy: Character, originals: list[Character]) -> Character:
+    """The NPC of that name and those values. If there is none, the copy stands in from now on."""
+
+    def values(npc: Character) -> list[tuple[str, int]]:
+        return list(npc.rows.exclude(kind="trouble").values_list("name", "value"))
+
+    for npc in originals:
+        if numbered(npc.name)[0] == numbered(copy.name)[0] and values(npc) == values(copy):
+            return npc
+    originals.append(copy)
+    return copy
+
+
+def start_encounter(
+    gm: Membership, encounter: Encounter, name: str = "", scene_id: int | None = None
+) -> Scene:
+    """Begin a scene with this cast on stage or, given the running scene's id, reinforce that."""
+    with writing(gm, as_gm=True) as write:
+        catch_up(encounter)
+        if scene_id and scene_id != write.campaign.scene_id:
+            raise Refused("That scene has ended.")
+        scene = write.campaign.scene if scene_id else None
+        scene = scene or scenes.start_scene(gm, name or encounter.name)
+        scene.encounters.add(encounter)
+        for part in encounter.cast.select_related("character"):
+            npc = part.character
+            if part.copies:
+                made = editing.add_copies(
+                    write, npc, _fresh(npc), part.copies, on_stage=True, first=1
+                )
+                scene.copies.add(*made)
+                continue
+            if npc.retired:
+                editing.unretire(gm, npc)
+            stage.set_on_stage(gm, npc, True)
+        return scene
+
+
+def _fresh(npc: Character) -> Sheet:
+    """Its sheet, unhurt."""
+    sheet = read_sheet(npc)
+    if pool := tracked(npc.pools.all()):
+        whole = pool.maximum or pool.entries.aggregate(most=Max("balance", default=0))["most"]
+        [row] = [row for row in sheet.pools if row.pk == pool.pk]
+        row.balance = whole if pool.counts == Counts.DOWN else 0
+    return sheet
+
+
+def leftovers(scene: Scene) -> tuple[list[Character], list[Character]]:
+    """The copies that a scene's end offers to clear away, and the others who are on stage."""
+    npcs = scene.campaign.characters.active().filter(npc=True)
+    there = npcs.filter(Q(on_stage=True) | Q(pk__in=scene.copies.values("pk")))
+    # A copy that an encounter names as itself has become someone.
+    someone = set(
+        Part.objects.filter(character__in=there, copies=None).values_list("character", flat=True)
+    )
+    copies = [npc for npc in there if npc.is_copy and npc.pk not in someone]
+    return copies, [npc for npc in there if npc.on_stage and npc not in copies]
+
+
+def finish_scene(
+    gm: Membership,
+    scene_id: int,
+    clear: Collection[int] | None = None,
+    keep: Collection[int] = (),
+    *,
+    leave_stage: bool = False,
+) -> list[Tag]:
+    """End a scene, and clear away these copies or, by default, those that its encounters made.
+
+    Those to `keep` join the cast. Gives the tags that ended, of those who stay in play.
+    """
+    with writing(gm, as_gm=True) as write:
+        if not (scene := write.campaign.scene) or scene.pk != scene_id:
+            raise Refused("That scene has ended.")
+        copies, others = leftovers(scene)
+        clear = set(scene.copies.values_list("pk", flat=True)) if clear is None else clear
+        ended = scenes.end_scene(gm, scene_id)
+        stage.clear_away(gm, [copy for copy in copies if copy.pk in clear])
+        kept = [copy for copy in copies if copy.pk in keep and copy.pk not in clear]
+        Character.objects.filter(pk__in=[copy.pk for copy in kept]).update(is_copy=False)
+        if leave_stage:
+            stage.stage_npcs(gm, others + kept, on_stage=False)
+        return [tag for tag in ended if tag.character_id not in clear]

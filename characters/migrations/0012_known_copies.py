@@ -1,0 +1,17 @@
+from typing import Any
+
+from django.db import migrations
+
+
+def mark_the_copies(apps: Any, schema_editor: Any) -> None:
+    changes = apps.get_model("characters", "SheetChange").objects
+    copied = changes.filter(summary__startswith="Duplicated:").values("character")
+    apps.get_model("characters", "Character").objects.filter(npc=True, pk__in=copied).update(
+        is_copy=True
+    )
+
+
+class Migration(migrations.Migration):
+    dependencies = [("characters", "0011_encounters")]
+
+    operations = [migrations.RunPython(mark_the_copies, migrations.RunPython.noop)]

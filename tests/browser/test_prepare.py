@@ -1,0 +1,94 @@
+"""A GM prepares a fight, runs it twice, and plays an NPC from its row."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import button, follow, link, look, more, row, slow_down, unfold
+from tests.browser.party import opened
+
+RAIDER = "Raider (NPC)\nA hungry deserter\nTough 3\n  Fights dirty.\nTrouble: Greedy\nWounds 0/3"
+
+
+@pytest.mark.parametrize("device", ["laptop", "phone"])
+def test_a_prepared_fight_starts_in_two_clicks_ends_in_two_and_runs_again(devices, party, device):
+    for text in (RAIDER, "The Duke of Very Long Names (NPC)\nSly 4\nHP 9/9"):
+        party.gm.paste(party.campaign, text)
+    page = opened(getattr(devices, device)(party.gm), f"{party.path}screen/")
+    follow(link(page, "Prepare"))
+    follow(link(page, "New encounter"))
+    page.get_by_label("Name").first.fill("Ambush")
+    page.get_by_label("Notes for the GMs").fill("They flee when the Duke falls.")
+    page.get_by_label("Names Itself").check()
+    page.get_by_label("copies of Raider").fill("3")
+    page.reload()
+    expect(page.get_by_label("copies of Raider")).to_have_value("3")
+    look(page, "encounter")
+    follow(button(page, "Save"))
+    look(page, "prepare")
+
+    opened(page, f"{party.path}screen/")
+    slow_down(page, 300)
+    editor, stage = page.locator("#editor"), page.locator("#stage-rows").get_by_role("link")
+    button(page, "Start a scene").click()
+    expect(button(editor, "Start Ambush")).to_be_visible()
+    look(page, "starting")
+    button(editor, "Start Ambush").dblclick()
+    expect(stage).to_have_count(4)
+    expect(page.get_by_text("They flee when")).to_be_visible()
+    button(page, "One more Wounds for Raider 1").click()
+    menu = more(row(page, "Raider 2"))
+    expect(menu).to_contain_text("A hungry deserter Trouble Greedy Tough Fights dirty.")
+    menu.get_by_label("Notes").fill("Called Tam. Surrendered.")
+    look(page, "playing-an-npc")
+    button(menu, "Save notes").click()
+    expect(editor).to_be_hidden()
+    button(page, "Session notes").click()
+    editor.get_by_label("GMs' notes").fill("Tam knows the way.")
+    look(page, "session-notes")
+    button(editor, "Save").click()
+    expect(editor).to_be_hidden()
+    look(page, "prepared-fight")
+
+    button(page, "End scene").click()
+    editor.get_by_label("Raider 2").uncheck()
+    look(page, "ending")
+    button(editor, "End scene").click()
+    expect(stage).to_have_count(0)
+    unfold(page, "Off stage (3)").get_by_label("Search").fill("tam")
+    expect(page.locator("#off-stage-rows").get_by_role("link")).to_have_text(["Raider 2"])
+
+    button(page, "Start a scene").click()
+    button(editor, "Start Ambush").click()
+    expect(row(page, "Raider 1")).to_contain_text("0/3")
+    button(page, "Reinforce").click()
+    button(editor, "Start Ambush").click()
+    expect(stage).to_have_count(7)
+    button(page, "Reinforce").click()
+    unfold(page, "Save the stage").get_by_label("name").fill("The rout")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("Raider ×6")
+    assert party.gm.export(party.campaign)["sessions"][0]["notes"] == "Tam knows the way."
+
+
+def test_an_adventure_is_copied_for_another_table(devices, party):
+    raider = party.gm.paste(party.campaign, RAIDER)
+    page = devices.phone(party.gm)
+    page.goto("/campaigns/new/")
+    follow(link(page, "Start from…"))
+    page.get_by_label("Name").fill("Table 2")
+    page.get_by_label("Also its players' characters").check()
+    follow(button(page, "Create campaign"))
+    follow(link(page, "GM screen"))
+    expect(row(page, "Wren")).to_be_hidden()
+    unfold(page, "Unclaimed (2)")
+    expect(row(page, "Wren")).to_be_visible()
+
+    later = {"name": "Sequel", "cast": [{"character": raider["id"], "copies": 2}]}
+    party.gm.api("POST", f"/campaigns/{party.campaign['id']}/encounters", later)
+    follow(link(page, "Prepare"))
+    follow(unfold(page, "Bring over").get_by_role("link"))
+    page.get_by_label("Sequel").check()
+    look(page, "bring-over")
+    follow(button(page, "Bring them over"))
+    expect(page.get_by_text("Raider ×2")).to_be_visible()
+    expect(link(page, "Raider")).to_have_count(1)
