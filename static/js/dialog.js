@@ -23,7 +23,8 @@ async function load(url) {
 }
 
 async function open(url) {
-  if (!dialog.hasAttribute("open")) dialog.replaceChildren();
+  // An open dialog is led on, and an update meanwhile must not fetch what it showed before.
+  dialog.hasAttribute("open") ? remember({ editing: url }) : dialog.replaceChildren();
   const reply = await load(url);
   if (!reply?.ok) return reply === undefined || complain(reply);
   // A reload then opens it again.

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.bench.timing import Tab, medians, report_ratio
+from tests.bench.timing import Tab, medians, report
 from tests.fight import Fight
 
 SPENT = 15_000
@@ -25,13 +25,20 @@ PAGES = {
 
 
 def spent_copies(server):
-    usual, old = Fight(server.url), Fight(server.url)
-    script = ADD_SPENT_COPIES.format(pk=old.cast["Raider 1"]["id"], count=SPENT)
+    """Before and after, since another campaign in the same database could be slowed as much."""
+    fight = Fight(server.url)
+    for name in fight.cast:
+        fight.roll(name, trait="Tough")
+    tab = Tab(fight.gm)
+
+    def costs():
+        pairs = (medians([partial(tab.get, fight.path + p), tab.empty], 40) for p in PAGES.values())
+        return [page / empty for page, empty in pairs]
+
+    before, script = costs(), ADD_SPENT_COPIES.format(pk=fight.cast["Raider 1"]["id"], count=SPENT)
     server.manage("shell", "-c", f"exec({script!r}, dict(vars()))").check_returncode()
-    for fight in (usual, old):
-        for name in fight.cast:
-            fight.roll(name, trait="Tough")
-    tabs = [(Tab(fight.gm), fight.path) for fight in (usual, old)]
-    for name, page in PAGES.items():
-        few, many = medians([partial(tab.get, path + page) for tab, path in tabs], 30)
-        report_ratio(f"{name}: {SPENT:,} spent copies against none", many, few, 1.5)
+    # The server has closed the first connection by now.
+    tab = Tab(fight.gm)
+    for name, few, many in zip(PAGES, before, costs(), strict=True):
+        detail = f"{many:.1f} against {few:.1f} empty requests"
+        report(f"{name}: {SPENT:,} spent copies against none", many / few, 1.5, detail=detail)

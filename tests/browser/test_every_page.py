@@ -122,7 +122,7 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
     openers = [
         *screen.locator("main :is(.pop > summary):visible").all(),
         *(button(screen, name).first for name in ("Change Karma", "More for", "Change a pool")),
-        *(button(screen, name) for name in ("Reinforce", "End scene", "Session notes")),
+        *(button(screen, name).first for name in ("Reinforce", "End scene", "Session notes")),
         button(sheet, "Target for"),
         button(sheet, "Add a tag"),
         button(sheet, "Edit notes"),

@@ -107,7 +107,7 @@ def test_real_dice_karma_and_a_typed_pool(devices, fight):
     page.keyboard.type("many\n")
     expect(page.locator("#pool-entry")).to_contain_text("Type +2")
     page.get_by_label("Change, or new value").fill("2")
-    page.get_by_label("Reason (optional)").fill("An arrow")
+    page.locator("#pool-entry").get_by_label("Reason (optional)").fill("An arrow")
     look(page, "pool-entry")
     page.keyboard.press("Enter")
     expect(raider).to_contain_text("2/3")
@@ -164,7 +164,7 @@ def test_npcs_come_and_go_in_numbers(devices, fight):
     menu.get_by_label("Copies").fill("2")
     look(page, "row-menu")
     button(menu, "Duplicate").click()
-    expect(on_stage).to_contain_text(["Villager 3", "Villager 7", "Raider 6", "Raider 7"])
+    expect(on_stage).to_contain_text(["Villager 3", "Villager 7", "Raider 2", "Raider 4"])
     button(more(row(page, "Odo")), "Make an NPC").click()
     expect(page.locator("#party-rows").get_by_role("link")).to_have_count(4)
 

@@ -48,6 +48,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     page.get_by_label("The name that players see").fill("Ambush")
     page.keyboard.press("Enter")
     expect(phone.locator("#heading")).to_contain_text("Round 1 · yet to act")
+    expect(page.locator("#scene")).to_contain_text("Round 1")
     for hero, raider in zip(HEROES, RAIDERS, strict=True):
         aim(row(page, raider), hero)
     aim(phone, "Raider 2")
