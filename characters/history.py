@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from characters.models import Character, Pool, Tag, Trait
 from characters.sheet import CharacterFile, Counts, PoolRow, Row, Sheet, Standing, Trouble
 from characters.systems import System
+from characters.text import numbered
 from characters.writes import Write
 
 
@@ -113,7 +114,8 @@ def recording_edit(
     character.revision = write.revision
     if _defence(before) != _defence(after):
         character.defence_revision = write.revision
-    character.save(update_fields=["revision", "defence_revision"])
+    character.is_copy = was.is_copy and bool(numbered(after.name)[1])
+    character.save(update_fields=["revision", "defence_revision", "is_copy"])
     if changes := list(_differences(write.campaign.game, before, after)):
         summary = " ".join([*changes, source]).strip()
         notable = (_values(before), _defence(before)) != (_values(after), _defence(after))

@@ -275,7 +275,8 @@ def add_copies(
         named = sheet.model_copy(update={"name": name, "retired": False})
         copy = add_likeness(write, npc, named, Cast.NPC, DUPLICATED)
         copy.on_stage, copy.is_copy = on_stage, True
-        copy.save(update_fields=["on_stage", "is_copy"])
+        copy.copy_of = (npc.is_copy and npc.copy_of) or npc.pk
+        copy.save(update_fields=["on_stage", "is_copy", "copy_of"])
         copies.append(copy)
     return copies
 

@@ -3,14 +3,22 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from django.db.models import Max, Q
+from django.db.models import Q
 
 from characters.actions import editing, scenes, stage
 from characters.errors import BadInput, Refused
 from characters.history import read_sheet
-from characters.models import Campaign, Character, Encounter, Membership, Part, Scene, Tag
+from characters.models import (
+    Campaign,
+    Character,
+    Encounter,
+    LedgerEntry,
+    Membership,
+    Part,
+    Scene,
+    Tag,
+)
 from characters.models.encounters import MOST_COPIES, MOST_ENCOUNTERS, MOST_IN_AN_ENCOUNTER
-from characters.models.pools import tracked
 from characters.sheet import Counts, Sheet
 from characters.text import numbered
 from characters.writes import catch_up, writing
@@ -29,6 +37,11 @@ def check_cast(cast: Sequence[Entry], npcs: Collection[int]) -> None:
     themselves = [pk for pk, copies in cast if copies is None]
     if len(set(themselves)) < len(themselves):
         raise BadInput("An NPC can appear as itself only once.")
+
+
+def copies_of(pk: int, count: int) -> list[Entry]:
+    """As many entries as that number needs."""
+    return [(pk, min(count - done, MOST_COPIES)) for done in range(0, count, MOST_COPIES)]
 
 
 def npcs_among(campaign: Campaign, cast: Sequence[Entry]) -> set[int]:
@@ -86,19 +99,27 @@ def save_stage(gm: Membership, name: str) -> Encounter:
             raise Refused("Nobody is on stage.")
         sources = [_original(npc, originals) if npc.is_copy else npc for npc in on_stage]
         copied = {source for source, npc in zip(sources, on_stage, strict=True) if npc.is_copy}
-        counts = Counter(sources)
-        cast = [(one.pk, count if one in copied else None) for one, count in counts.items()]
+        cast: list[Entry] = []
+        for one, count in Counter(sources).items():
+            cast += copies_of(one.pk, count) if one in copied else [(one.pk, None)]
         return save_encounter(gm, None, name, "", cast)
 
 
 def _original(copy: Character, originals: list[Character]) -> Character:
-    """The NPC of that name and those values. If there is none, the copy stands in from now on."""
+    """The NPC that it was copied from or, where that is not known, one of that name.
+
+    If that has other values by now, the copy stands in for it.
+    """
 
     def values(npc: Character) -> list[tuple[str, int]]:
         return list(npc.rows.exclude(kind="trouble").values_list("name", "value"))
 
     for npc in originals:
-        if numbered(npc.name)[0] == numbered(copy.name)[0] and values(npc) == values(copy):
+        if copy.copy_of:
+            is_kin = copy.copy_of == (npc.copy_of if npc.is_copy else npc.pk)
+        else:
+            is_kin = numbered(npc.name)[0] == numbered(copy.name)[0]
+        if is_kin and values(npc) == values(copy):
             return npc
     originals.append(copy)
     return copy
@@ -130,12 +151,15 @@ def start_encounter(
 
 
 def _fresh(npc: Character) -> Sheet:
-    """Its sheet, unhurt."""
+    """Its sheet, unhurt, and with its other pools as they were made."""
     sheet = read_sheet(npc)
-    if pool := tracked(npc.pools.all()):
-        whole = pool.maximum or pool.entries.aggregate(most=Max("balance", default=0))["most"]
-        [row] = [row for row in sheet.pools if row.pk == pool.pk]
-        row.balance = whole if pool.counts == Counts.DOWN else 0
+    openings = LedgerEntry.objects.filter(pool__character=npc, kind=LedgerEntry.Kind.OPENING)
+    starts = dict(openings.values_list("pool", "amount"))
+    for place, row in enumerate(row for row in sheet.pools if row.counts):
+        start = starts.get(row.pk or 0, row.balance if row.counts == Counts.DOWN else 0)
+        if place == 0:
+            start = (row.maximum or start) if row.counts == Counts.DOWN else 0
+        row.balance = start if row.maximum is None else min(start, row.maximum)
     return sheet
 
 

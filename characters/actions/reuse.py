@@ -4,6 +4,7 @@ Each character is a write of its own, so that other tables on SQLite keep playin
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from characters.access import require_gm
 from characters.actions import encounters, membership
@@ -12,6 +13,7 @@ from characters.errors import Refused
 from characters.history import read_sheet
 from characters.models import Campaign, Character, Encounter, Membership
 from characters.responses.pacing import give_way
+from characters.sheet import Sheet
 from characters.writes import writing
 
 _ORIGIN = "Brought from another campaign"
@@ -45,14 +47,17 @@ def _cast_of(encounter_id: int) -> list[encounters.Entry]:
     return list(Encounter(pk=encounter_id).cast.values_list("character", "copies"))
 
 
+def _as_written(sheet: Sheet) -> dict[str, Any]:
+    """Without what only play changes."""
+    lasting = sheet.model_copy(update={"tags": sheet.lasting_tags, "retired": False})
+    return lasting.model_dump(exclude={"pools": {"__all__": {"balance"}}})
+
+
 def _bring(gm: Membership, character: Character, here: list[Character]) -> Character:
     give_way()
     sheet = read_sheet(character)
-    alike = {"name", "concept", "notes", "traits", "skills", "trouble", "npc"}
     for npc in here:
-        if npc.name == sheet.name and read_sheet(npc).model_dump(include=alike) == sheet.model_dump(
-            include=alike
-        ):
+        if npc.name == sheet.name and _as_written(read_sheet(npc)) == _as_written(sheet):
             here.remove(npc)
             return npc
     with writing(gm, as_gm=True) as write:

@@ -7,7 +7,7 @@ from django import forms
 from django.db.models import QuerySet
 
 from characters import text
-from characters.actions.encounters import Entry
+from characters.actions.encounters import Entry, copies_of
 from characters.fields import LineInput, NumberInput, ParagraphsInput
 from characters.forms.base import ids_in
 from characters.models import Campaign, Character, Encounter, Membership, User
@@ -51,8 +51,10 @@ class EncounterForm(EncounterNameForm):
         self._npcs = list(dict.fromkeys([*npcs.filter(pk__in=chosen), *found[:MOST_LISTED]]))
         self.not_listed = len(set(found) - set(self._npcs))
         for npc in self._npcs:
+            # An NPC may have several entries, which the form shows as one.
+            most = max(MOST_COPIES, self.initial.get(f"copies-{npc.pk}") or 0)
             self.fields[f"copies-{npc.pk}"] = NumberInput(
-                label=f"Copies of {npc}", min_value=0, max_value=MOST_COPIES, required=False
+                label=f"Copies of {npc}", min_value=0, max_value=most, required=False
             )
 
     def rows(self) -> Iterator[tuple[Character, bool, forms.BoundField]]:
@@ -63,8 +65,7 @@ class EncounterForm(EncounterNameForm):
         for npc, is_itself, field in self.rows():
             if is_itself:
                 cast.append((npc.pk, None))
-            if copies := self.cleaned_data[field.name]:
-                cast.append((npc.pk, copies))
+            cast += copies_of(npc.pk, self.cleaned_data[field.name] or 0)
         return cast
 
 

@@ -56,6 +56,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="character",
+            name="copy_of",
+            field=models.BigIntegerField(editable=False, null=True),
+        ),
+        migrations.AddField(
+            model_name="character",
             name="is_copy",
             field=models.BooleanField(default=False, editable=False),
         ),

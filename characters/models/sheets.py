@@ -55,8 +55,10 @@ class Character(models.Model):
     # Claimed and not rolled with since, so its player may still release it.
     just_claimed = models.BooleanField(default=False, editable=False)
     retired = models.BooleanField(default=False)
-    # A numbered copy of an NPC, unless it was kept as someone of its own. Retired, it is spent.
+    # A numbered copy of an NPC, until it is kept or given a name of its own. Retired, it is spent.
     is_copy = models.BooleanField(default=False, editable=False)
+    # The id of the NPC that it was copied from, where that is known.
+    copy_of = models.BigIntegerField(null=True, editable=False)
     # Given once and never changed, so the cards that show it cannot go stale.
     colour = models.PositiveSmallIntegerField(default=0, editable=False)
     # What its next roll starts from, by id: its last Skill, its target, and the stat that attacks.

@@ -8,6 +8,7 @@ from characters.access import Request, get_gm, get_own_character
 from characters.actions import encounters, scenes
 from characters.forms.base import cleaned, ids_in
 from characters.forms.scenes import RoundForm, SceneForm, TickForm
+from characters.models import SheetChange
 from characters.views.encounters import listed
 from characters.views.replies import changed
 
@@ -38,7 +39,11 @@ def end(request: Request, campaign_id: int, scene_id: int) -> HttpResponse:
     if request.method != "POST":
         scene = get_object_or_404(gm.campaign.scenes.all(), pk=scene_id)
         copies, others = encounters.leftovers(scene)
-        context = {"scene": scene, "copies": copies, "others": others}
+        edits = SheetChange.objects.filter(
+            character__in=copies, summary__contains="Edited the notes"
+        )
+        noted = set(edits.values_list("character", flat=True))
+        context = {"scene": scene, "copies": copies, "others": others, "noted": noted}
         return render(request, "prepare/_end.html", context)
     clear, offered = ids_in(request.POST, "clear"), ids_in(request.POST, "offered")
     leave_stage = "leave_stage" in request.POST

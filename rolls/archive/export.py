@@ -28,6 +28,7 @@ from characters.models import (
 )
 from characters.responses.downloads import Download, attachment
 from characters.sheet import Counts
+from characters.text import numbered
 from rolls.archive.format import (
     CharacterRecord,
     EncounterRecord,
@@ -105,6 +106,7 @@ def _snapshot() -> Iterator[None]:
 
 def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
     pools = Pool.objects.in_use().filter(character__campaign=campaign, built_in=False)
+    kept = campaign.characters.filter(is_copy=False, changes__summary__startswith=f"{DUPLICATED}:")
     # An older file names a defender and no more, which is enough while only it has that name.
     namesakes = [name for name, place in records.named.items() if place is None]
     lost = Q(at__isnull=False) & (~Q(at__name=F("at_name")) | Q(at_name__in=namesakes))
@@ -113,9 +115,7 @@ def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
         campaign.show_harm
         or campaign.scenes.exists()
         or campaign.encounters.exists()
-        or campaign.characters.filter(
-            is_copy=False, changes__summary__startswith=f"{DUPLICATED}:"
-        ).exists()
+        or any(numbered(name)[1] for name in kept.values_list("name", flat=True))
         or any(
             counts != Counts.guess(records.starts.get(pk, 0), maximum)
             for pk, counts, maximum in pools.values_list("pk", "counts", "maximum")
@@ -205,7 +205,9 @@ class _Records:
         removed = [pool.name for pool in pools if pool.removed]
         more = {"on_stage": character.on_stage, "removed_pools": removed, "history": history}
         record = CharacterRecord.model_validate(dict(sheet) | more)
-        record.is_copy = None if character.is_copy == record.began_as_a_copy else character.is_copy
+        record.is_copy = (
+            None if character.is_copy == record.looks_like_a_copy else character.is_copy
+        )
         return record
 
     def encounters(self) -> Iterator[list[BaseModel]]:

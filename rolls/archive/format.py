@@ -20,6 +20,7 @@ from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
 from characters.sheet import MOST_POINTS, MOST_TAGS, Round, Sheet, Standing, TagRow
+from characters.text import numbered
 from rolls.models import RollEvent
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
@@ -62,14 +63,13 @@ class CharacterRecord(Sheet):
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []
-    # Left out where its history tells: it is a copy if it began as one.
+    # Left out where it can be guessed: a copy began as one, and still has a number.
     is_copy: StrictBool | None = None
 
     @property
-    def began_as_a_copy(self) -> bool:
-        return (
-            self.npc and bool(self.history) and self.history[0].summary.startswith(f"{DUPLICATED}:")
-        )
+    def looks_like_a_copy(self) -> bool:
+        began = bool(self.history) and self.history[0].summary.startswith(f"{DUPLICATED}:")
+        return self.npc and began and bool(numbered(self.name)[1])
 
 
 class PartRecord(schema.Record):

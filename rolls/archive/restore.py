@@ -199,7 +199,7 @@ def _store_character(
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
     about["is_copy"] = (
-        record.began_as_a_copy if record.is_copy is None else record.is_copy and record.npc
+        record.looks_like_a_copy if record.is_copy is None else record.is_copy and record.npc
     )
     with taking_turns(), transaction.atomic():
         character = campaign.characters.create(**about)

@@ -6,10 +6,11 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from characters.models import Character
+from characters.models.encounters import MOST_IN_AN_ENCOUNTER
 from rolls.models import SeatClaim
 from rolls.pages.feed import Feed
 
-_SPENT_LISTED = 20
+_SPENT_LISTED = MOST_IN_AN_ENCOUNTER
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Table:
 
     @cached_property
     def retired(self) -> list[Character]:
-        """Of the spent copies only the latest few, in case one was cleared away by mistake."""
+        """Of the spent copies only the latest, in case one was cleared away by mistake."""
         member = self.feed.member
         retired = [c for c in self.characters if c.retired and (member.is_gm or not c.npc)]
         spent = member.campaign.characters.filter(is_copy=True, retired=True).order_by("-id")

@@ -8,9 +8,10 @@ import pytest
 from django.apps import apps
 
 from characters.actions import encounters, membership, scenes
-from characters.actions.editing import Cast, copy_npc
+from characters.actions.editing import Cast, copy_npc, edit_character
 from characters.actions.stage import clear_away, set_on_stage
-from characters.history import read_character_file
+from characters.history import read_character_file, read_sheet
+from characters.merging import snapshot
 from characters.models import Campaign, Character, Encounter
 from rolls.actions import removal
 from rolls.archive.export import export_campaign
@@ -89,11 +90,12 @@ def test_a_fight_runs_again_with_fresh_foes_and_its_villains_wounds(ready):
 
 @pytest.mark.parametrize(("pool", "whole"), [("HP 9/9", 9), ("HP 7", 7), ("Wounds 1/3", 0)])
 def test_a_copy_starts_unhurt(ready, pool, whole):
-    wolf = make_character(ready.gm.member, f"Wolf\nFierce 3\n{pool}", Cast.NPC)
+    wolf = make_character(ready.gm.member, f"Wolf\nFierce 3\n{pool}\nMana 3/4", Cast.NPC)
     ready.ambush.cast.create(character=wolf, copies=1)
-    hurt(ready, wolf, "2")
+    for own in wolf.pools.filter(built_in=False):
+        ready.gm.tap("adjust-pool", own, entry="2")
     start(ready)
-    assert on_stage(ready)["Wolf 1"].pools.last().balance == whole
+    assert [own.balance for own in on_stage(ready)["Wolf 1"].pools.all()][2:] == [whole, 3]
 
 
 def test_reinforcements_join_only_the_scene_that_the_page_showed(ready):
@@ -136,6 +138,43 @@ def test_the_stage_is_saved_as_originals_and_numbers(ready):
         json.loads(reply["HX-Trigger"])["changed"]["notice"]
         == "Saved Again: Ogre, Raider ×3, Raider 4 ×1."
     )
+
+
+def test_a_saved_stage_knows_its_originals_whatever_they_are_called(ready):
+    gm = ready.gm.member
+    make_character(gm, "Guard 1\nTough 3\nHP 4/4", Cast.NPC)
+    big = make_character(gm, "Guard 2\nTough 3\nHP 20/20", Cast.NPC)
+    copy_npc(gm, big, 21, on_stage=True)
+    Character.objects.filter(pk=big.pk).update(name="Captain")
+    saved = encounters.save_stage(gm, "Again")
+    assert list(map(str, saved.cast.all())) == ["Captain ×20", "Captain ×1"]
+    form = {"name": "Again", "revision": saved.revision, f"copies-{big.pk}": 21}
+    assert (ready.gm.post("edit-encounter", saved, **form).status_code, saved.cast.count()) == (
+        302,
+        2,
+    )
+
+
+def test_a_copy_with_a_name_of_its_own_is_someone(ready):
+    start(ready)
+    vex, tam = (on_stage(ready)[name] for name in ("Raider 1", "Raider 2"))
+    sheet = read_sheet(vex)
+    edit_character(
+        ready.gm.member, vex, sheet.model_copy(update={"name": "Vex"}), snapshot(sheet), 0
+    )
+    ready.gm.tap("edit-notes", tam, notes="Called Tam", opened=tam.notes)
+    assert "Raider 2 has its own notes" in ready.gm.reads(
+        "end-scene", ready.campaign, scene_of(ready)
+    )
+    end(ready)
+    assert "Vex Itself" in ready.gm.reads("new-encounter", ready.campaign)
+
+
+def test_a_namesake_with_other_pools_is_no_stand_in(ready):
+    gm = membership.create_campaign(ready.gm.user, "Next", "five-by-five")
+    make_character(gm, RAIDER.replace("0/3", "0/30"), Cast.NPC)
+    ready.gm.post("bring-over", gm.campaign, ready.campaign, encounters=ready.ambush.pk)
+    assert gm.campaign.encounters.get().cast.last().character.pools.last().maximum == 3
 
 
 def test_encounters_through_the_api(ready):
@@ -203,7 +242,7 @@ def test_the_cast_is_from_a_to_z_with_no_spent_copy_and_is_searched(ready):
     gm = ready.gm.member
     for name in ("Zed", "Émile", "guard 10", "Guard 2"):
         make_character(gm, f"{name}\nTough 1", Cast.NPC)
-    spent = copy_npc(gm, ready.raider, 25)
+    spent = copy_npc(gm, ready.raider, 62)
     ready.roll(who=spent[0])
     clear_away(gm, spent)
     assert "Search Émile Guard 2 guard 10 Ogre Raider A hungry deserter Zed" in ready.gm.reads(
@@ -213,7 +252,7 @@ def test_the_cast_is_from_a_to_z_with_no_spent_copy_and_is_searched(ready):
         assert list(map(str, ready.campaign.characters.cast(words))) == ["Raider"]
     screen = ready.gm.get("screen", ready.campaign).text
     assert re.findall(r'aria-label="Tick (.*?)"', screen)[2:5] == ["Émile", "Guard 2", "guard 10"]
-    assert ready.gm.reads("table", ready.campaign).count("Raider ") == 1 + 20 + 1
+    assert ready.gm.reads("table", ready.campaign).count("Raider ") == 1 + 60 + 1
 
     def listed(**query):
         return ready.gm.get("log", ready.campaign, **query).text.count(">Raider 2</option>")

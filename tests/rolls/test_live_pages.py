@@ -146,7 +146,9 @@ MOVES = {
     "bless": lambda t: tag(t, "Blessed", "always", until=1),
     "hit": lambda t: roll(t, t.npc, aim=t.hero.pk),
     "apply": lambda t: harm.apply_harm(t.gm.member, latest(t), 99),
-    "undo it": lambda t: harm.undo_changes(t.gm.member, [LedgerEntry.objects.first().pk]),
+    "undo it": lambda t: harm.undo_changes(
+        t.gm.member, [line.pk for line in LedgerEntry.objects.all()[:1]]
+    ),
     "tick": lambda t: scenes.set_acted(t.gm.member, t.hero, True),
     "next round": lambda t: step(t, 1),
     "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),
