@@ -131,10 +131,10 @@ def start_encounter(
     """Begin a scene with this cast on stage or, given the running scene's id, reinforce that."""
     with writing(gm, as_gm=True) as write:
         catch_up(encounter)
-        if scene_id and scene_id != write.campaign.scene_id:
-            raise Refused("That scene has ended.")
-        scene = write.campaign.scene if scene_id else None
-        scene = scene or scenes.start_scene(gm, name or encounter.name)
+        if scene_id:
+            scene = scenes.running_scene(write, scene_id)
+        else:
+            scene = scenes.start_scene(gm, name or encounter.name)
         scene.encounters.add(encounter)
         for part in encounter.cast.select_related("character"):
             npc = part.character
@@ -188,8 +188,7 @@ def finish_scene(
     Those to `keep` join the cast. Gives the tags that ended, of those who stay in play.
     """
     with writing(gm, as_gm=True) as write:
-        if not (scene := write.campaign.scene) or scene.pk != scene_id:
-            raise Refused("That scene has ended.")
+        scene = scenes.running_scene(write, scene_id)
         copies, others = leftovers(scene)
         clear = set(scene.copies.values_list("pk", flat=True)) if clear is None else clear
         ended = scenes.end_scene(gm, scene_id)

@@ -21,7 +21,7 @@ def start_scene(gm: Membership, name: str = "") -> Scene:
         return scene
 
 
-def _running(write: Write, scene_id: int | None) -> Scene:
+def running_scene(write: Write, scene_id: int | None) -> Scene:
     """A page names the scene that it shows, so that a late tap does nothing to the next one."""
     scene = write.campaign.scene
     if scene is None or scene_id not in (None, scene.pk):
@@ -32,7 +32,7 @@ def _running(write: Write, scene_id: int | None) -> Scene:
 def go_to_round(gm: Membership, number: int, scene_id: int | None = None) -> list[Tag]:
     """Step forward or back, and give the tags that ended. Naming this round changes nothing."""
     with writing(gm, as_gm=True) as write:
-        scene = _running(write, scene_id)
+        scene = running_scene(write, scene_id)
         left = scene.round
         if abs(number - left) > 1 or not 1 <= number <= MOST_ROUNDS:
             raise Refused(f"This is round {left}, which does not lead to round {number}.")
@@ -51,7 +51,7 @@ def go_to_round(gm: Membership, number: int, scene_id: int | None = None) -> lis
 def end_scene(gm: Membership, scene_id: int | None = None) -> list[Tag]:
     """Gives the tags that ended with it."""
     with writing(gm, as_gm=True) as write:
-        scene = _running(write, scene_id)
+        scene = running_scene(write, scene_id)
         scene.ended_at, write.campaign.scene = write.now, None
         scene.save(update_fields=["ended_at"])
         write.campaign.save(update_fields=["scene"])
@@ -116,7 +116,7 @@ def set_acted(
         reread(write, character)
         if not write.campaign.scene_id:
             raise Refused("No scene is running.")
-        scene = _running(write, scene_id)
+        scene = running_scene(write, scene_id)
         if number not in (None, scene.round):
             raise Refused(f"That tick was for round {number}, and this is round {scene.round}.")
         tick = {"acted": acted, "revision": write.revision}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from characters.actions import points
 from characters.actions.points import Report
@@ -47,7 +47,7 @@ def apply_harm(
     A page sends what its card showed as applied, so that two people do not apply one hit twice.
     """
     with writing(member) as write:
-        roll = _as_seen(Viewer.of(member), roll.pk)
+        roll = get_object_or_404(Viewer.of(member).rolls(), pk=roll.pk)
         target, report = target_of(member, roll), Report()
         if write.is_repeat(key, roll.pk, amount, pool_name):
             return report
@@ -60,7 +60,8 @@ def apply_harm(
                 raise BadInput(f"{target} has no pool of its own called {pool_name}.")
             raise Refused(f"{target} has no pool for harm. Add one, such as Wounds, with Edit.")
         # Whoever plays the target reads its ledger, so this says only what the table knows.
-        card = (table := Viewer(roll.campaign_id)).card(_as_seen(table, roll.pk))
+        table = Viewer(roll.campaign_id)
+        card = table.card(table.rolls().get(pk=roll.pk))
         source = "" if card.secret else f" from {card.by_whom}"
         report.change(
             write, pool, pool.harm(amount), ("Harm" if amount > 0 else "Healing") + source
@@ -68,12 +69,6 @@ def apply_harm(
         if report.lines:
             _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
         return report
-
-
-def _as_seen(viewer: Viewer, roll_id: int) -> Roll:
-    if roll := viewer.rolls().filter(pk=roll_id).first():
-        return roll
-    raise Http404
 
 
 def standing_lines(roll: Roll) -> QuerySet[LedgerEntry]:

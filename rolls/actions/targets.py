@@ -36,13 +36,11 @@ def kept_target(member: Membership, character: Character) -> Character | None:
     """It lapses while it is down, so undoing a fall brings it back."""
     kept = character.last_defender
     target = combat.opponents(character).filter(pk=kept).first() if kept else None
+    if target is None or character.aims_at_fallen:
+        return target
     # Losing their target would tell a player what the table keeps hidden.
-    may_know = target and (member.campaign.show_harm or member.controls(target))
-    return (
-        None
-        if target and may_know and not character.aims_at_fallen and _is_down(target)
-        else target
-    )
+    may_know = member.campaign.show_harm or member.controls(target)
+    return None if may_know and _is_down(target) else target
 
 
 def find_target(member: Membership, character: Character | None, at: int) -> Character:

@@ -1,6 +1,7 @@
 from django import forms
 
 from characters.fields import LineInput, NumberInput
+from characters.forms.campaigns import AdjustForm
 from characters.sheet import MOST_POINTS
 from characters.text import NAME_LENGTH
 
@@ -10,13 +11,8 @@ class AimForm(forms.Form):
     attack_stat = forms.IntegerField(required=False)
 
 
-class ApplyForm(forms.Form):
+class ApplyForm(AdjustForm):
     amount = NumberInput(
         min_value=-MOST_POINTS, max_value=MOST_POINTS, help_text="A negative amount heals."
     )
     pool = LineInput(max_length=NAME_LENGTH, required=False)
-
-    def clean_amount(self) -> int:
-        if not (amount := int(self.cleaned_data["amount"])):
-            raise forms.ValidationError("Zero changes nothing.")
-        return amount
