@@ -1,10 +1,11 @@
 """Reads a stored sheet as a value, and records how it differs after an edit."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from characters.models import Character, Pool, Tag, Trait
-from characters.sheet import CharacterFile, Counts, PoolRow, Row, Sheet, Standing, Trouble
+from characters.sheet import CharacterFile, Counts, Looks, PoolRow, Row, Sheet, Standing, Trouble
 from characters.systems import System
 from characters.text import numbered
 from characters.writes import Write
@@ -14,15 +15,23 @@ def read_sheet(character: Character) -> Sheet:
     return sheet_of(character, character.rows.all(), character.pools.all(), character.tags.all())
 
 
-def read_character_file(character: Character) -> CharacterFile:
+def read_character_file(character: Character, *, with_portrait: bool = True) -> CharacterFile:
     sheet = read_sheet(character)
     sheet.tags, sheet.pools = sheet.lasting_tags, [pool.as_written() for pool in sheet.pools]
-    # The oldest version that holds all of it, for older servers' sake.
-    version = 3 if any(pool.counts for pool in sheet.pools) else 2 if sheet.tags else 1
-    header = {"format": "fivefold.character", "version": version}
-    return CharacterFile.model_validate(
-        header | {"system": character.campaign.system} | dict(sheet)
+    looks = Looks(
+        colour=character.colour if character.colour_chosen else None,
+        portrait=portrait_in_base64(character) if with_portrait else None,
     )
+    # The oldest version that holds all of it, for older servers' sake.
+    is_newest = looks != Looks() or any(pool.counts for pool in sheet.pools)
+    header = {"format": "fivefold.character", "version": 3 if is_newest else 2 if sheet.tags else 1}
+    return CharacterFile.model_validate(
+        header | {"system": character.campaign.system} | dict(sheet) | dict(looks)
+    )
+
+
+def portrait_in_base64(character: Character) -> str | None:
+    return b64encode(character.portrait.large).decode() if character.portrait else None
 
 
 def sheet_of(

@@ -20,12 +20,18 @@ MOST_TAGS = 40
 MOST_POINTS = 999_999
 MOST_ROUNDS = 999
 WHOLE_SCENE = "scene"
+# The stylesheet has a colour for each of these, by its number.
+COLOUR_NAMES = (
+    *("Blue", "Green", "Purple", "Yellow", "Turquoise", "Red"),
+    *("Orange", "Pink", "Brown", "Grey", "Lime", "Ink"),
+)
 CHARACTER_FORMAT = schema.FileFormat("fivefold.character", newest=3)
 
 Points = Annotated[int, Field(ge=0, le=MOST_POINTS), schema.AS_WHOLE]
 Flag = Annotated[StrictBool, Field(exclude_if=not_)]
 # Ties an edited row to the stored one, so that a rename is not a removal and an addition.
 StoredAs = Annotated[SkipJsonSchema[int | None], Field(exclude=True)]
+Colour = Annotated[int, Field(ge=0, lt=len(COLOUR_NAMES)), schema.AS_WHOLE]
 Round = Annotated[int, Field(ge=1, le=MOST_ROUNDS), schema.AS_WHOLE]
 
 
@@ -178,9 +184,19 @@ class FileHeader(schema.Record):
     system: schema.SystemKey
 
 
-class CharacterFile(Sheet, FileHeader):
-    # The API adds these two, and what it gives out must be fit to send back.
+class Looks(schema.Record):
+    """Stored receipts hold a digest of a file's repr, so these are left out of it."""
+
+    colour: Colour | None = Field(default=None, exclude_if=lambda one: one is None, repr=False)
+    portrait: str | None = Field(
+        default=None, description="A picture in base64.", exclude_if=not_, repr=False
+    )
+
+
+class CharacterFile(Looks, Sheet, FileHeader):
+    # The API adds these three, and what it gives out must be fit to send back.
     id: Annotated[SkipJsonSchema[str | None], Field(exclude=True)] = None
+    portrait_url: Annotated[SkipJsonSchema[str | None], Field(exclude=True, repr=False)] = None
     on_stage: Annotated[SkipJsonSchema[bool | None], Field(exclude=True)] = False
 
     @model_validator(mode="before")

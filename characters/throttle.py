@@ -54,6 +54,11 @@ SIGN_INS = Limit("sign-in attempts", most=200, minutes=10)
 # For a guest, for an account, and for an address.
 _CAMPAIGNS = [Limit("new campaigns", most, _DAY) for most in (20, 250, 500)]
 _IMPORTED = [Limit("megabytes of imports", most, _DAY) for most in (20, 500, 1000)]
+_PORTRAITS = [Limit("new portraits", most, _DAY) for most in (50, 500, 1000)]
+
+
+def take_portrait(request: HttpRequest, user: User) -> None:
+    _take(_PORTRAITS, request, user, 1)
 
 
 def take_campaign(request: HttpRequest, user: User) -> None:

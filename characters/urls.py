@@ -6,6 +6,7 @@ from characters.views import (
     campaigns,
     editing,
     encounters,
+    looks,
     npcs,
     people,
     pools,
@@ -50,6 +51,7 @@ campaign_urls = [
 
 character_urls = [
     path("edit/", editing.edit, name="edit"),
+    path("portrait/", looks.edit_looks, name="edit-looks"),
     path("advance/", editing.advance, name="advance"),
     path("history/", editing.history, name="history"),
     path("unretire/", editing.unretire, name="unretire"),

@@ -26,8 +26,7 @@ class BodyLimit:
 
     async def __call__(self, scope: dict, receive: Callable, send: Callable) -> None:
         mark = self.heavy_routes.mark_for(scope)
-        importing = mark and mark.takes_campaign_file
-        limit = settings.CAMPAIGN_UPLOAD_BYTES if importing else settings.REQUEST_BYTES
+        limit = (mark and mark.most_bytes) or settings.REQUEST_BYTES
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
             return await refuse(scope, send, limit)
 

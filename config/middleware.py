@@ -44,6 +44,10 @@ class PageMiddleware:
             response = self.get_response(request)
         if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
             response = wrong_method(request, response["Allow"])
+        if "immutable" in response.get("Cache-Control", ""):
+            # Or it would vary by cookie, and be fetched again whenever any of them changed.
+            request.session.accessed = False
+            return response
         # Back would otherwise show a page that its viewer may no longer see.
         add_never_cache_headers(response)
         response.headers.setdefault(*OURS)

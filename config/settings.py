@@ -79,7 +79,7 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["characters.templatetags.users_text"],
+            "builtins": ["characters.templatetags.faces", "characters.templatetags.users_text"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -155,7 +155,7 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
-# config.limits applies the lower limit to every route but the two that import a campaign.
+# config.limits applies the lower limit to every route that does not take a large file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = CAMPAIGN_UPLOAD_BYTES
 
 LOGGING = {

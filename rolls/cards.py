@@ -49,6 +49,7 @@ class Card:
     character_id: int | None = None
     character_name: str = UNNAMED
     colour: int | None = None
+    portrait_id: str | None = None
     label: str | None = None
     roller_name: str | None = None
     by_gm: bool = False
@@ -98,6 +99,10 @@ class Card:
     @classmethod
     def of(cls, shown: dict[str, Any], *, secret: bool) -> "Card":
         return cls(secret=secret, **{name: shown[name] for name in _FIELDS & shown.keys()})
+
+    @property
+    def name(self) -> str:
+        return self.character_name
 
     @property
     def what(self) -> str:

@@ -2,17 +2,22 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
 from characters.actions.editing import Cast, copy_npc, create_characters
 from characters.actions.encounters import save_encounter
+from characters.actions.looks import set_portrait
 from characters.actions.membership import create_campaign
 from characters.actions.scenes import go_to_round, start_scene
 from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.models import Character, Membership, User
 from characters.paste.reader import read_paste
-from characters.sheet import TagRow, Use
+from characters.pictures import read_picture
+from characters.ready import ready_sheets
+from characters.sheet import PoolRow, TagRow, Use
+from characters.systems import KARMA
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order
@@ -22,20 +27,6 @@ from rolls.rules.base import Test
 
 DEMO_LIFE = timedelta(days=1)
 
-WREN = """Wren
-A burglar with a conscience
-Nimble 5, Sharp-eyed 4, Charming 3, Tough 2, Learned 1
-Skills: Lockpicking 2, Bluff 1, Climbing 1
-Trouble: Cannot leave a lock alone
-Karma 5
-Wounds 0/5"""
-ANSELM = """Brother Anselm
-A brewer on a long errand
-Learned 5, Tough 4, Kindly 3, Loud 2, Quick 1
-Skills: Brewing 2, Latin 1, Wrestling 1
-Trouble: Cannot keep a secret
-Karma 2
-Wounds 0/5"""
 ILSE = "Ilse\nA caravan guard\nAttack 10, Defence 9, Strength 7, Wits 5\nWounds 0/12"
 MARLO = "Marlo\nHer talkative cousin\nAttack 8, Defence 10, Strength 4, Wits 9\nWounds 0/10"
 GUARD = "Gate Guard\nAttack 10, Defence 12, Strength 7, Wits 2\nWounds 0/8"
@@ -44,7 +35,10 @@ RAIDER = "Raider\nTough 3, Watchful 2, Quick 2\nSkills: Swords 1\nWounds 0/3"
 
 def five_by_five_demo(user: User) -> Character:
     gm = _campaign(user, "The Salt Road (demo)", "five-by-five")
-    wren, anselm = _character(gm, WREN, Cast.MINE), _character(gm, ANSELM, Cast.CLAIMABLE)
+    wren, anselm = _hero(gm, "wren", 5, Cast.MINE), _hero(gm, "anselm", 2, Cast.CLAIMABLE)
+    set_portrait(
+        gm, wren, read_picture((settings.ASSETS_DIR / "static/img/wren.webp").read_bytes())
+    )
     raiders = _gang(gm, RAIDER, 3)
     script = [
         (anselm, Order(trait="Learned", skill="Latin", label="Read the inscription"), [2, 4]),
@@ -91,14 +85,18 @@ def dicex_demo(user: User) -> Character:
     return ilse
 
 
-def _campaign(user: User, name: str, system: str, **settings: bool) -> Membership:
-    return create_campaign(
-        user, name, system, timezone.now() + DEMO_LIFE, show_harm=True, **settings
-    )
+def _campaign(user: User, name: str, system: str, **chosen: bool) -> Membership:
+    return create_campaign(user, name, system, timezone.now() + DEMO_LIFE, show_harm=True, **chosen)
 
 
 def _character(gm: Membership, text: str, cast: Cast) -> Character:
     return create_characters(gm, read_paste(gm.campaign.game, text).checked_sheets(), cast)[0]
+
+
+def _hero(gm: Membership, key: str, karma: int, cast: Cast) -> Character:
+    sheet = ready_sheets(gm.campaign.game)[key]
+    sheet.pools.append(PoolRow(name=KARMA, balance=karma))
+    return create_characters(gm, [sheet], cast)[0]
 
 
 def _gang(gm: Membership, text: str, size: int) -> list[Character]:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from rolls.views import (
     campaigns,
@@ -9,6 +9,7 @@ from rolls.views import (
     home,
     live,
     people,
+    portraits,
     reference,
     review,
     screen,
@@ -71,6 +72,7 @@ character_urls = [
 
 roll_urls = [
     path("", review.roll, name="roll"),
+    path("why/", review.why, name="why"),
     path("spend/", sheet.spend, name="spend"),
     path("undo/", sheet.undo, name="undo"),
     path("reveal/", screen.reveal, name="reveal"),
@@ -87,6 +89,11 @@ urlpatterns = [
     path("display/<code>/", sharing.display, name="display"),
     path("display/<code>/feed/", sharing.display_feed, name="display-feed"),
     path("shared/<code>/", sharing.shared_roll, name="shared-roll"),
+    re_path(
+        r"^portraits/(?P<digest>[0-9a-f]{32})-(?P<size>large|small)\.webp$",
+        portraits.portrait,
+        name="portrait",
+    ),
     path("characters/<int:character_id>/", include(character_urls)),
     path("campaigns/<int:campaign_id>/", include(campaign_urls)),
     path("rolls/<int:roll_id>/", include(roll_urls)),

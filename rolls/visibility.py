@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, CharField, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
@@ -24,7 +24,7 @@ from characters.models import (
 from characters.models.sheets import CharacterQuerySet
 from characters.sheet import Counts
 from rolls.cards import Card
-from rolls.models import FREE, Roll, RollEvent, RollRequest
+from rolls.models import FREE, Roll, RollEvent, RollRequest, Share
 from rolls.models.rolls import RollQuerySet
 
 
@@ -48,7 +48,7 @@ _SHOWN_FROM = {
 }
 NEEDS = {field: sight for sight, fields in _SHOWN_FROM.items() for field in fields.split()}
 # These say who rolled, and are hidden from players if that was an NPC off stage.
-NAME_FIELDS = ("character_id", "character_name", "name_key", "colour")
+NAME_FIELDS = ("character_id", "character_name", "name_key", "colour", "portrait_id")
 # These tell of a sheet or its pools, so an NPC's stay hidden even on a roll made in the open.
 _SHEET_FIELDS = {
     *("trait_pk", "trait_name", "trait_value", "skill_name", "skill_value", "trait_key"),
@@ -195,13 +195,28 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
         default=Sight.ALL.value,
     )
     for_players = Case(When(allowed, then=if_allowed), default=Sight.NOTHING.value)
+    is_met = Q(character__isnull=False) if viewer.is_gm else Q(character__portrait_met=True)
     marks = {
         "sight": Value(Sight.ALL.value) if viewer.is_gm else for_players,
         "owner_id": F("character__owner"),
         "at_owner_id": F("at__owner"),
         "colour": F("character__colour"),
+        "portrait_id": Case(When(is_met, then="character__portrait"), output_field=CharField()),
     }
     return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks)
+
+
+def may_see_portrait(digest: str, user_id: int | None, link_code: str = "") -> bool:
+    """A GM sees any in their campaigns, and everyone else those that the players have met."""
+    seats = Membership.objects.filter(user=user_id or 0)
+    met = Q(campaign__in=seats.values("campaign"))
+    if link_code:
+        shared = Share.objects.filter(
+            code=link_code, roll__off_stage=False, roll__campaign__allow_sharing=True
+        )
+        met |= Q(campaign__display_code=link_code) | Q(pk__in=shared.values("roll__character"))
+    run = Q(campaign__in=seats.filter(is_gm=True).values("campaign"))
+    return Character.objects.filter(run | (met & Q(portrait_met=True)), portrait=digest).exists()
 
 
 def get_roll(user: User, roll_id: int) -> tuple[Membership, Roll]:

@@ -14,6 +14,7 @@ from characters.models import ApiToken
 from rolls.actions import sharing
 from tests.cast import Table
 from tests.factories import MemberFactory
+from tests.pictures import give_portrait
 
 ROLES = ("gm", "player", "other", "outsider", "visitor")
 # For each role in turn: let in, forbidden, not found, or asked to sign in.
@@ -28,11 +29,12 @@ RULES = {
     ANYONE: "home rules blank-sheet odds dice-odds compare-odds healthz login sign-up demo join "
     "solo display display-feed shared-roll use-device-link first-admin reset-password "
     "api:odds api:openapi-json api:openapi-view",
+    ("in", "in", "in", 404, 404): "portrait",
     USERS: "account password make-device-link tokens delete-account logout new-campaign "
     "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite "
     "api:list_campaigns sent start-from",
     MEMBERS: "table table-feed table-dice secrecy real-dice "
-    "log log-csv recap recap-markdown luck sessions "
+    "why log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
     "api:preview_paste news-feed people-feed see-rolls claim-seat undo-changes "
@@ -40,6 +42,7 @@ RULES = {
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
     "api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
+    "edit-looks api:set_portrait api:remove_portrait "
     "aim tick api:set_acted keep share api:share_roll api:revoke_share",
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
@@ -126,6 +129,8 @@ def path_to(name, table):
     }
     if name.startswith("display"):
         values["code"] = sharing.open_display(table.gm.member)
+    elif name == "portrait":
+        values |= {"digest": give_portrait(table.player, table.hero), "size": "small"}
     elif name == "bring-over":
         values["source_id"] = MemberFactory(user=table.gm.user, is_gm=True).campaign_id
     elif name == "shared-roll":

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.actions import editing, encounters, membership, points, scenes
+from characters.actions import editing, encounters, looks, membership, points, scenes
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
@@ -24,6 +24,8 @@ BY_PLAYER = {
     "advance": lambda me, hero, _: buy_advance(me, hero, "skill", "Cooking", 1),
     "aim": lambda me, hero, _: targets.aim(me, hero, None),
     "tick": lambda me, hero, _: scenes.set_acted(me, hero, True),
+    "portrait": lambda me, hero, _: looks.set_portrait(me, hero, None),
+    "colour": lambda me, hero, _: looks.set_colour(me, hero, 3),
     "unretire": lambda me, hero, _: editing.unretire(me, hero),
 }
 BY_GM = {

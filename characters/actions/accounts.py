@@ -15,10 +15,9 @@ from characters.actions.membership import close_campaign, remove_member
 from characters.errors import Gone
 from characters.history import record
 from characters.models import ApiToken, LoginLink, User
+from characters.models.accounts import UNNAMED as UNNAMED
 from characters.writes import writing
 
-# The name of a guest who has not been asked for one.
-UNNAMED = "Guest"
 DEVICE_LINK_LIFE = timedelta(minutes=10)
 SETUP_LINK_LIFE = timedelta(days=1)
 LINK_GONE = "A link like this works once, and not for long. Make a new one where you got it."

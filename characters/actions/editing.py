@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 
-from characters.actions import points, tags
+from characters.actions import looks, points, tags
 from characters.errors import BadInput, Refused
 from characters.history import changes_since, read_sheet, record_arrival, recording_edit
 from characters.merging import Merge
@@ -17,6 +17,7 @@ from characters.models.campaigns import MOST_CHARACTERS, MOST_EVER
 from characters.sheet import (
     CharacterFile,
     Counts,
+    Looks,
     PoolRow,
     Sheet,
     check_sheet,
@@ -57,6 +58,8 @@ def create_characters(
     namesakes: bool = True,
 ) -> list[Character]:
     """Create a character for each sheet, or none if any is refused. A repeat creates nothing."""
+    written = [sheet.portrait if isinstance(sheet, Looks) else None for sheet in sheets]
+    pictures = [looks.picture_in_file(portrait) if portrait else None for portrait in written]
     with writing(member) as write:
         if not member.is_gm and (cast != Cast.MINE or any(sheet.npc for sheet in sheets)):
             raise PermissionDenied("Only a GM can add an NPC, or a character for someone else.")
@@ -66,7 +69,12 @@ def create_characters(
             return []
         if not namesakes:
             _refuse_namesakes(member, sheets)
-        return [_create(write, sheet, cast, origin) for sheet in sheets]
+        created = [_create(write, sheet, cast, origin) for sheet in sheets]
+        for character, sheet, picture in zip(created, sheets, pictures, strict=True):
+            if isinstance(sheet, Looks):
+                digest = looks.store_picture(picture) if picture else None
+                looks.take_looks(character, digest, sheet.colour)
+        return created
 
 
 def _refuse_namesakes(member: Membership, sheets: Sequence[Sheet]) -> None:
@@ -284,8 +292,12 @@ def add_copies(
 def add_likeness(
     write: Write, model: Character, sheet: Sheet, cast: Cast, origin: str
 ) -> Character:
-    """Create a character from the sheet of `model`, that attacks with the same stat."""
+    """Create a character from the sheet of `model`, with its portrait and its attacking stat."""
     character = _create(write, sheet, cast, origin)
+    # Numbered copies share a picture, and are told apart by their colours.
+    colour = model.colour if model.colour_chosen and origin != DUPLICATED else None
+    if model.portrait_id or colour is not None:
+        looks.take_looks(character, model.portrait_id, colour)
     if attack := next((row.name for row in sheet.traits if row.pk == model.attack_stat), None):
         character.attack_stat = character.rows.get(kind=Trait.Kind.TRAIT, name=attack).pk
         character.save(update_fields=["attack_stat"])

@@ -1,19 +1,25 @@
 from typing import Any
 
+from csp.constants import SELF
+from csp.decorators import csp_update
 from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
+from django.utils.html import format_html
 
 from characters.actions.editing import open_points, stale_message
+from characters.actions.looks import set_portrait
 from characters.admin.base import LinksForMembers, NamesPeople, acting_gm
 from characters.admin.inlines import PoolFormSet, inlines_for
-from characters.history import record, record_arrival, recording_edit
+from characters.history import portrait_in_base64, record, record_arrival, recording_edit
 from characters.models import Character
 from characters.writes import Write, writing
 
 
 class CharacterForm(forms.ModelForm):
+    remove_portrait = forms.BooleanField(label="Remove the portrait", required=False)
     opened_at = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -51,9 +57,18 @@ class CharacterAdmin(NamesPeople, LinksForMembers):
         "owner__display_name",
     ]
 
+    def get_fields(self, request: HttpRequest, obj: Character | None = None) -> list[Any]:
+        return [*self.fields, *(["picture", "remove_portrait"] if obj and obj.portrait_id else [])]
+
+    @admin.display(description="Portrait")
+    def picture(self, character: Character) -> str:
+        # Within the page, since its own address is only for the campaign's members.
+        image = '<img src="data:image/webp;base64,{}" width="160" height="160" alt="The portrait">'
+        return format_html(image, portrait_in_base64(character))
+
     def get_readonly_fields(self, request: HttpRequest, obj: Character | None = None) -> list[str]:
         # An NPC turned player character would bring a ledger of rolls that players may not see.
-        return ["campaign", "npc"] if obj else []
+        return ["campaign", "npc", "picture"] if obj else []
 
     def get_inlines(self, request: HttpRequest, obj: Character | None) -> list[Any]:
         return inlines_for(obj)
@@ -75,6 +90,7 @@ class CharacterAdmin(NamesPeople, LinksForMembers):
         for character in characters:
             self.delete_model(request, character)
 
+    @method_decorator(csp_update({"img-src": [SELF, "data:"]}))
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
@@ -103,6 +119,8 @@ class CharacterAdmin(NamesPeople, LinksForMembers):
                 character.claimable, character.just_claimed = character.owner is None, False
             with recording_edit(write, character, "(In the admin.)"):
                 self.save_sheet(write, character, formsets)
+        if form.cleaned_data.get("remove_portrait"):
+            set_portrait(write.member, character, None)
 
     def save_sheet(self, write: Write, character: Character, formsets: Any) -> None:
         character.save()

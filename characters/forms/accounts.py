@@ -31,6 +31,8 @@ class SignUpForm(auth_forms.BaseUserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["username"] = ""
+        if self.instance.is_unnamed:
+            self.initial["display_name"] = ""
         self.fields["password1"].help_text = "At least 8 characters."
         self.fields["password2"].help_text = ""
         self.fields["password2"].label = "Password again"

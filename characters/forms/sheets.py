@@ -64,13 +64,17 @@ class NewCharacterForm(OnceForm):
 class AboutForm(forms.Form):
     name = LineInput(max_length=text.NAME_LENGTH)
     concept = LineInput(
-        max_length=text.CONCEPT_LENGTH, required=False, help_text="Who they are, in a line."
+        max_length=text.CONCEPT_LENGTH,
+        required=False,
+        help_text="Who they are, in a line: “A ferryman who cannot swim”.",
     )
     trouble = LineInput(
         label="Trouble Trait",
         max_length=text.TRAIT_LENGTH,
         required=False,
-        help_text="A flaw that only succeeds on doubles. Trying it earns Karma.",
+        help_text="A flaw that gets them into scenes, such as “Picks fights with tall people”. "
+        "Roll it when it gets in the way: that seldom succeeds, and always earns Karma, "
+        "which mends failed rolls.",
     )
     trouble_description = LineInput(
         label="Description of the Trouble", max_length=text.DESCRIPTION_LENGTH, required=False
@@ -173,10 +177,18 @@ PoolFormSet = forms.formset_factory(PoolForm, extra=0, max_num=MOST_POOLS, valid
 
 class SheetForms:
     def __init__(
-        self, system: System, data: QueryDict | None, stored: Sheet | None = None, revision: int = 0
+        self,
+        system: System,
+        data: QueryDict | None,
+        stored: Sheet | None = None,
+        revision: int = 0,
+        *,
+        start: Sheet | None = None,
     ) -> None:
+        """`start` is a ready character, which only fills the fields in."""
         self.system = system
         self.balances = {pool.pk: pool.balance for pool in stored.pools} if stored else {}
+        stored = stored or start
         self.about = AboutForm(data, initial=_about(stored) | {"revision": revision})
 
         def formset(kind: Any, prefix: str, initial: list[Any], **form_kwargs: Any) -> Any:

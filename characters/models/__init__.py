@@ -3,6 +3,7 @@ from characters.models.campaigns import Campaign, Receipt, Signed, Visibility
 from characters.models.encounters import Encounter, Part
 from characters.models.members import Membership
 from characters.models.pools import LedgerEntry, Pool
+from characters.models.portraits import Portrait
 from characters.models.scenes import EndedTag, Scene, Tick
 from characters.models.sheets import Character, SheetChange, Tag, Trait
 
@@ -18,6 +19,7 @@ __all__ = [
     "Membership",
     "Part",
     "Pool",
+    "Portrait",
     "Receipt",
     "Scene",
     "SheetChange",

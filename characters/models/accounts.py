@@ -7,6 +7,9 @@ from django.utils import timezone
 from characters.fields import LineField
 from characters.text import NAME_LENGTH, one_line
 
+# The name of a guest who has not been asked for one.
+UNNAMED = "Guest"
+
 
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -19,6 +22,8 @@ class User(auth.AbstractUser):
         default=True,
         help_text="Counts only while sign-up is closed. A password set then leaves it off.",
     )
+    # Each rule that a sheet has explained to them, and the id of the roll that it was explained on.
+    lessons = models.JSONField(default=dict, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -39,6 +44,10 @@ class User(auth.AbstractUser):
     @property
     def is_guest(self) -> bool:
         return not self.has_usable_password()
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.is_guest and self.display_name == UNNAMED
 
     @property
     def browser_id(self) -> str:

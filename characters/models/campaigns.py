@@ -57,6 +57,8 @@ class Campaign(models.Model):
     display_invite = models.BooleanField(default=False, editable=False)
     # Raised by every write, under this row's lock. Unlike an id it follows the order of commits.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # The revision at which a portrait or a colour last changed, which outdates the cards on a page.
+    faces_revision = models.PositiveBigIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # Set on a demo, and on a campaign that is half imported or half deleted.
     expires_at = models.DateTimeField(null=True, editable=False)

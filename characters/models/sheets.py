@@ -8,10 +8,10 @@ from characters import text
 from characters.fields import LineField, ParagraphsField
 from characters.models.accounts import User
 from characters.models.campaigns import Campaign, Signed
-from characters.sheet import TagRow, Use, lasting
+from characters.models.portraits import Portrait
+from characters.sheet import COLOUR_NAMES, TagRow, Use, lasting
 
-# The stylesheet has a colour for each of these numbers.
-COLOURS = range(12)
+COLOURS = range(len(COLOUR_NAMES))
 _UNSPENT = ~Q(is_copy=True, retired=True)
 
 
@@ -59,8 +59,15 @@ class Character(models.Model):
     is_copy = models.BooleanField(default=False, editable=False)
     # The id of the NPC that it was copied from, where that is known.
     copy_of = models.BigIntegerField(null=True, editable=False)
-    # Given once and never changed, so the cards that show it cannot go stale.
+    # The campaign's rarest colour, until someone chooses another.
     colour = models.PositiveSmallIntegerField(default=0, editable=False)
+    colour_chosen = models.BooleanField(default=False, editable=False)
+    # Only a portrait that nobody has is ever deleted.
+    portrait = models.ForeignKey(
+        Portrait, models.DO_NOTHING, null=True, editable=False, related_name="characters"
+    )
+    # Whether the players have seen it with this portrait, which is a secret until then.
+    portrait_met = models.BooleanField(default=False, editable=False)
     # What its next roll starts from, by id: its last Skill, its target, and the stat that attacks.
     last_skill = models.BigIntegerField(null=True, editable=False)
     last_defender = models.BigIntegerField(null=True, editable=False)
@@ -91,12 +98,16 @@ class Character(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        if self._state.adding:
+        if self._state.adding and not self.colour_chosen:
             self.colour = self._rarest_colour()
+        follows = {}
         if self.retired and self.on_stage:
-            self.on_stage = False
-            if "update_fields" in kwargs:
-                kwargs["update_fields"] = [*kwargs["update_fields"], "on_stage"]
+            follows["on_stage"] = False
+        elif self.portrait_id and self.is_named_to_players and not self.portrait_met:
+            follows["portrait_met"] = True
+        vars(self).update(follows)
+        if kwargs.get("update_fields"):
+            kwargs["update_fields"] = [*kwargs["update_fields"], *follows]
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:

@@ -20,19 +20,19 @@ _View = TypeVar("_View", bound=Callable)
 @dataclass(frozen=True)
 class Heavy:
     method: str
-    takes_campaign_file: bool
+    most_bytes: int | None
 
 
 def heavy(
-    method: Literal["GET", "POST"], *, takes_campaign_file: bool = False
+    method: Literal["GET", "POST", "PUT"], *, most_bytes: int | None = None
 ) -> Callable[[_View], _View]:
     """Marks a view or API operation as long work by this method, to be run in the heavy lane.
 
-    One that takes a campaign file may also be sent a far larger request than any other.
+    One that takes a file says how large a request it may be sent.
     """
 
     def mark(view: _View) -> _View:
-        vars(view)["heavy"] = Heavy(method, takes_campaign_file)
+        vars(view)["heavy"] = Heavy(method, most_bytes)
         return view
 
     return mark

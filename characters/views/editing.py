@@ -16,6 +16,7 @@ from characters.history import read_sheet
 from characters.merging import Merge
 from characters.models import Character, Membership
 from characters.paging import page_of
+from characters.ready import ready_sheets
 from characters.sheet import Sheet
 from characters.systems import ADVANCEMENT
 from characters.text import TRAIT_LENGTH
@@ -61,12 +62,15 @@ def create(
 
 def build(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    forms = SheetForms(member.campaign.game, request.POST or None)
+    ready = ready_sheets(member.campaign.game)
+    forms = SheetForms(
+        member.campaign.game, request.POST or None, start=ready.get(request.GET.get("ready", ""))
+    )
     form = NewCharacterForm(member, request.POST or None, initial=chosen_earlier(request))
     sheet = forms.sheet()
     if sheet and is_to_save(request, form) and (response := create(member, form, [sheet], "Built")):
         return saved(request, response)
-    context = {"member": member, "forms": forms, "form": form}
+    context = {"member": member, "forms": forms, "form": form, "ready": ready}
     return render(request, "characters/build.html", context)
 
 

@@ -10,8 +10,10 @@ from django.views.decorators.http import require_POST
 
 from characters import throttle
 from characters.access import Request, get_own_character
-from characters.actions import editing, membership
+from characters.actions import accounts, editing, looks, membership
 from characters.errors import Refused
+from characters.forms.accounts import NameForm
+from characters.forms.base import cleaned
 from characters.forms.campaigns import SoloForm
 from characters.history import read_sheet
 from characters.models import Membership, User
@@ -47,7 +49,10 @@ def keep(request: Request, character_id: int) -> HttpResponse:
         raise Refused(f"{character} is in no demo, and is kept already.")
     sheet = read_sheet(character).model_copy(update={"npc": False})
     with transaction.atomic():
+        if "display_name" in request.POST:
+            accounts.rename_user(request.user, cleaned(NameForm(request.POST))["display_name"])
         gm = _empty_campaign(request, request.user, member.campaign.system)
         [kept] = editing.create_characters(gm, [sheet], origin="Kept from the demo")
+        looks.take_looks(kept, character.portrait_id, character.colour)
     messages.success(request, f"{kept} is yours to keep.")
     return redirect(kept)

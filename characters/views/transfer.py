@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from characters import throttle
 from characters.access import Request, get_member, get_own_character
 from characters.actions import editing
 from characters.errors import Refused
@@ -42,6 +43,8 @@ def upload(request: Request, campaign_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             file = read_file(form.cleaned_data["file"].read(), CharacterFile)
+            if file.portrait:
+                throttle.take_portrait(request, request.user)
             key, namesakes = form.cleaned_data["key"], form.cleaned_data["namesakes"]
             cast = form.chosen_cast()
             created = editing.import_character(member, file, cast, key, namesakes=namesakes)

@@ -1,11 +1,13 @@
 """Calls about the caller, campaigns and characters."""
 
-from django.http import Http404, StreamingHttpResponse
+from django.conf import settings
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.urls import reverse
 from ninja import Router, Status
 
-from characters import throttle
+from characters import pictures, throttle
 from characters.access import get_character, get_gm, get_member, get_own_character, require_gm
-from characters.actions import editing, membership, points, stage, tags
+from characters.actions import editing, looks, membership, points, stage, tags
 from characters.errors import BadInput, Gone, Refused
 from characters.history import read_character_file
 from characters.invites import find_invite
@@ -66,7 +68,7 @@ _TAKES_A_FILE = {"requestBody": {"required": True, "content": _FILE}}
     operation_id="rolls_api_campaigns_import_campaign",
     openapi_extra=_TAKES_A_FILE,
 )
-@heavy("POST", takes_campaign_file=True)
+@heavy("POST", most_bytes=settings.CAMPAIGN_UPLOAD_BYTES)
 def upload_campaign(request: Call) -> Status:
     throttle.take_import(request, request.auth, len(request.body))
     return import_campaign(request, read_campaign(request.body, MOST_CHARACTERS))
@@ -103,14 +105,16 @@ def list_characters(request: Call, id: PathId) -> list[CharacterOut]:
     member = get_member(request.auth, pk(id))
     characters = member.campaign.characters.prefetch_related("rows", "pools", "tags")
     visible = characters if member.is_gm else characters.filter(npc=False)
-    return [character_out(member, character) for character in visible]
+    return [character_out(member, character, request) for character in visible]
 
 
 @router.post("/campaigns/{id}/characters", response=answers(201, CharacterOut))
 def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
     member = get_member(request.auth, pk(id))
+    if file.portrait:
+        throttle.take_portrait(request, request.auth)
     [character] = editing.import_character(member, file)
-    return Status(201, character_out(member, character))
+    return Status(201, character_out(member, character, request))
 
 
 @router.post("/campaigns/{id}/characters/paste", response=answers(201, list[CharacterOut]))
@@ -118,7 +122,7 @@ def paste_characters(request: Call, id: PathId, body: PasteIn) -> Status:
     member = get_member(request.auth, pk(id))
     sheets = read_paste(member.campaign.game, body.text).checked_sheets()
     created = editing.create_characters(member, sheets, origin="Pasted")
-    return Status(201, [character_out(member, character) for character in created])
+    return Status(201, [character_out(member, character, request) for character in created])
 
 
 @router.post("/campaigns/{id}/characters/paste/preview", response=answers(200, PastePreview))
@@ -129,7 +133,7 @@ def preview_paste(request: Call, id: PathId, body: PasteIn) -> PastePreview:
 
 @router.get("/characters/{id}", response=answers(200, CharacterOut))
 def read_character(request: Call, id: PathId) -> CharacterOut:
-    return character_out(*get_character(request.auth, pk(id)))
+    return character_out(*get_character(request.auth, pk(id)), request)
 
 
 @router.post("/characters/{id}/stage", response=answers(200, CharacterOut))
@@ -139,7 +143,7 @@ def stage_npc(request: Call, id: PathId, body: StageIn) -> CharacterOut:
     if not character.npc:
         raise Refused("Only an NPC goes on and off the stage.")
     stage.set_on_stage(gm, character, body.on_stage)
-    return character_out(gm, character).model_copy(update=dict(body))
+    return character_out(gm, character, request).model_copy(update=dict(body))
 
 
 @router.post("/characters/{id}/pools", response=answers(200, CharacterOut))
@@ -153,7 +157,7 @@ def change_pool(request: Call, id: PathId, body: PoolChange, key: str = KEY_HEAD
     points.adjust_pool(
         member, pool, body.change, key, reason=reason, key_is_single_use=True, clamp=body.clamp
     )
-    return character_out(member, character)
+    return character_out(member, character, request)
 
 
 @router.post("/characters/{id}/tags", response=answers(201, CharacterOut) | {200: CharacterOut})
@@ -161,7 +165,7 @@ def set_tag(request: Call, id: PathId, tag: TagRow) -> Status:
     """Adds the tag, or replaces the one of that name."""
     member, character = get_own_character(request.auth, pk(id))
     added = tags.set_tag(member, [character], tag.model_copy(update={"pk": None}))
-    return Status(201 if added else 200, character_out(member, character))
+    return Status(201 if added else 200, character_out(member, character, request))
 
 
 @router.delete("/characters/{id}/tags/{path:name}", response=answers(200, CharacterOut))
@@ -169,14 +173,45 @@ def remove_tag(request: Call, id: PathId, name: str) -> CharacterOut:
     member, character = get_own_character(request.auth, pk(id))
     if not tags.remove_tag(member, character, name):
         raise Http404
-    return character_out(member, character)
+    return character_out(member, character, request)
 
 
-def character_out(member: Membership, character: Character) -> CharacterOut:
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_PICTURES = dict.fromkeys(pictures.ACCEPT.split(","), _BYTES)
+
+
+@router.put(
+    "/characters/{id}/portrait",
+    response=answers(200, CharacterOut),
+    openapi_extra={"requestBody": {"required": True, "content": _PICTURES}},
+)
+@heavy("PUT", most_bytes=pictures.MOST_BYTES)
+def set_portrait(request: Call, id: PathId) -> CharacterOut:
+    """The middle square of the picture is kept."""
+    member, character = get_own_character(request.auth, pk(id))
+    throttle.take_portrait(request, request.auth)
+    looks.set_portrait(member, character, pictures.read_picture(request.body))
+    return character_out(member, character, request)
+
+
+@router.delete("/characters/{id}/portrait", response=answers(200, CharacterOut))
+def remove_portrait(request: Call, id: PathId) -> CharacterOut:
+    member, character = get_own_character(request.auth, pk(id))
+    looks.set_portrait(member, character, None)
+    return character_out(member, character, request)
+
+
+def character_out(
+    member: Membership, character: Character, request: HttpRequest | None = None
+) -> CharacterOut:
     hidden = {} if member.controls(character) else {"notes": None, "pools": None}
-    file = dict(read_character_file(character))
+    file = dict(read_character_file(character, with_portrait=False))
     file["tags"] = [tag.as_row() for tag in character.tags.all()]
-    # Version 3 would tell others of a pool's balance, so theirs goes by the tags alone.
-    file["version"] = max(2 if file["tags"] else 1, 1 if hidden else file["version"])
+    # Version 3 would tell others of a pool's balance, so theirs goes by what they see.
+    by_pools = hidden and not character.colour_chosen
+    file["version"] = max(2 if file["tags"] else 1, 1 if by_pools else file["version"])
+    if character.portrait_id:
+        path = reverse("portrait", args=[character.portrait_id, "large"])
+        file["portrait_url"] = request.build_absolute_uri(path) if request else path
     added = {"id": character.pk, "on_stage": (character.npc and character.on_stage) or None}
     return CharacterOut.model_validate(file | hidden | added)

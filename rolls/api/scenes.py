@@ -72,7 +72,7 @@ def apply_harm(request: Call, id: PathId, body: ApplyIn, key: str = KEY_HEADER) 
     if not body.amount:
         raise BadInput("amount: zero changes nothing.")
     harm.apply_harm(member, roll, body.amount, body.pool, key)
-    return character_out(*get_character(request.auth, roll.at_id or 0))
+    return character_out(*get_character(request.auth, roll.at_id or 0), request)
 
 
 def _scene_id(member: Membership) -> int:

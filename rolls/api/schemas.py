@@ -107,6 +107,10 @@ class CharacterOut(BaseModel):
     trouble: Trouble | None
     pools: list[PoolRow] | None = Field(description="For the owner and the GMs only.")
     tags: list[TagRow] = Field([], description="Left out if there are none.", exclude_if=not_)
+    colour: int | None = Field(
+        None, description="From 0 to 11, if one was chosen.", exclude_if=lambda one: one is None
+    )
+    portrait_url: str | None = Field(None, description="It takes the same token.", exclude_if=not_)
     npc: Flag = False
     retired: Flag = False
     on_stage: bool | None = Field(

@@ -23,7 +23,7 @@ _JUDGEMENT = ("target", "result", "first_outcome")
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def located(place: str) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
@@ -38,8 +38,10 @@ def _require(condition: object, message: str) -> None:
 def check_characters(file: CampaignFile) -> None:
     system = SYSTEMS[file.system]
     for place, character in enumerate(file.characters):
-        with _at(f"characters[{place}]"):
+        with located(f"characters[{place}]"):
             check_sheet(system, character)
+            shared = character.portrait_of
+            _require(shared is None or shared < place, "portrait_of names an earlier character.")
             names = tuple(pool.name for pool in character.pools[: len(system.points)])
             _require(names == system.points, f"its pools start with {' and '.join(system.points)}.")
 
@@ -47,13 +49,13 @@ def check_characters(file: CampaignFile) -> None:
 def check_encounters(file: CampaignFile) -> None:
     npcs = {place for place, character in enumerate(file.characters) if character.npc}
     for place, encounter in enumerate(file.encounters):
-        with _at(f"encounters[{place}]"):
+        with located(f"encounters[{place}]"):
             check_cast([(part.character, part.copies) for part in encounter.cast], npcs)
 
 
 def check_scenes(file: CampaignFile) -> None:
     for place, scene in enumerate(file.scenes):
-        with _at(f"scenes[{place}]"):
+        with located(f"scenes[{place}]"):
             _require(
                 scene.ended_at or place == len(file.scenes) - 1, "only the last can be running."
             )
@@ -72,7 +74,7 @@ def check_scenes(file: CampaignFile) -> None:
                     raise BadInput(str(problem))
     now = file.scenes[-1].round if file.scenes and not file.scenes[-1].ended_at else None
     for place, character in enumerate(file.characters):
-        with _at(f"characters[{place}]"):
+        with located(f"characters[{place}]"):
             for tag in character.tags:
                 is_over = not now or (isinstance(tag.until, int) and tag.until < now)
                 _require(not (tag.until and is_over), f"the time of its tag {tag.name} is over.")
@@ -90,7 +92,7 @@ def running_balances(file: CampaignFile) -> list[int]:
     balances: Counter[tuple[int, int]] = Counter()
     running = []
     for place, line in enumerate(file.ledger):
-        with _at(f"ledger[{place}]"):
+        with located(f"ledger[{place}]"):
             pool = line.character, line.pool
             _require(pool in stated, "there is no such character or pool.")
             _require(line.amount, "a line changes its pool by something.")
@@ -98,7 +100,7 @@ def running_balances(file: CampaignFile) -> list[int]:
             _require(0 <= balances[pool] <= MOST_POINTS, f"it leaves the pool at {balances[pool]}.")
             running.append(balances[pool])
     for pool, balance in stated.items():
-        with _at("characters[{}].pools[{}]".format(*pool)):
+        with located("characters[{}].pools[{}]".format(*pool)):
             _require(balance == balances[pool], f"{balance} is not its ledger's {balances[pool]}.")
     return running
 
@@ -111,7 +113,7 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
     lines_seen: set[int] = set()
     named = places_by_name(character.name for character in file.characters)
     for place, record in enumerate(file.rolls):
-        with _at(f"rolls[{place}]"):
+        with located(f"rolls[{place}]"):
             _require(record.session < len(file.sessions), "there is no such session.")
             if record.character is not None:
                 _require(record.character < len(file.characters), "there is no such character.")

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from characters.access import require_gm
 from characters.actions.editing import DUPLICATED
-from characters.history import read_sheet
+from characters.history import portrait_in_base64, read_sheet
 from characters.models import (
     Campaign,
     Character,
@@ -26,6 +26,7 @@ from characters.models import (
     Scene,
     Tag,
 )
+from characters.models.sheets import COLOURS
 from characters.responses.downloads import Download, attachment
 from characters.sheet import Counts
 from characters.text import numbered
@@ -113,6 +114,8 @@ def _needs_version_3(campaign: Campaign, records: "_Records") -> bool:
     aimed = ~Q(at_name=F("defender_name")) | lost | Q(events__kind=RollEvent.Kind.APPLIED)
     return (
         campaign.show_harm
+        or campaign.characters.count() > records.colours_in_order
+        or campaign.characters.exclude(portrait=None, colour_chosen=False).exists()
         or campaign.scenes.exists()
         or campaign.encounters.exists()
         or any(numbered(name)[1] for name in kept.values_list("name", flat=True))
@@ -165,6 +168,18 @@ def _places(ids: Iterable[int]) -> dict[int, int]:
     return {pk: place for place, pk in enumerate(ids)}
 
 
+def _colours_in_order(campaign: Campaign) -> int:
+    """How many of the first characters have the colours that a reader would give them."""
+    count = 0
+    for colour, retired in campaign.characters.values_list("colour", "retired")[: len(COLOURS)]:
+        if colour != count:
+            break
+        count += 1
+        if retired:
+            break
+    return count
+
+
 class _Records:
     """The file's lists in batches, with each id turned into a place."""
 
@@ -180,6 +195,8 @@ class _Records:
         # What each pool was made with, from which a reader guesses the way that it counts.
         openings = self.entries.filter(kind=LedgerEntry.Kind.OPENING)
         self.starts = dict(openings.values_list("pool", "amount"))
+        self.colours_in_order = _colours_in_order(campaign)
+        self.portrait_places: dict[str, int] = {}
         self.pool_places: dict[int, dict[str, int]] = {}
         self.trait_places: dict[int, int] = {}
         self.line_ids = array("q")
@@ -204,11 +221,22 @@ class _Records:
         ]
         removed = [pool.name for pool in pools if pool.removed]
         more = {"on_stage": character.on_stage, "removed_pools": removed, "history": history}
-        record = CharacterRecord.model_validate(dict(sheet) | more)
+        record = CharacterRecord.model_validate(dict(sheet) | more | self._looks(character, place))
         record.is_copy = (
             None if character.is_copy == record.looks_like_a_copy else character.is_copy
         )
         return record
+
+    def _looks(self, character: Character, place: int) -> dict[str, Any]:
+        looks: dict[str, Any] = {}
+        if character.colour_chosen or place >= self.colours_in_order:
+            looks = {"colour": character.colour, "colour_chosen": character.colour_chosen}
+        if character.portrait_id:
+            first = self.portrait_places.setdefault(character.portrait_id, place)
+            looks["portrait"] = portrait_in_base64(character) if first == place else None
+            looks["portrait_of"] = None if first == place else first
+            looks["portrait_met"] = character.portrait_met and not character.is_named_to_players
+        return looks
 
     def encounters(self) -> Iterator[list[BaseModel]]:
         for batch in _batches(self.campaign.encounters.prefetch_related("cast")):

@@ -19,7 +19,7 @@ from characters.models import Campaign, LedgerEntry, Visibility
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
-from characters.sheet import MOST_POINTS, MOST_TAGS, Round, Sheet, Standing, TagRow
+from characters.sheet import MOST_POINTS, MOST_TAGS, Looks, Round, Sheet, Standing, TagRow
 from characters.text import numbered
 from rolls.models import RollEvent
 from rolls.rules.base import Outcome
@@ -59,7 +59,13 @@ class Change(Signed):
     before: Standing | None = None
 
 
-class CharacterRecord(Sheet):
+class CharacterRecord(Looks, Sheet):
+    # False for a colour that it was given, which is left out where a reader would give the same.
+    colour_chosen: StrictBool = True
+    # An earlier character with the same portrait, which is written only once.
+    portrait_of: Index | None = None
+    # For an NPC off stage whose portrait the players have seen.
+    portrait_met: StrictBool = False
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []

@@ -10,6 +10,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from characters.actions.editing import store_rows
+from characters.actions.looks import picture_in_file, store_picture
 from characters.actions.tags import store_tags
 from characters.history import read_sheet
 from characters.models import (
@@ -69,10 +70,11 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
     for line in file.ledger:
         if line.kind == LedgerEntry.Kind.OPENING:
             starts[line.character][line.pool] = line.amount
-    stored = [
-        _store_character(campaign, record, starts[place])
-        for place, record in enumerate(file.characters)
-    ]
+    stored: list[tuple[Character, list[Pool]]] = []
+    for place, record in enumerate(file.characters):
+        shared = None if record.portrait_of is None else stored[record.portrait_of][0].portrait_id
+        with checks.located(f"characters[{place}]"):
+            stored.append(_store_character(campaign, record, starts[place], shared))
     scenes = _store_scenes(campaign, file, [character for character, _ in stored])
     line_ids: list[int] = []
     for lines in _batches(zip(file.ledger, balances, strict=True)):
@@ -194,15 +196,22 @@ def _end_sessions(sessions: list[GameSession]) -> None:
 
 
 def _store_character(
-    campaign: Campaign, record: CharacterRecord, starts: dict[int, int]
+    campaign: Campaign, record: CharacterRecord, starts: dict[int, int], portrait_id: str | None
 ) -> tuple[Character, list[Pool]]:
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
     about["is_copy"] = (
         record.looks_like_a_copy if record.is_copy is None else record.is_copy and record.npc
     )
+    if record.colour is not None:
+        about |= {"colour": record.colour, "colour_chosen": True}
+    picture = picture_in_file(record.portrait) if record.portrait else None
     with taking_turns(), transaction.atomic():
+        if portrait_id := store_picture(picture) if picture else portrait_id:
+            about |= {"portrait_id": portrait_id, "portrait_met": record.portrait_met}
         character = campaign.characters.create(**about)
+        if not record.colour_chosen:
+            campaign.characters.filter(pk=character.pk).update(colour_chosen=False)
         store_rows(character, record)
         store_tags(character, record.tags)
     pools = [Pool(**pool.model_dump()) for pool in record.pools]

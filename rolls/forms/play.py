@@ -80,7 +80,7 @@ class ChoiceForm(OnceForm):
     def __init__(self, member: Membership, *args: Any) -> None:
         super().__init__(*args)
         self.initial["visibility"] = member.visibility
-        self.fields["label"].widget.attrs["placeholder"] = "Label (optional)"
+        self.fields["label"].widget.attrs["placeholder"] = "Label"
         self.fields |= terms_fields(RULES[member.campaign.system])
         if "difficulty" in self.fields:
             self.fields["difficulty"].widget.attrs["placeholder"] = "None"

@@ -6,6 +6,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from characters.actions.looks import delete_unused_portraits
 from characters.models import Campaign, Hit, LoginLink, Receipt, Submission, User
 from rolls.actions.removal import purge_campaign
 
@@ -16,6 +17,7 @@ def tidy_up() -> None:
         purge_campaign(campaign)
     for model in (LoginLink, Hit, Submission):
         model.objects.filter(expires_at__lte=now).delete()
+    delete_unused_portraits()
     Session.objects.filter(expire_date__lte=now).delete()
     Receipt.objects.filter(created_at__lte=now - timedelta(days=30)).delete()
     User.objects.filter(

@@ -125,6 +125,7 @@ class Roll(models.Model):
     owner_id: int | None
     at_owner_id: int | None
     colour: int | None
+    portrait_id: str | None
 
     class Meta:
         constraints = [

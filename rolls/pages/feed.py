@@ -73,7 +73,7 @@ class Feed:
 
     @cached_property
     def rolls(self) -> list[Roll]:
-        if self.cursor is not None:
+        if self.cursor is not None and not self.changed(self.member.campaign.faces_revision):
             changed = changed_rolls(self.viewer, self.cursor)
             if len(changed) <= self.size:
                 return [roll for roll in changed if self.viewer.is_news(roll, self.cursor)]

@@ -23,6 +23,7 @@ from rolls.actions.orders import (
 from rolls.cards import Card
 from rolls.models import FREE, DefenceShare, Roll, RollRequest
 from rolls.models.rolls import RollQuerySet
+from rolls.pages.explaining import Explanation
 from rolls.pages.feed import Feed
 from rolls.pages.ledger import LedgerLine, ledger_lines, linked
 from rolls.rules import RULES
@@ -113,6 +114,10 @@ class Play:
     @property
     def skills(self) -> list[Trait]:
         return [row for row in self.rows if row.kind == Trait.Kind.SKILL]
+
+    @property
+    def has_descriptions(self) -> bool:
+        return any(row.description for row in self.rows)
 
     @cached_property
     def tags(self) -> list[Tag]:
@@ -253,6 +258,14 @@ class Play:
         if holder and (holder.offer or holder.spent):
             cards.append(viewer.card(holder, holds_offer=True))
         return cards
+
+    @cached_property
+    def lesson(self) -> Explanation | None:
+        """The latest roll explained, if it is the viewer's first of its kind."""
+        explanation = Explanation(self.tray[0]) if self.tray else None
+        return (
+            explanation if explanation and explanation.is_open_for(self.feed.member.user) else None
+        )
 
     @cached_property
     def again(self) -> Again | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from typing import NamedTuple
 
 from characters.errors import BadInput
 from rolls.rules.dice import Dice
@@ -61,6 +62,35 @@ class Resolution:
     offer: Offer | None = None
 
 
+@dataclass(frozen=True)
+class Seen:
+    """A roll as it was recorded, with None for whatever its reader may not know."""
+
+    test: Test
+    faces: Sequence[int]
+    result: int | None
+    outcome: str | None
+    target: int | None = None
+    # The Trait's value. A roll that was made with no sheet has none either.
+    value: int | None = None
+    skill: int = 0
+    modifier: int = 0
+    level: int | None = None
+    is_attack: bool = False
+    is_target_hidden: bool = False
+    karma: int = 0
+    advancement: int = 0
+    # Whether Karma could change it, when it was rolled.
+    has_price: bool = False
+
+
+class Sentence(NamedTuple):
+    """Its `lesson` names the rule that it shows. "{trait}" and "{skill}" stand for their names."""
+
+    lesson: str
+    text: str
+
+
 class Rules(ABC):
     tests: tuple[Test, ...]
     modifier_noun: str
@@ -96,6 +126,10 @@ class Rules(ABC):
     def reminder_under(self, house: HouseRules) -> tuple[str, ...]:
         """The rules in a few lines, for a printed sheet."""
         return self.reminder
+
+    def explain(self, roll: Seen) -> list[Sentence]:
+        """Why the roll came out as it did, in two or three sentences of its own numbers."""
+        return [Sentence("rules", line) for line in self.reminder[:3]]
 
     def check(self, attempt: Attempt) -> None:
         if attempt.test not in self.tests:

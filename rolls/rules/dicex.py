@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from rolls.rules.base import Attempt, Outcome, Resolution, Rules, Test
+from rolls.rules.base import Attempt, Outcome, Resolution, Rules, Seen, Sentence, Test
 from rolls.rules.dice import Dice
 
 _JUDGING = (
@@ -41,6 +41,32 @@ class AgainstDifficulty(Rules):
     def modifier_words(self, modifier: int) -> str:
         return f"{self.modifier_noun} {modifier:+}"
 
+    def explain(self, roll: Seen) -> list[Sentence]:
+        chosen = [] if roll.value is None else [self._how_chosen(roll, roll.value)]
+        output = f"The dice add up to an output of {roll.result}"
+        against = "Defence" if roll.is_attack else "difficulty"
+        if roll.target is None and roll.is_target_hidden:
+            hidden = f"{output}, which has to reach a {against} that only the GM knows."
+            return [*chosen, Sentence("hidden", hidden)]
+        if roll.target is None:
+            return [*chosen, Sentence("output", f"{output}. With no difficulty, the GM judges it.")]
+        gap = f"it is {roll.level} short, which is its failure level"
+        if roll.outcome != Outcome.FAILURE:
+            gap = f"the {roll.level} to spare is its success level"
+        return [
+            *chosen,
+            Sentence(against, f"{output}, which has to reach the {against} of {roll.target}."),
+            Sentence(str(roll.outcome), f"High is good, and {gap}."),
+        ]
+
+    def _how_chosen(self, roll: Seen, value: int) -> Sentence:
+        dice = self.dice(Attempt(value=value, modifier=roll.modifier))
+        return Sentence("dice", f"{_stat(roll)} rolls {dice}.")
+
+
+def _stat(roll: Seen) -> str:
+    return f"{{trait}} {roll.value}" + (f" with {roll.modifier:+}" if roll.modifier else "")
+
 
 class Dicex(AgainstDifficulty):
     reminder = (
@@ -56,9 +82,26 @@ class Dicex(AgainstDifficulty):
         count, remainder = divmod(points, 3)
         return Dice((6,) * count, remainder)
 
+    def _how_chosen(self, roll: Seen, value: int) -> Sentence:
+        points, dice = (
+            max(value + roll.modifier, 0),
+            self.dice(Attempt(value=value + roll.modifier)),
+        )
+        start = f"{_stat(roll)} is an input of {points}"
+        if points < 3:
+            return Sentence("small dice", f"{start}: under 3 is too little for a D6, so {dice}.")
+        count = len(dice.sides)
+        parts = ["3"] * count if count < 6 else [f"{count} × 3"]
+        split = " + ".join(parts + [str(dice.bonus)] * bool(dice.bonus))
+        text = f"{start}: each full 3 is a D6 and the rest is added, so {split} rolls {dice}."
+        return Sentence("modifier" if roll.modifier else "dice", text)
+
 
 class Rollover(AgainstDifficulty):
     reminder = ("Roll 3D6, and add the stat and any modifiers.", *_JUDGING)
 
     def dice(self, attempt: Attempt) -> Dice:
         return Dice((6, 6, 6), attempt.value + attempt.modifier)
+
+    def _how_chosen(self, roll: Seen, value: int) -> Sentence:
+        return Sentence("rollover", f"The dice are always 3D6, and {_stat(roll)} is added to them.")

@@ -1,12 +1,24 @@
 """Jeff Moore's Five by Five. The rules page says which readings are ours."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
 from characters.systems import LADDER
-from rolls.rules.base import Attempt, HouseRules, Offer, Outcome, Resolution, Rules, Test
+from rolls.rules import five_by_five_words
+from rolls.rules.base import (
+    Attempt,
+    HouseRules,
+    Offer,
+    Outcome,
+    Resolution,
+    Rules,
+    Seen,
+    Sentence,
+    Test,
+)
 from rolls.rules.dice import Dice
 
 THROWS = tuple(product(range(1, 7), repeat=2))
@@ -70,6 +82,14 @@ class RankedTraits(Rules):
 
     def modifier_words(self, modifier: int) -> str:
         return f"{abs(modifier)} {'easier' if modifier > 0 else 'harder'}"
+
+    def explain(self, roll: Seen) -> list[Sentence]:
+        unshifted = None
+        # An imported roll may have a value that is no longer on the ladder.
+        with suppress(ValueError):
+            if roll.value is not None:
+                unshifted = self.target(Attempt(roll.test, roll.value, roll.skill))
+        return list(five_by_five_words.explain(roll, unshifted))
 
     def average(self, attempt: Attempt, measure: Callable[[Resolution], int]) -> Fraction:
         """A measure's mean over all 36 throws, which for a yes-or-no measure is its chance."""

@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 from characters.models import Tag
 from characters.sheet import TagRow
 from characters.systems import System
+from rolls.pages.explaining import Explanation
 from rolls.pages.figures import figures_by_target, targets_by_choice
 from rolls.rules import RULES
 
@@ -65,6 +66,9 @@ def figures_table(system: str) -> str:
     lowest = RULES[system].modifiers[0]
     table = {"lowest": lowest, "targets": targets_by_choice(system), "figures": figures}
     return json_script(table, "figures")
+
+
+register.filter("explained", lambda card: Explanation(card).text)
 
 
 @register.filter

@@ -32,7 +32,7 @@ def export_campaign(request: Request, campaign_id: int) -> StreamingHttpResponse
     return export.export_response(get_gm(request.user, campaign_id))
 
 
-@heavy("POST", takes_campaign_file=True)
+@heavy("POST", most_bytes=settings.CAMPAIGN_UPLOAD_BYTES)
 def import_campaign(request: Request) -> HttpResponse:
     require_may_start(request.user)
     form = CampaignUploadForm(request.POST or None, request.FILES or None)

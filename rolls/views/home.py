@@ -8,12 +8,14 @@ from django.shortcuts import render
 
 from characters.access import may_start
 from rolls.models import RollRequest
+from rolls.pages.sample import sample_play
 
 
 @login_not_required
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
-        return render(request, "welcome.html", {"open_signup": settings.OPEN_SIGNUP})
+        welcome = {"open_signup": settings.OPEN_SIGNUP, "sample": sample_play()}
+        return render(request, "welcome.html", welcome)
     user = request.user
     characters, asks = defaultdict(list), defaultdict(list)
     for character in user.characters.filter(retired=False):

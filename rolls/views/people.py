@@ -30,7 +30,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(campaign)
     seat_form = SeatForm(campaign, None, request.POST if "i_am" in request.POST else None)
     # A guest from a demo or a solo game has had no chance to give a name.
-    nameless = user is None or (user.is_guest and user.display_name == accounts.UNNAMED)
+    nameless = user is None or user.is_unnamed
     named = "display_name" in request.POST or (user is None and not seat_form.is_bound)
     form = NameForm(request.POST or None if named else None) if nameless else None
     if request.method != "POST" or (form and form.errors):

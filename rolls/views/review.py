@@ -69,6 +69,11 @@ def roll(request: Request, roll_id: int) -> HttpResponse:
     return render(request, "review/roll.html", context)
 
 
+def why(request: Request, roll_id: int) -> HttpResponse:
+    member, found = get_roll(request.user, roll_id)
+    return render(request, "review/_why.html", {"card": Viewer.of(member).card(found)})
+
+
 def _update(request: Request, member: Membership, template: str, context: dict) -> HttpResponse:
     feed = feed_for(request, member)
     return update(request, template, feed, feed.layout(), context)

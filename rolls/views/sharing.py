@@ -32,7 +32,7 @@ def _display(request: HttpRequest, code: str) -> tuple[Membership, dict[str, Any
     """An unsaved seat with no user, which sees what the whole table does, and the page's parts."""
     campaign = get_object_or_404(Campaign, display_code=one_line(code))
     context: dict[str, Any] = {"display": Display(campaign), "overlay": "overlay" in request.GET}
-    context["layout"] = layout_of("display")
+    context |= {"layout": layout_of("display"), "via": campaign.display_code}
     # An overlay is seen by a stream's whole audience.
     if campaign.display_invite and not context["overlay"]:
         context["invite"] = SharedLink.to(request, reverse("join", args=[campaign.invite_code]))
@@ -82,4 +82,6 @@ def shared_roll(request: HttpRequest, code: str) -> HttpResponse:
     links = Share.objects.filter(roll__campaign__allow_sharing=True).select_related("roll")
     # Forums take the full stop or the bracket after a link to be part of it.
     link = get_object_or_404(links, code=one_line(code).rstrip(".,)!"))
-    return _unlisted(request, "outside/roll.html", {"shared": Shared.of(request, link)})
+    return _unlisted(
+        request, "outside/roll.html", {"shared": Shared.of(request, link), "via": link.code}
+    )

@@ -52,6 +52,8 @@ def _update(
 ) -> HttpResponse:
     feed = feed_for(request, member)
     play = Play(feed, character, choice, problem, frozenset(data.getlist("put_off")))
+    if request.method == "POST" and play.lesson:
+        play.lesson.note_as_taught(member.user)
     context = {"play": play, "character": character}
     return update(request, "sheet/update.html", feed, play.layout, context)
 

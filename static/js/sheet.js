@@ -2,6 +2,7 @@
 
 import { all, one, setCookie, setText } from "./dom.js";
 import { choices, onUpdate, refresh } from "./live.js";
+import { controls } from "./page.js";
 // A roll that lands puts its choices back, which must happen before the buttons are drawn.
 import "./rolling.js";
 
@@ -25,14 +26,19 @@ function fillInFigures() {
 }
 
 // The tray gives up its ladder rather than cover a roll button. It tries its full size again only
-// when it has more room, since each try lays the page out once more.
+// when it has more room, since each try lays the page out once more. What there is no room for of a
+// lesson hangs below the screen's edge.
 function fitTray() {
   const tray = one(".tray", form);
   const room = Math.round(innerHeight - one(".roll-buttons", form).getBoundingClientRect().bottom - scrollY);
   if (room - tray.firstElementChild.offsetHeight > tray.hadRoom) tray.classList.remove("compact");
   tray.hadRoom = room - tray.firstElementChild.offsetHeight;
-  if (tray.offsetHeight > room) tray.classList.add("compact");
+  const lesson = one("#lesson")?.offsetHeight ?? 0;
+  if (tray.offsetHeight - lesson > room) tray.classList.add("compact");
+  tray.style.bottom = lesson ? `${Math.max(-lesson, Math.min(room - tray.offsetHeight, 0))}px` : "";
 }
+
+controls.describe = (button) => button.setAttribute("aria-pressed", one(".sheet").classList.toggle("described"));
 
 function showChoices() {
   if (one("#skill-none") && !one("[name=skill]:checked")) one("#skill-none").checked = true;

@@ -8,7 +8,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import cast, heavy, odds, paste, phone, play, review, screen  # noqa: E402
+from tests.bench import cast, heavy, odds, paste, phone, play, portraits, review, screen  # noqa: E402
 from tests.servers import ROOT, Cluster, Server  # noqa: E402
 
 MEASURES = {
@@ -21,6 +21,7 @@ MEASURES = {
     "viewers": play.idle_viewers,
     "review": review.long_campaigns,
     "heavy": heavy.under_load,
+    "portraits": portraits.uploads,
     "paste": paste.previews,
     "odds": odds.distribution,
 }

@@ -18,8 +18,10 @@ PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /no
 ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
 ACCOUNT += "/campaigns/import/"
 CAMPAIGN = "./ screen/ log/ recap/ luck/ sessions/ people/ settings/ discord/ display/ delete/ "
-CAMPAIGN += "characters/new/ characters/paste/ characters/upload/ sessions/{session}/ prepare/"
-CHARACTER = "./ edit/ advance/ history/ ledger/ text/ print/ remove/"
+CAMPAIGN += (
+    "characters/new/?ready=wren characters/paste/ characters/upload/ sessions/{session}/ prepare/"
+)
+CHARACTER = "./ edit/ portrait/ advance/ history/ ledger/ text/ print/ remove/"
 ADMIN = """characters/character/ characters/character/add/
 characters/character/{character}/change/ characters/campaign/?reach=no-gm
 characters/campaign/{campaign}/change/ characters/user/
@@ -124,6 +126,7 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
         *(button(screen, name).first for name in ("Change Karma", "More for", "Change a pool")),
         *(button(screen, name).first for name in ("Reinforce", "End scene", "Session notes")),
         button(sheet, "Target for"),
+        button(sheet, "Why this result").first,
         button(sheet, "Add a tag"),
         button(sheet, "Edit notes"),
     ]

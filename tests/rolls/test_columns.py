@@ -38,7 +38,7 @@ OF_THIS_SERVER_ONLY = ["id", "campaign_id", "roller_id", "key", "fingerprint", "
 def test_each_column_has_one_audience():
     assert sorted(
         [*NEEDS, *NAME_FIELDS, *FOR_THOSE_IN_CONTROL, *FOR_THE_TARGET, *NEVER_SHOWN]
-    ) == sorted([*COLUMNS, "colour"])
+    ) == sorted([*COLUMNS, "colour", "portrait_id"])
     assert not {field.name for field in fields(Card)} & set(NEVER_SHOWN)
 
 

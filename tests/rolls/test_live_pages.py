@@ -11,6 +11,7 @@ from characters.actions import (
     accounts,
     editing,
     encounters,
+    looks,
     membership,
     points,
     scenes,
@@ -44,6 +45,7 @@ from rolls.rules.dice import parse_dice
 from tests.cast import Table
 from tests.factories import make_character
 from tests.pages import OpenPage, Socket
+from tests.pictures import BLUE, give_portrait
 
 
 def roll(table, who=None, faces=(2, 3), **order):
@@ -136,6 +138,9 @@ MOVES = {
     "untag": lambda t: [tags.remove_tag(t.gm.member, t.hero, n) for n in ("Broken arm", "Helped")],
     "edit": lambda t: edit(t, t.hero, notes="Edited", concept="Changed"),
     "rename": lambda t: edit(t, t.hero, name="Robin"),
+    "portrait": lambda t: give_portrait(t.gm, t.hero),
+    "colour": lambda t: looks.set_colour(t.gm.member, t.friend, 9),
+    "the NPC's portrait": lambda t: give_portrait(t.gm, t.npc, BLUE),
     "edit the NPC": lambda t: edit(t, t.npc),
     "stage": lambda t: stage.set_on_stage(t.gm.member, t.npc, not t.npc.on_stage),
     "open rolls": lambda t: membership.configure_campaign(t.gm.member, {"open_rolls": True}),

@@ -174,7 +174,7 @@ def test_the_demo(db):
     sheet = first.post("demo").url
     page = text_of(first.client.get(sheet))
     assert (
-        "Wren Round 2 · has acted Karma 5" in page,
+        "A burglar with a conscience Round 2 · has acted" in page,
         "GM screen" in page,
         Roll.objects.count(),
     ) == (True, True, 9)

@@ -131,7 +131,7 @@ def test_a_roll_made_off_stage_ticks_nobody_for_players(scene):
 
 
 def test_the_bar_leaves_out_those_who_are_down_and_a_player_gets_one_line(scene):
-    assert "Wren Round 1 · yet to act" in scene.player.reads("sheet", scene.hero)
+    assert "Round 1 · yet to act" in scene.player.reads("sheet", scene.hero)
     scene.roll()
     assert "Round 1 1 of 3 has acted" in scene.gm.reads("screen", scene.campaign)
     assert "Ambush · Round 1 · Wren has acted" in scene.player.reads("table", scene.campaign)

@@ -169,7 +169,7 @@ def test_no_npc_takes_a_colour_of_the_party(table):
 def test_a_roll_made_off_stage_has_no_colour(table):
     table.roll(2, 3, who=table.npc)
     pages = [person.get("log", table.campaign).text for person in (table.gm, table.player)]
-    assert [re.findall(r'data-colour="(\d*)"', page) for page in pages] == [["2"], [""]]
+    assert [re.findall(r'data-colour="(\d*)"', page) for page in pages] == [["2"], []]
 
 
 def test_only_a_few_npcs_off_stage_get_a_row(table):

@@ -1,0 +1,64 @@
+"""A character's portrait and colour."""
+
+import hashlib
+from base64 import b64decode
+
+from characters.errors import BadInput
+from characters.history import record
+from characters.models import Character, Membership, Portrait
+from characters.pictures import Picture, read_picture
+from characters.writes import Write, reread, writing
+
+
+def set_portrait(member: Membership, character: Character, picture: Picture | None) -> None:
+    with writing(member) as write:
+        reread(write, character)
+        digest = store_picture(picture) if picture else None
+        if digest != character.portrait_id:
+            record(write, character, f"{'Changed' if picture else 'Removed'} the portrait.")
+            character.portrait_id, character.portrait_met = digest, False
+            character.save(update_fields=["portrait", "portrait_met"])
+            _outdate_cards(write)
+            delete_unused_portraits()
+
+
+def set_colour(member: Membership, character: Character, colour: int) -> None:
+    with writing(member) as write:
+        reread(write, character)
+        character.colour, character.colour_chosen = colour, True
+        character.save(update_fields=["colour", "colour_chosen"])
+        _outdate_cards(write)
+
+
+def _outdate_cards(write: Write) -> None:
+    write.campaign.faces_revision = write.revision
+    write.campaign.save(update_fields=["faces_revision"])
+
+
+def store_picture(picture: Picture) -> str:
+    """Gives its digest. Unless a character takes it in the same transaction, it is unused."""
+    digest = hashlib.sha256(picture.large).hexdigest()[:32]
+    Portrait.objects.bulk_create([Portrait(digest, **vars(picture))], ignore_conflicts=True)
+    return digest
+
+
+def delete_unused_portraits() -> None:
+    Portrait.objects.filter(characters=None).delete()
+
+
+def picture_in_file(written: str) -> Picture:
+    """Checked like an upload. Line breaks and the start of a data address are allowed."""
+    try:
+        return read_picture(b64decode("".join(written.rpartition(",")[2].split()), validate=True))
+    except BadInput as error:
+        raise BadInput(f"portrait: {error}") from error
+    except ValueError as error:
+        raise BadInput("portrait: this is not base64.") from error
+
+
+def take_looks(character: Character, portrait_id: str | None, colour: int | None) -> None:
+    """For a character that is being made, and so has no cards yet."""
+    character.portrait_id = portrait_id
+    if colour is not None:
+        character.colour, character.colour_chosen = colour, True
+    character.save(update_fields=["portrait", "colour", "colour_chosen"])

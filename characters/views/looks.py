@@ -1,0 +1,38 @@
+from csp.constants import SELF
+from csp.decorators import csp_update
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from characters import throttle
+from characters.access import Request, get_own_character
+from characters.actions import looks
+from characters.errors import Refused
+from characters.forms.looks import LooksForm
+from characters.pictures import MOST_BYTES, read_picture
+from characters.responses.pacing import heavy
+
+_ROOM_FOR_THE_FORM = 2**16
+
+
+# The page shows the picture that is chosen before it is sent.
+@csp_update({"img-src": [SELF, "blob:"]})  # type: ignore[arg-type]
+@heavy("POST", most_bytes=MOST_BYTES + _ROOM_FOR_THE_FORM)
+def edit_looks(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    form = LooksForm(
+        request.POST or None, request.FILES or None, initial={"colour": character.colour}
+    )
+    if form.is_valid():
+        try:
+            if "remove" in request.POST:
+                looks.set_portrait(member, character, None)
+            elif upload := form.cleaned_data["picture"]:
+                throttle.take_portrait(request, request.user)
+                looks.set_portrait(member, character, read_picture(upload.read(), form.crop()))
+            if "colour" in form.changed_data and form.cleaned_data["colour"] is not None:
+                looks.set_colour(member, character, form.cleaned_data["colour"])
+            return redirect(character)
+        except Refused as refusal:
+            form.add_error("picture", str(refusal))
+    context = {"member": member, "character": character, "form": form}
+    return render(request, "characters/looks.html", context)

@@ -1,0 +1,76 @@
+"""A roll explained. It is made from a card, so it cannot tell more than its viewer may know."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from characters.models import User
+from characters.templatetags.users_text import own
+from rolls.cards import Card
+from rolls.models import FREE
+from rolls.rules.base import Outcome, Seen, Sentence, Test
+
+
+@dataclass
+class Explanation:
+    card: Card
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        card = self.card
+        if card.secret:
+            return [Sentence("secret", "This was rolled in secret, and a GM can reveal it.")]
+        if card.faces is None:
+            text = "The GM rolled this for an NPC, whose dice and numbers the players do not see."
+            return [Sentence("npc", text)]
+        if card.test == FREE:
+            how = "read as tens and units" if card.is_d66 else "added up"
+            text = f"Plain dice are {how}: {card.sum_in_words}. The table decides what that means."
+            return [Sentence("plain dice", text)]
+        return card.rules.explain(_seen(card))
+
+    @property
+    def text(self) -> SafeString:
+        names = {"trait": own(self.card.trait_name), "skill": own(self.card.skill_name)}
+        return format_html(" ".join(text for _, text in self._sentences), **names)
+
+    def _new_lessons(self, user: User) -> list[str]:
+        return [lesson for lesson, _ in self._sentences if lesson not in user.lessons]
+
+    def is_open_for(self, user: User) -> bool:
+        """Whether this is their first roll to show one of its rules."""
+        if self.card.test in (None, FREE) or self.card.voided:
+            return False
+        return self.card.id in user.lessons.values() or bool(self._new_lessons(user))
+
+    def note_as_taught(self, user: User) -> None:
+        if lessons := self._new_lessons(user):
+            user.lessons |= dict.fromkeys(lessons, self.card.id)
+            user.save(update_fields=["lessons"])
+
+
+def _seen(card: Card) -> Seen:
+    test = Test(card.test or "")
+    has_a_sheet = bool(card.trait_name) or (test is Test.UNSKILLED and card.modifier is not None)
+    # Only a house rule lets a 0 be bought up, and the card tells of that by its offer alone.
+    can_improve = card.first_outcome == Outcome.FAILURE or (
+        card.first_outcome == Outcome.SUCCESS and test is Test.STANDARD and bool(card.result)
+    )
+    return Seen(
+        test,
+        card.faces or [],
+        card.result,
+        card.first_outcome,
+        card.target,
+        value=card.trait_value if has_a_sheet else None,
+        skill=card.skill_value,
+        modifier=card.modifier or 0,
+        level=card.level,
+        is_attack=bool(card.defender_name),
+        is_target_hidden=card.target_hidden,
+        karma=card.karma_earned or 0,
+        advancement=card.advancement_earned,
+        has_price=bool(card.offer or card.spent or (has_a_sheet and can_improve)),
+    )

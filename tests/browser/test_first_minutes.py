@@ -1,0 +1,111 @@
+"""A newcomer's way from an invite to a character with a face, and to their first rolls."""
+
+from base64 import b64encode
+
+import pytest
+from playwright.sync_api import expect
+
+from characters.pictures import MOST_BYTES
+from tests.browser.chromium import button, cards, expect_live, follow, link, look, slow_down
+from tests.browser.party import opened
+from tests.pictures import BLUE, GREEN, RED, WHITE, corners, quarters, saved
+
+SCREEN = {"width": 360, "height": 740}
+GIVE = """([how, data]) => {
+  const files = new DataTransfer();
+  files.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], "me.png"));
+  const given = { bubbles: true, cancelable: true, clipboardData: files, dataTransfer: files };
+  document.body.dispatchEvent(new (how === "paste" ? ClipboardEvent : DragEvent)(how, given));
+}"""
+UNCOVERED = """(buttons) => buttons.filter((one) => {
+  const { x, bottom } = one.getBoundingClientRect();
+  return one.contains(document.elementFromPoint(x + 20, bottom - 3));
+}).length"""
+
+
+def portrait_on(page, visitor):
+    return corners(visitor.http.get(page.locator("#heading img").get_attribute("src")).content)
+
+
+def test_from_an_invite_to_the_first_karma_offer(devices, party):
+    page = devices.phone(viewport=SCREEN)
+    slow_down(page, 200)
+    page.goto(f"/join/{party.campaign['invite_code']}/")
+    page.locator("[name=display_name]").first.fill("Sam")
+    follow(button(page, "Join"))
+    follow(link(page, "Build a character"))
+    follow(page.get_by_role("link", name="Captain Okoro"))
+    follow(button(page, "Create character"))
+    expect(page.locator("#heading")).to_contain_text("A star pilot")
+    expect(link(page.get_by_role("navigation", name="Main"), "Rules")).to_be_in_viewport(ratio=1)
+
+    description = page.locator("#buttons").get_by_text("Hums while the alarms")
+    for is_shown in (True, False):
+        button(page, "Show descriptions").tap()
+        expect(description).to_be_visible(visible=is_shown)
+
+    okoro = page.url.split("/")[-2]
+    party.gm.api("POST", f"/characters/{okoro}/pools", {"name": "Karma", "change": 5})
+    page.get_by_text("Secrecy and real dice").tap()
+    page.locator("#id_real_dice").check()
+    page.get_by_text("Secrecy and real dice").tap()
+    page.evaluate("scrollTo(0, 0)")
+
+    def roll(*faces):
+        before = cards(page).count()
+        button(page, "Roll Handy").tap()
+        for face in faces:
+            page.locator(f"dialog[open] button:has([data-face='{face}'])").tap()
+        expect(cards(page)).to_have_count(before + 1)
+        assert page.locator(".roll-buttons button").evaluate_all(UNCOVERED) == 7
+
+    for faces, words in (((6, 4), "A 6 counts as 0"), ((2, 2), "Doubles"), ((2, 3), "6 → 5 → 4")):
+        roll(*faces)
+        expect(page.locator("#lesson .why")).to_contain_text(words)
+        expect(page.locator("#lesson .why")).to_be_in_viewport(ratio=1)
+    expect(button(page, "Spend 2 Karma")).to_be_in_viewport(ratio=1)
+    look(page, "first-lesson")
+
+    roll(2, 4)
+    expect(page.locator("#lesson")).to_have_count(0)
+    button(page, "Why this result").first.tap()
+    expect(page.locator("#editor")).to_contain_text("8 → 6 → 5 → 4 is 3")
+    expect(page.locator("#editor .ladder")).to_be_visible()
+    look(page, "why")
+
+
+@pytest.mark.parametrize("how", ["choose", "drop", "paste"])
+def test_the_square_that_is_shown_is_the_one_that_is_kept(devices, party, how):
+    party.pat.roll(party.wren)
+    others = party.olus_phone
+    page = opened(devices.laptop(party.pat), party.sheet_path)
+    follow(link(page, "Portrait and colour"))
+    picture = saved(quarters((1200, 800)))
+    if how == "choose":
+        file = {"name": "me.png", "mimeType": "image/png", "buffer": picture}
+        page.get_by_label("Choose a picture").set_input_files(file)
+    else:
+        page.evaluate(GIVE, [how, b64encode(picture).decode()])
+    page.get_by_label("Zoom").fill("2")
+    easel = page.locator(".easel .face")
+    assert corners(easel.screenshot()) == [RED, GREEN, BLUE, WHITE]
+    easel.hover()
+    page.mouse.down()
+    box = easel.bounding_box()
+    page.mouse.move(box["x"] - 200, box["y"] + box["height"] / 2, steps=5)
+    page.mouse.up()
+    assert corners(easel.screenshot()) == [GREEN, GREEN, WHITE, WHITE]
+    page.get_by_role("radio", name="Pink").check()
+    follow(button(page, "Save"))
+    expect_live(page)
+    assert portrait_on(page, party.pat) == [GREEN, GREEN, WHITE, WHITE]
+    face = cards(others).first.locator(".face[data-colour='7'] img")
+    expect(face).to_have_js_property("naturalWidth", 96)
+
+
+def test_a_picture_past_the_limit_is_refused_before_it_is_sent(devices, party):
+    page = devices.phone(party.pat)
+    page.goto(f"{party.sheet_path}portrait/")
+    field = page.get_by_label("Choose a picture")
+    field.set_input_files({"name": "a.png", "mimeType": "", "buffer": bytes(MOST_BYTES + 1)})
+    assert "20 MB" in field.evaluate("(one) => one.validationMessage")

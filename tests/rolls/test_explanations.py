@@ -1,0 +1,179 @@
+import re
+from html import unescape
+from itertools import product
+
+import pytest
+from django.utils.html import strip_tags
+
+from characters.actions import stage
+from characters.history import read_sheet
+from characters.models import Character, User
+from characters.ready import ready_sheets
+from characters.sheet import check_sheet
+from characters.systems import LADDER, SYSTEMS
+from rolls.actions.karma import spend_karma
+from rolls.actions.rolling import roll_dice, roll_target
+from rolls.rules import RULES
+from rolls.rules.base import Attempt, Seen, Test
+from rolls.rules.dice import parse_dice
+from tests.cast import Person
+from tests.factories import MemberFactory
+
+
+def explained(response):
+    found = re.search(r'<p class="why">(.*?)</p>', response.text)
+    return found and unescape(strip_tags(found[1]))
+
+
+@pytest.mark.parametrize(
+    ("faces", "order", "words"),
+    [
+        (
+            (2, 3),
+            {"trait": "Nimble"},
+            "Nimble 4 gives a target of 4. Low is good: 2 × 3 = 6 is over the target, so it fails. "
+            "Each ladder step to the target costs 1 Karma: 6 → 5 → 4 is 2, and buys a success.",
+        ),
+        (
+            (6, 5),
+            {"trait": "Nimble", "skill": "Lockpicking", "modifier": -2},
+            "Nimble 4 with Lockpicking 2 gives a target of 8, and 2 steps harder makes it 5. "
+            "A 6 counts as 0, and low is good: 6 × 5 = 0 is under the target, so it succeeds.",
+        ),
+        (
+            (3, 3),
+            {"test": Test.UNSKILLED},
+            "With no Trait that fits, the target is 0. Doubles fail whatever the target, and the "
+            "GM may call them a fumble, but they pay: 1 Karma to mend a later roll, and "
+            "1 Advancement to raise a value.",
+        ),
+        (
+            (6, 1),
+            {"test": Test.TROUBLE},
+            "Trouble has no target: only doubles succeed, and 6 and 1 do not match. A 6 counts as "
+            "0, and the GM may call a 0 on Trouble a fumble. Just trying it pays: 1 Karma to mend "
+            "a later roll.",
+        ),
+    ],
+)
+def test_five_by_five_in_its_own_numbers(table, faces, order, words):
+    assert explained(table.other.get("why", table.roll(*faces, **order))) == words
+
+
+@pytest.mark.parametrize("test", Test)
+def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test):
+    rules = RULES["five-by-five-ranked"]
+    for rank, faces in product(LADDER[1:], product(range(1, 7), repeat=2)):
+        attempt = Attempt(test, rank)
+        end = rules.resolve(attempt, faces)
+        facts = {"value": rank, "karma": end.karma, "has_price": bool(end.offer)}
+        seen = Seen(test, faces, end.result, end.outcome, rules.target(attempt), **facts)
+        sentences = [text for _, text in rules.explain(seen)]
+        assert len(sentences) in (2, 3)
+        if end.offer:
+            assert f" is {end.offer.cost}, and buys a {end.offer.outcome}." in sentences[-1]
+
+
+@pytest.mark.parametrize(
+    ("faces", "order", "words"),
+    [
+        (
+            (1, 2, 3),
+            {"trait": "Attack", "modifier": 1, "difficulty": 10},
+            "Attack 10 with +1 is an input of 11: each full 3 is a D6 and the rest is added, so "
+            "3 + 3 + 3 + 2 rolls 3D6+2. The dice add up to an output of 8, which has to reach the "
+            "difficulty of 10. High is good, and it is 2 short, which is its failure level.",
+        ),
+        (
+            (3,),
+            {"trait": "Wits"},
+            "Wits 2 is an input of 2: under 3 is too little for a D6, so 1D3. The dice add up to "
+            "an output of 3. With no difficulty, the GM judges it.",
+        ),
+    ],
+)
+def test_dicex_shows_how_the_input_chose_the_dice(dicex, faces, order, words):
+    assert explained(dicex.player.get("why", dicex.roll(*faces, **order))) == words
+
+
+def test_it_says_nothing_that_the_viewer_may_not_know(dicex):
+    stage.set_on_stage(dicex.gm.member, dicex.npc, True)
+    rolls = [
+        dicex.roll(1, 2, 4, who=dicex.npc, difficulty=17),
+        dicex.roll(1, 2, 4, visibility="blind", difficulty=17),
+        dicex.roll(1, 2, 4, defender=dicex.npc.pk),
+    ]
+    dicex.configure(open_rolls=True)
+    rolls.append(dicex.roll(1, 2, 4, who=dicex.npc, difficulty=17))
+    told = [explained(dicex.player.get("why", roll)) for roll in rolls]
+    numbers = [set(re.findall(r"\b\d+\b", text)) for text in told]
+    assert numbers == [set(), set(), {"10", "3", "1", "8"}, {"9", "17", "8"}]
+    assert "Defence of 12" in explained(dicex.gm.get("why", rolls[2]))
+
+
+def test_rolls_with_no_sheet_and_bought_ones(table):
+    dice = roll_dice(table.player.member, None, parse_dice("2d6+1"), "", "public")
+    assert f"= {dice.result}." in explained(table.player.get("why", dice))
+    sheetless = roll_target(table.gm.member, 0, 8, "", "public")
+    told = explained(table.player.get("why", sheetless))
+    assert (told.startswith("The target was 8."), "Karma" in told) == (True, False)
+    spend_karma(table.player.member, bought := table.roll(1, 5))
+    assert "5 → 4 is 1, and buys a success" in explained(table.player.get("roll", bought))
+
+
+def test_a_name_in_it_stays_text(table):
+    table.hero.rows.filter(name="Nimble").update(name="<b>{skill}")
+    assert "&lt;b&gt;{skill}" in table.player.get("why", table.roll(2, 3)).text
+
+
+def test_it_is_open_for_the_first_roll_of_each_kind(table):
+    nimble = table.hero.rows.get(name="Nimble").pk
+
+    def is_open(faces):
+        tray = explained(
+            table.player.tap(
+                "make-roll", table.hero, trait=nimble, faces=faces, visibility="public"
+            )
+        )
+        assert tray == explained(table.player.get("sheet", table.hero))
+        return bool(tray)
+
+    throws = ["2,3", "3,4", "6,1", "6,2", "3,3", "5,5", "1,4", "1,2", "1,3"]
+    assert [faces for faces in throws if is_open(faces)] == ["2,3", "6,1", "3,3", "1,4", "1,2"]
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_builder_starts_from_a_ready_character(db, system):
+    player, ready = (
+        Person(member=MemberFactory(campaign__system=system)),
+        ready_sheets(SYSTEMS[system]),
+    )
+    assert len(ready) == 3
+    for key, sheet in ready.items():
+        check_sheet(SYSTEMS[system], sheet)
+        filled = player.get("build", player.member.campaign, ready=key).context["forms"]
+        forms = [filled.about]
+        for rows in (*filled.lists.values(), filled.pools):
+            forms += [rows.management_form, *rows]
+        data = {f.html_name: f.value() for form in forms for f in form if f.value() is not None}
+        player.post("build", player.member.campaign, **data)
+        made = read_sheet(Character.objects.last())
+        assert made.model_dump(exclude={"pools"}) == sheet.model_dump(exclude={"pools"})
+        assert made.pools[-1].maximum == sheet.pools[0].maximum
+
+
+def test_the_front_page_shows_a_sheet_and_a_result(client, db, django_assert_num_queries):
+    with django_assert_num_queries(0):
+        page = client.get("/")
+    assert "Spend 2 Karma to succeed" in page.text
+    assert explained(page).startswith("Sharp-eyed 4 gives a target of 4.")
+
+
+def test_whoever_keeps_a_demo_is_asked_their_name(client, db):
+    sheet = client.post("/demo/", follow=True)
+    assert 'name="display_name"' in sheet.text
+    keep = f"{sheet.wsgi_request.path}keep/"
+    assert client.post(keep, {"display_name": " "}).status_code == 422
+    kept = client.post(keep, {"display_name": "Pat"}, follow=True).context["character"]
+    assert (str(User.objects.get()), bool(kept.portrait_id)) == ("Pat", True)
+    assert 'name="display_name"' not in client.get(sheet.wsgi_request.path).text
