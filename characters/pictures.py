@@ -27,7 +27,7 @@ MOST_ZOOM = 4
 
 # These keep one upload under 200 MB. A JPEG is decoded at a fraction of its size, and a WebP is
 # held four times over.
-_MOST_MEGAPIXELS = {"JPEG": 80, "PNG": 17, "GIF": 17, "WEBP": 9}
+_MOST_MEGAPIXELS = {"JPEG": 80, "PNG": 17, "GIF": 17, "WEBP": 6}
 _LONGEST_SIDE = 20_000
 _PIXELS_WANTED = 2_000_000
 # A JPEG that is stored in several passes is held whole, at two bytes for each sample. Pillow tells

@@ -14,7 +14,9 @@ def portrait(request: HttpRequest, digest: str, size: str) -> HttpResponse:
     """For a login, an API token, or the code of a display or a shared roll in `via`."""
     _, _, token = request.headers.get("Authorization", "").partition("Bearer ")
     user = token_user(token) if token else request.user
-    if not may_see_portrait(digest, user.pk if user else None, one_line(request.GET.get("via", ""))):
+    if not may_see_portrait(
+        digest, user.pk if user else None, one_line(request.GET.get("via", ""))
+    ):
         raise Http404
     if not (picture := Portrait.objects.filter(pk=digest).values_list(size, flat=True).first()):
         raise Http404

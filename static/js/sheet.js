@@ -34,6 +34,7 @@ function fitTray() {
   if (room - tray.firstElementChild.offsetHeight > tray.hadRoom) tray.classList.remove("compact");
   tray.hadRoom = room - tray.firstElementChild.offsetHeight;
   const lesson = one("#lesson")?.offsetHeight ?? 0;
+  tray.style.maxHeight = lesson ? `${innerHeight * 0.6 + lesson}px` : "";
   if (tray.offsetHeight - lesson > room) tray.classList.add("compact");
   tray.style.bottom = lesson ? `${Math.max(-lesson, Math.min(room - tray.offsetHeight, 0))}px` : "";
 }

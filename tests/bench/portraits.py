@@ -19,16 +19,20 @@ PICTURES = {
     "a progressive one of 40": ("RGB", (7296, 5472), "JPEG", {"progressive": True}),
     "a transparent PNG of 17": ("RGBA", (4096, 4096), "PNG", {}),
     "a transparent GIF of 17": ("P", (4096, 4096), "GIF", {"transparency": 0}),
-    "a WebP of 9": ("RGBA", (3000, 3000), "WEBP", {}),
+    "a WebP of 6": ("RGBA", (2448, 2448), "WEBP", {}),
 }
 
 
 def uploads(server):
     _, [tab] = seat_table(server, 1)
-    process, player = psutil.Process(server.process.pid), tab.visitor
-    usual = median(milliseconds(tab.roll) for _ in range(30))
-    start = process.memory_info().rss
+    player = tab.visitor
     for name, (mode, size, kind, options) in PICTURES.items():
+        # A new process for each, since one keeps memory that it has freed, and uses it again.
+        server.stop()
+        tab.connection.close()
+        process = psutil.Process(server.start().process.pid)
+        usual = median(milliseconds(tab.roll) for _ in range(30))
+        start = process.memory_info().rss
         image = Image.linear_gradient("L").resize(size).convert(mode)
         upload = saved(image, kind, exif=SIDEWAYS, **options).ljust(MOST_BYTES, b"\0")
         headers = {"Authorization": f"Bearer {player.token}"}
@@ -38,7 +42,7 @@ def uploads(server):
                 player.http.put, f"/api/v1{tab.path}portrait", content=upload, headers=headers
             )
 
-            def watch(job=job, memory=memory):
+            def watch(job=job, memory=memory, process=process):
                 while not job.done():
                     memory.append(process.memory_info().rss)
                     time.sleep(0.002)

@@ -212,7 +212,7 @@ def fits_with_large_text(page, name):
 UNREACHED = """() => [...(document.querySelector("dialog[open]") ?? document)
     .querySelectorAll("a[href], button, input, select, textarea, summary")]
   .filter((one) => one.checkVisibility({ visibilityProperty: true }))
-  .filter((one) => !one.disabled && !one.ariaHidden)
+  .filter((one) => !one.disabled && !one.ariaHidden && !one.closest("[inert]"))
   .filter((one) => !reached.has(one.type === "radio" ? one.name : one))
   .map((one) => one.outerHTML.slice(0, 120))"""
 # Each Tab notes where the one before it led. Once the focus has left the page, the rest do nothing.
