@@ -5,9 +5,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from characters.models import Character, Pool, Tag, Trait
-from characters.sheet import CharacterFile, Counts, Looks, PoolRow, Row, Sheet, Standing, Trouble
+from characters.sheet import (
+    CHARACTER_FORMAT,
+    CharacterFile,
+    Counts,
+    Looks,
+    PoolRow,
+    Row,
+    Sheet,
+    Standing,
+    Trouble,
+)
 from characters.systems import System
 from characters.text import numbered
+from characters.versions import oldest_version
 from characters.writes import Write
 
 
@@ -22,12 +33,10 @@ def read_character_file(character: Character, *, with_portrait: bool = True) -> 
         colour=character.colour if character.colour_chosen else None,
         portrait=portrait_in_base64(character) if with_portrait else None,
     )
-    # The oldest version that holds all of it, for older servers' sake.
-    is_newest = looks != Looks() or any(pool.counts for pool in sheet.pools)
-    header = {"format": "fivefold.character", "version": 3 if is_newest else 2 if sheet.tags else 1}
-    return CharacterFile.model_validate(
-        header | {"system": character.campaign.system} | dict(sheet) | dict(looks)
-    )
+    header = {"format": "fivefold.character", "version": 1, "system": character.campaign.system}
+    # Not validated, since a stored sheet that is over a limit must still download.
+    file = CharacterFile.model_construct(None, **header | dict(sheet) | dict(looks))
+    return file.model_copy(update={"version": oldest_version(file, CHARACTER_FORMAT.newest)})
 
 
 def portrait_in_base64(character: Character) -> str | None:
@@ -71,7 +80,7 @@ def standing_of(character: Character) -> Standing:
     return Standing(
         name=character.name,
         in_party=not (character.npc or character.retired),
-        player=str(character.owner or ""),
+        player=character.player_name,
         traits=[row.name for row in character.rows.all() if row.kind == Trait.Kind.TRAIT],
         tags=[tag.name for tag in character.tags.all()],
     )

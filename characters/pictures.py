@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from io import BytesIO
 
 from PIL import (
-    ExifTags,
     Image,
     ImageCms,
     ImageOps,
@@ -34,7 +33,8 @@ _PIXELS_WANTED = 2_000_000
 # of the progressive ones, and libjpeg reads this variable and gives up on any other.
 _MOST_JPEG_MEGABYTES = 120
 os.environ["JPEGMEM"] = f"{_MOST_JPEG_MEGABYTES + 5}M"
-PngImagePlugin.MAX_TEXT_MEMORY = 4 * 2**20
+# Image editors leave megabytes of their history in a PNG's text.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY = 12 * 2**20
 
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 _SAVE_SMALLER = "Save a smaller copy, or take a screenshot of it."
@@ -124,11 +124,9 @@ def _check_size(image: Image.Image) -> None:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    # Pillow writes the other tags back after turning, and fails on some cameras' odd ones.
-    exif = image.getexif()
-    for tag in set(exif) - {ExifTags.Base.Orientation}:
-        del exif[tag]
-    ImageOps.exif_transpose(image, in_place=True)
+    # The pixels are good even where the EXIF is not. Pillow turns them before it rewrites that.
+    with suppress(Exception):
+        ImageOps.exif_transpose(image, in_place=True)
     return image
 
 

@@ -13,10 +13,13 @@ from characters import schema
 from characters.errors import BadInput
 from characters.systems import ADVANCEMENT, KARMA, Scale, System
 from characters.text import fold
+from characters.versions import Since
 
 MOST_ROWS = 40
 MOST_POOLS = 20
 MOST_TAGS = 40
+# In release 1.1, two edits could merge into more than `MOST_ROWS`. Such a sheet still has to open.
+MOST_STORED_ROWS = 5 * MOST_ROWS
 MOST_POINTS = 999_999
 MOST_ROUNDS = 999
 WHOLE_SCENE = "scene"
@@ -65,7 +68,7 @@ class PoolRow(schema.Record):
     balance: Points = 0
     maximum: Points | None = Field(default=None, exclude_if=lambda maximum: maximum is None)
     # Stored receipts hold a digest of the repr, so this is left out of it.
-    counts: Annotated[Counts | None, schema.ANY_CASE] = Field(
+    counts: Annotated[Counts | None, schema.ANY_CASE, Since(3, "which way pools count")] = Field(
         default=None, exclude_if=not_, repr=False
     )
     pk: StoredAs = None
@@ -90,8 +93,8 @@ class TagRow(schema.Record):
     use: Annotated[Use, schema.ANY_CASE] = Use.CHOSEN
     description: schema.Description = ""
     # A timed tag's last round, or the whole scene.
-    until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE] = Field(
-        default=None, exclude_if=not_, repr=False
+    until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE, Since(3, "timed tags")] = (
+        Field(default=None, exclude_if=not_, repr=False)
     )
     pk: StoredAs = None
 
@@ -151,7 +154,9 @@ class Sheet(schema.Record):
     trouble: Trouble | None = None
     pools: list[PoolRow] = Field(default=[], max_length=MOST_POOLS + 2)
     # Left out when empty, as version 1 has no such key.
-    tags: list[TagRow] = Field(default=[], max_length=MOST_TAGS, exclude_if=not_)
+    tags: Annotated[list[TagRow], Since(2, "tags")] = Field(
+        default=[], max_length=MOST_TAGS, exclude_if=not_
+    )
     npc: Flag = False
     retired: Flag = False
 
@@ -187,8 +192,10 @@ class FileHeader(schema.Record):
 class Looks(schema.Record):
     """Stored receipts hold a digest of a file's repr, so these are left out of it."""
 
-    colour: Colour | None = Field(default=None, exclude_if=lambda one: one is None, repr=False)
-    portrait: str | None = Field(
+    colour: Annotated[Colour | None, Since(3, "colours")] = Field(
+        default=None, exclude_if=lambda one: one is None, repr=False
+    )
+    portrait: Annotated[str | None, Since(3, "portraits")] = Field(
         default=None, description="A picture in base64.", exclude_if=not_, repr=False
     )
 
@@ -217,7 +224,10 @@ class Problem:
         return f"{schema.path([self.section, *steps])}: {self.message}"
 
 
-def check_sheet(system: System, sheet: Sheet) -> None:
+def check_sheet(system: System, sheet: Sheet, most_rows: int = MOST_ROWS) -> None:
+    for kind, scale in system.scales.items():
+        if (count := len(sheet.lists[kind])) > most_rows:
+            raise BadInput(f"That makes {count} {scale.noun}s, and a sheet holds {most_rows}.")
     if problems := list(sheet_problems(system, sheet)):
         raise BadInput(" ".join(map(str, problems[: schema.MOST_PROBLEMS_SHOWN])))
 
@@ -294,5 +304,5 @@ class Standing(schema.Record):
     name: schema.Name
     in_party: StrictBool = False
     player: schema.OptionalName = ""
-    traits: Annotated[list[schema.Label], Field(max_length=MOST_ROWS)] = []
+    traits: Annotated[list[schema.Label], Field(max_length=MOST_STORED_ROWS)] = []
     tags: Annotated[list[schema.Label], Field(max_length=MOST_TAGS)] = []

@@ -28,6 +28,8 @@ campaign_urls = [
     path("dice/", table.roll_dice, name="table-dice"),
     path("habits/secrecy/", habits.secrecy, name="secrecy"),
     path("habits/real-dice/", habits.real_dice, name="real-dice"),
+    path("habits/last-time/", habits.dismiss_last_time, name="dismiss-last-time"),
+    path("habits/discord/", habits.discord_id, name="discord-id"),
     path("habits/seen/", habits.see_rolls, name="see-rolls"),
     path("people/i-am/", people.claim_seat, name="claim-seat"),
     path("people/i-am/<int:claim_id>/", people.answer_claim, name="answer-claim"),
@@ -53,6 +55,7 @@ campaign_urls = [
     path("sessions/<int:session_id>/remove/", sessions.remove, name="remove-session"),
     path("discord/", campaigns.discord, name="discord"),
     path("export/", campaigns.export_campaign, name="export-campaign"),
+    path("export/older/", campaigns.older_files, name="older-files"),
     path("delete/", campaigns.delete_campaign, name="delete-campaign"),
 ]
 

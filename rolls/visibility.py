@@ -14,6 +14,7 @@ from characters.access import get_member
 from characters.models import (
     Campaign,
     Character,
+    Fall,
     LedgerEntry,
     Membership,
     Pool,
@@ -116,6 +117,11 @@ class Viewer:
             states[pool.character_id] = "down" if pool.limit else "hurt" if is_hurt else "unhurt"
         return states
 
+    def falls(self) -> QuerySet[Fall]:
+        """Who went down in scenes, as far as the viewer could see that."""
+        falls = Fall.objects.filter(scene__campaign=self.campaign_id, line__settled=False)
+        return falls if self.is_gm else falls.filter(shown=True)
+
     def controls(self, owner_id: int | None) -> bool:
         return self.is_gm or (owner_id is not None and owner_id == self.user_id)
 
@@ -195,12 +201,16 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
         default=Sight.ALL.value,
     )
     for_players = Case(When(allowed, then=if_allowed), default=Sight.NOTHING.value)
-    is_met = Q(character__isnull=False) if viewer.is_gm else Q(character__portrait_met=True)
+    is_the_same = is_met = Q(character__isnull=False)
+    if not viewer.is_gm:
+        # An NPC under a new name may be in disguise, which its face on old cards would give away.
+        is_the_same = Q(character__npc=False) | Q(character__name=F("character_name"))
+        is_met = is_the_same & Q(character__portrait_met=True)
     marks = {
         "sight": Value(Sight.ALL.value) if viewer.is_gm else for_players,
         "owner_id": F("character__owner"),
         "at_owner_id": F("at__owner"),
-        "colour": F("character__colour"),
+        "colour": Case(When(is_the_same, then="character__colour")),
         "portrait_id": Case(When(is_met, then="character__portrait"), output_field=CharField()),
     }
     return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks)

@@ -1,5 +1,6 @@
 """The standing cast: a GM, a player, another player and an outsider, and ways to act as them."""
 
+import json
 import pickle
 import re
 from functools import cached_property
@@ -7,7 +8,7 @@ from html import unescape
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Sum
 from django.test import Client
 from django.urls import reverse
@@ -15,8 +16,9 @@ from django.utils.html import strip_tags
 
 from characters.accounts import create_token
 from characters.editing import Cast
-from characters.models import Campaign, Pool, User
+from characters.models import Campaign, Pool, SheetChange, User
 from rolls.actions.rolling import roll_test
+from rolls.archive.export import export_campaign
 from rolls.orders import Order
 from tests.factories import WREN, CampaignFactory, MemberFactory, UserFactory, make_character
 
@@ -135,3 +137,13 @@ def text_of(response):
 def assert_ledgers_balance():
     for pool in Pool.objects.annotate(total=Sum("entries__amount", default=0)):
         assert pool.balance == pool.total, pool
+
+
+def version_needed(campaign):
+    """Of its file, but for its players, targets and sheets' pasts, which nearly all have."""
+    with transaction.atomic():
+        campaign.characters.update(owner=None, played_by="", last_defender=None, attack_stat=None)
+        SheetChange.objects.update(before={})
+        version = json.loads(export_campaign(campaign))["version"]
+        transaction.set_rollback(True)
+    return version

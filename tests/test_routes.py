@@ -34,7 +34,7 @@ RULES = {
     "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite "
     "api:list_campaigns sent start-from",
     MEMBERS: "table table-feed table-dice secrecy real-dice "
-    "why log log-csv recap recap-markdown luck sessions "
+    "dismiss-last-time discord-id why log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
     "api:preview_paste news-feed people-feed see-rolls claim-seat undo-changes "
@@ -51,7 +51,7 @@ RULES = {
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
     "end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "
-    "answer-claim display-settings api:open_display api:revoke_display",
+    "older-files answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm",
     ("in", 404, 404, 404, "sign in"): "edit-encounter delete-encounter "

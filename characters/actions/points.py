@@ -34,6 +34,8 @@ class Report:
         who, possible = pool.character, _within_limits(pool, amount)
         if possible:
             self.lines.append(post(write, pool, possible, Kind.ADJUSTED, reason, settled))
+            if not settled:
+                _note_any_fall(write, self.lines[-1])
             limited = "" if possible == amount else ", which is all the pool allowed"
             now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
             self.sentences.append(f"{who}: {possible:+} {pool}{limited}. Now {now}.")
@@ -63,6 +65,7 @@ def post(
     pool.revision = write.revision
     pool.save(update_fields=["balance", "revision"])
     return pool.entries.create(
+        pool_name=pool.name,
         kind=kind,
         amount=amount,
         balance=pool.balance,
@@ -71,6 +74,15 @@ def post(
         settled=settled,
         **write.signature,
     )
+
+
+def _note_any_fall(write: Write, line: LedgerEntry) -> None:
+    if not (line.pool.limit and (scene := write.campaign.scene)):
+        return
+    who = Character.objects.get(pk=line.pool.character_id)
+    if line.pool == tracked(who.pools.all()):
+        shown = write.campaign.show_harm and who.is_named_to_players
+        scene.falls.create(line=line, round=scene.round, name=who.name, shown=shown)
 
 
 def find_pool(character: Character, name: str) -> Pool | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from characters.actions.tags import store_tags
 from characters.errors import Refused
 from characters.history import recording_edit
-from characters.models import Character, Membership, Scene, Tag
+from characters.models import Character, Membership, Scene, SceneEvent, Tag
 from characters.sheet import MOST_ROUNDS, TagRow
 from characters.writes import Write, reread, writing
 
@@ -18,7 +18,12 @@ def start_scene(gm: Membership, name: str = "") -> Scene:
             raise Refused("A scene is running already. End it first.")
         scene = campaign.scene = campaign.scenes.create(name=name, started_at=write.now)
         campaign.save(update_fields=["scene"])
+        _record(write, scene, SceneEvent.Kind.START)
         return scene
+
+
+def _record(write: Write, scene: Scene, kind: SceneEvent.Kind) -> None:
+    scene.events.create(kind=kind, round=scene.round, revision=write.revision)
 
 
 def running_scene(write: Write, scene_id: int | None) -> Scene:
@@ -38,6 +43,8 @@ def go_to_round(gm: Membership, number: int, scene_id: int | None = None) -> lis
             raise Refused(f"This is round {left}, which does not lead to round {number}.")
         scene.round = number
         scene.save(update_fields=["round"])
+        if number != left:
+            _record(write, scene, SceneEvent.Kind.ROUND)
         if number < left:
             _bring_back_tags(write, scene)
         if number <= left:
@@ -55,6 +62,7 @@ def end_scene(gm: Membership, scene_id: int | None = None) -> list[Tag]:
         scene.ended_at, write.campaign.scene = write.now, None
         scene.save(update_fields=["ended_at"])
         write.campaign.save(update_fields=["scene"])
+        _record(write, scene, SceneEvent.Kind.END)
         scene.ticks.all().delete()
         scene.ended_tags.all().delete()
         scene.encounters.clear()

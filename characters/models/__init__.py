@@ -4,7 +4,7 @@ from characters.models.encounters import Encounter, Part
 from characters.models.members import Membership
 from characters.models.pools import LedgerEntry, Pool
 from characters.models.portraits import Portrait
-from characters.models.scenes import EndedTag, Scene, Tick
+from characters.models.scenes import EndedTag, Fall, Scene, SceneEvent, Tick
 from characters.models.sheets import Character, SheetChange, Tag, Trait
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Character",
     "Encounter",
     "EndedTag",
+    "Fall",
     "Hit",
     "LedgerEntry",
     "LoginLink",
@@ -22,6 +23,7 @@ __all__ = [
     "Portrait",
     "Receipt",
     "Scene",
+    "SceneEvent",
     "SheetChange",
     "Signed",
     "Submission",

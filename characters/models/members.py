@@ -20,6 +20,10 @@ class Membership(models.Model):
     rolls_seen = models.PositiveBigIntegerField(null=True, editable=False)
     # The campaign's revision when this GM last opened the list of changed values.
     changes_seen = models.PositiveBigIntegerField(default=0, editable=False)
+    # The id of the game session whose "Last time…" this member has dismissed.
+    last_time_seen = models.BigIntegerField(null=True, editable=False)
+    # Whom Discord mentions when a request waits for this member.
+    discord_id = models.CharField(max_length=20, blank=True, editable=False)
 
     class Meta:
         ordering = ["id"]

@@ -88,6 +88,8 @@ class LedgerEntry(Signed):
         ADJUSTED = "adjusted"
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="entries")
+    # What the pool was called then.
+    pool_name = models.CharField(max_length=text.NAME_LENGTH, blank=True, editable=False)
     kind = models.CharField(max_length=10, choices=Kind)
     amount = models.IntegerField()
     balance = models.PositiveIntegerField("balance after")

@@ -4,6 +4,7 @@ from characters import text
 from characters.fields import LineField
 from characters.models.campaigns import Campaign
 from characters.models.encounters import Encounter
+from characters.models.pools import LedgerEntry
 from characters.models.sheets import Character
 
 
@@ -58,3 +59,37 @@ class EndedTag(models.Model):
 
     def __str__(self) -> str:
         return str(self.tag["name"])
+
+
+class Fall(models.Model):
+    """A character going down in a scene, for the recap. It is void once its line is `settled`."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="falls")
+    line = models.OneToOneField(LedgerEntry, models.CASCADE, related_name="+")
+    round = models.PositiveSmallIntegerField()
+    # Its name then, and whether the whole table could see that it went down.
+    name = models.CharField(max_length=text.NAME_LENGTH)
+    shown = models.BooleanField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.name} went down in round {self.round}"
+
+
+class SceneEvent(models.Model):
+    """A scene's start, a change of round, or its end. Discord is told of each."""
+
+    class Kind(models.TextChoices):
+        START = "start"
+        ROUND = "round"
+        END = "end"
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=5, choices=Kind)
+    round = models.PositiveSmallIntegerField()
+    revision = models.PositiveBigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} in round {self.round}"

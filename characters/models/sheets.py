@@ -45,6 +45,8 @@ class Character(models.Model):
     owner = models.ForeignKey(
         User, models.SET_NULL, null=True, blank=True, related_name="characters"
     )
+    # Who played it before its campaign was imported, until it has an owner here.
+    played_by = models.CharField(max_length=text.NAME_LENGTH, blank=True, editable=False)
     name = LineField(max_length=text.NAME_LENGTH)
     concept = LineField(max_length=text.CONCEPT_LENGTH, blank=True)
     notes = ParagraphsField(max_length=text.NOTES_LENGTH, blank=True)
@@ -100,7 +102,9 @@ class Character(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding and not self.colour_chosen:
             self.colour = self._rarest_colour()
-        follows = {}
+        follows: dict[str, Any] = {}
+        if self.played_by and (self.owner_id or self.claimable or self.npc):
+            follows["played_by"] = ""
         if self.retired and self.on_stage:
             follows["on_stage"] = False
         elif self.portrait_id and self.is_named_to_players and not self.portrait_met:
@@ -125,6 +129,10 @@ class Character(models.Model):
         counts = others.values_list("colour").annotate(**groups).order_by()
         used = {colour: counted for colour, *counted in counts}
         return min(COLOURS, key=lambda colour: used.get(colour, []))
+
+    @property
+    def player_name(self) -> str:
+        return str(self.owner or self.played_by)
 
     @property
     def is_named_to_players(self) -> bool:

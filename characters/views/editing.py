@@ -63,14 +63,13 @@ def create(
 def build(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     ready = ready_sheets(member.campaign.game)
-    forms = SheetForms(
-        member.campaign.game, request.POST or None, start=ready.get(request.GET.get("ready", ""))
-    )
+    start = ready.get(request.GET.get("ready", ""))
+    forms = SheetForms(member.campaign.game, request.POST or None, start=start)
     form = NewCharacterForm(member, request.POST or None, initial=chosen_earlier(request))
     sheet = forms.sheet()
     if sheet and is_to_save(request, form) and (response := create(member, form, [sheet], "Built")):
         return saved(request, response)
-    context = {"member": member, "forms": forms, "form": form, "ready": ready}
+    context = {"member": member, "forms": forms, "form": form, "ready": ready, "start": start}
     return render(request, "characters/build.html", context)
 
 

@@ -13,6 +13,7 @@ from characters.history import read_character_file, read_sheet
 from characters.paste.reader import read_paste
 from characters.paste.writer import sheet_text
 from characters.responses.downloads import attachment
+from characters.responses.pacing import heavy
 from characters.schema import read_file
 from characters.sheet import CharacterFile
 from characters.views.editing import chosen_earlier, create, is_to_save, saved, show_created
@@ -36,6 +37,7 @@ def paste(request: Request, campaign_id: int) -> HttpResponse:
     return render(request, "characters/paste.html", context)
 
 
+@heavy("POST")
 def upload(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     initial = chosen_earlier(request)

@@ -43,7 +43,8 @@ def void_roll(gm: Membership, roll: Roll, reason: str = "") -> None:
             give_back_tags(write, roll.character, roll.used_up, roll.scene_id)
         if roll.applied:
             take_back_harm(write, roll)
-        # A mis-tapped answer is owed again.
-        RollRequest.objects.filter(roll=roll).update(roll=None)
+        # A mis-tapped answer is owed again, unless its game session is over.
+        lapsed = {"withdrawn": True} if roll.session.is_over else {}
+        RollRequest.objects.filter(roll=roll).update(roll=None, **lapsed)
         roll.voided, roll.void_reason = True, reason
         events.record(write, roll, RollEvent.Kind.VOIDED, entries, reason)

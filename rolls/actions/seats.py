@@ -28,7 +28,11 @@ def _imported_rolls(campaign: Campaign, for_a_gm: bool) -> QuerySet[Roll]:
 
 def imported_names(campaign: Campaign, for_a_gm: bool = False) -> list[str]:
     rolls = _imported_rolls(campaign, for_a_gm).exclude(roller_name="")
-    return sorted(rolls.values_list("roller_name", flat=True).distinct(), key=searchable)
+    players = (
+        campaign.characters.unspent().exclude(played_by="").values_list("played_by", flat=True)
+    )
+    names = {*rolls.values_list("roller_name", flat=True).distinct(), *players}
+    return sorted(names, key=lambda name: (searchable(name), name))
 
 
 def claim_seat(member: Membership, name: str, seat: Membership | None) -> None:
@@ -64,15 +68,18 @@ def _move_seat(write: Write, old: Membership, new: Membership) -> None:
     write.campaign.rolls.filter(roller=old.user_id).update(roller=new.user_id)
     new.visibility = Visibility.most_secret(old.visibility, new.visibility)
     new.real_dice, new.rolls_seen = old.real_dice, old.rolls_seen
-    new.save(update_fields=["visibility", "real_dice", "rolls_seen"])
+    new.discord_id = new.discord_id or old.discord_id
+    new.save(update_fields=["visibility", "real_dice", "rolls_seen", "discord_id"])
     old.delete()
 
 
 def _return_rolls(write: Write, name: str, member: Membership) -> None:
-    """Give back the imported rolls of that name, and the free characters that they last played."""
-    for character in write.campaign.characters.filter(owner=None, npc=False):
+    """Give back the imported rolls of that name, and the free characters that they played."""
+    for character in write.campaign.characters.filter(owner=None, npc=False, claimable=False):
+        # Before version 3, a file told who played whom only by who rolled last.
         own_rolls = character.rolls.filter(by_gm=False).order_by("-position")
-        if own_rolls.values_list("roller_name", "imported").first() == (name, True):
+        last = own_rolls.values_list("roller_name", "imported").first()
+        if (name, True) == ((character.played_by, True) if character.played_by else last):
             set_owner(write, character, member.user)
     theirs = _imported_rolls(write.campaign, member.is_gm).filter(roller_name=name)
     theirs.update(roller=member.user_id)

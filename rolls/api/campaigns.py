@@ -1,9 +1,12 @@
 """Calls about the caller, campaigns and characters."""
 
+from typing import Annotated
+
 from django.conf import settings
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.urls import reverse
 from ninja import Router, Status
+from pydantic import Field
 
 from characters import pictures, throttle
 from characters.access import get_character, get_gm, get_member, get_own_character, require_gm
@@ -87,8 +90,11 @@ def change_campaign(request: Call, id: PathId, body: CampaignChanges) -> Campaig
 
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))
 @heavy("GET")
-def export_campaign(request: Call, id: PathId) -> StreamingHttpResponse:
-    return export.export_response(get_member(request.auth, pk(id)))
+def export_campaign(
+    request: Call, id: PathId, version: Annotated[int | None, Field(ge=1, le=3)] = None
+) -> StreamingHttpResponse:
+    """With no `version`, the oldest that loses nothing."""
+    return export.export_response(get_member(request.auth, pk(id)), version)
 
 
 @router.post("/invites/{code}/accept", response=answers(200, CampaignOut))
@@ -109,6 +115,7 @@ def list_characters(request: Call, id: PathId) -> list[CharacterOut]:
 
 
 @router.post("/campaigns/{id}/characters", response=answers(201, CharacterOut))
+@heavy("POST")
 def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
     member = get_member(request.auth, pk(id))
     if file.portrait:

@@ -5,13 +5,13 @@ the file was written.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager, suppress
 
 from characters.actions.encounters import check_cast
 from characters.errors import BadInput
 from characters.models import Visibility
-from characters.sheet import MOST_POINTS, check_sheet, tag_problems
+from characters.sheet import MOST_POINTS, MOST_STORED_ROWS, Sheet, check_sheet, tag_problems
 from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
 from rolls.archive.format import CampaignFile, RollFacts, RollRecord, places_by_name
 from rolls.models import FREE, Roll, RollEvent
@@ -19,6 +19,7 @@ from rolls.rules import RULES
 from rolls.rules.base import Attempt, HouseRules, Test
 from rolls.rules.dice import Dice, parse_dice
 
+_NO_SHEET = Sheet(name="Nobody", npc=True)
 _JUDGEMENT = ("target", "result", "first_outcome")
 
 
@@ -35,13 +36,24 @@ def _require(condition: object, message: str) -> None:
         raise BadInput(message)
 
 
+def _require_among(place: int | None, records: Sized, noun: str) -> None:
+    _require(place is None or place < len(records), f"there is no such {noun}.")
+
+
 def check_characters(file: CampaignFile) -> None:
     system = SYSTEMS[file.system]
     for place, character in enumerate(file.characters):
         with located(f"characters[{place}]"):
-            check_sheet(system, character)
+            check_sheet(system, character, MOST_STORED_ROWS)
             shared = character.portrait_of
             _require(shared is None or shared < place, "portrait_of names an earlier character.")
+            attackers = [share.attacker for share in character.split]
+            for other in (character.copy_of, character.last_defender, *attackers):
+                _require_among(other, file.characters, "character")
+            _require(len(set(attackers)) == len(attackers), "an attacker has one share.")
+            _require_among(character.last_skill, character.skills, "skill")
+            _require_among(character.attack_stat, character.traits, "trait")
+            _require(not (character.npc and character.claimable), "an NPC cannot be claimed.")
             names = tuple(pool.name for pool in character.pools[: len(system.points)])
             _require(names == system.points, f"its pools start with {' and '.join(system.points)}.")
 
@@ -53,7 +65,29 @@ def check_encounters(file: CampaignFile) -> None:
             check_cast([(part.character, part.copies) for part in encounter.cast], npcs)
 
 
+def session_numbers(file: CampaignFile) -> list[int]:
+    numbers = [0]
+    for place, session in enumerate(file.sessions):
+        numbers.append(session.number or numbers[-1] + 1)
+        with located(f"sessions[{place}]"):
+            _require(numbers[-1] > numbers[-2], "its number comes after the last one's.")
+    return numbers[1:]
+
+
+def check_requests(file: CampaignFile) -> None:
+    rules = RULES[file.system]
+    for place, request in enumerate(file.requests):
+        with located(f"requests[{place}]"):
+            _require_among(request.character, file.characters, "character")
+            _require(request.batch <= place, "batches are counted from 0.")
+            rules.check(Attempt(modifier=request.modifier, difficulty=request.difficulty))
+
+
 def check_scenes(file: CampaignFile) -> None:
+    lines = [fall.line for scene in file.scenes for fall in scene.falls]
+    with located("scenes"):
+        _require_among(max(lines, default=None), file.ledger, "ledger line")
+        _require(len(set(lines)) == len(lines), "a ledger line tells of one fall.")
     for place, scene in enumerate(file.scenes):
         with located(f"scenes[{place}]"):
             _require(
@@ -111,25 +145,25 @@ def recorded_rolls(file: CampaignFile) -> list[Roll]:
 
 def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
     lines_seen: set[int] = set()
+    waiting = {place: request.character for place, request in enumerate(file.requests)}
     named = places_by_name(character.name for character in file.characters)
     for place, record in enumerate(file.rolls):
         with located(f"rolls[{place}]"):
-            _require(record.session < len(file.sessions), "there is no such session.")
-            if record.character is not None:
-                _require(record.character < len(file.characters), "there is no such character.")
-                npc = file.characters[record.character].npc
-                _require(npc or not record.npc, "npc differs from its character's.")
+            _require_among(record.session, file.sessions, "session")
+            _require_among(record.character, file.characters, "character")
+            sheet = _NO_SHEET if record.character is None else file.characters[record.character]
+            _require(sheet.npc or not record.npc, "npc differs from its character's.")
             if record.at is None and record.defender_name:
                 record.at = named.get(record.defender_name)
-            _require(
-                record.at is None or record.at < len(file.characters), "there is no such target."
-            )
-            _require(
-                record.scene is None or record.scene < len(file.scenes), "there is no such scene."
-            )
+            _require_among(record.at, file.characters, "target")
+            _require_among(record.scene, file.scenes, "scene")
             _require((record.scene is None) == (record.round is None), "a round needs a scene.")
-            traits = [] if record.character is None else file.characters[record.character].traits
-            _require(record.trait is None or record.trait < len(traits), "there is no such trait.")
+            _require_among(record.trait, sheet.traits, "trait")
+            _require_among(record.skill, sheet.skills, "skill")
+            _require_among(max(record.tags_off, default=None), sheet.tags, "tag")
+            if record.request is not None:
+                is_theirs = waiting.pop(record.request, -1) == record.character
+                _require(is_theirs, "no such request waits for its character.")
             for problem in tag_problems(SYSTEMS[file.system], record.tags):
                 raise BadInput(str(problem))
             roll = _roll(file.system, record)

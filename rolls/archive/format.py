@@ -1,5 +1,6 @@
 """The campaign file. It holds no ids: one record points at another by its place in a list."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -19,8 +20,20 @@ from characters.models import Campaign, LedgerEntry, Visibility
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
-from characters.sheet import MOST_POINTS, MOST_TAGS, Looks, Round, Sheet, Standing, TagRow
+from characters.models.sheets import COLOURS
+from characters.sheet import (
+    MOST_POINTS,
+    MOST_STORED_ROWS,
+    MOST_TAGS,
+    Looks,
+    Round,
+    Row,
+    Sheet,
+    Standing,
+    TagRow,
+)
 from characters.text import numbered
+from characters.versions import Since
 from rolls.models import RollEvent
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
@@ -33,15 +46,25 @@ Time = Annotated[
 Index = Annotated[StrictInt, Field(ge=0)]
 Small = Annotated[StrictInt, Field(ge=0, le=999)]
 LongReason = Annotated[str, StringConstraints(max_length=REASON_ROOM), schema.AS_LINE]
+_Rows = Annotated[list[Row], Field(max_length=MOST_STORED_ROWS)]
+
+_COPIES = Since(3, "which NPCs are copies")
+_HARM = Since(3, "which roll did what harm")
+_KEPT = Since(3, "what each character rolls with next")
+_OPEN_ROLLS = Since(2, "Open rolls")
+_PLAYERS = Since(3, "who played whom")
+_REQUESTS = Since(3, "requests and group tests")
+_SCENES = Since(3, "scenes")
+_TARGETS = Since(3, "targets")
 
 
 class Settings(schema.Record):
     allow_real_dice: StrictBool = True
     sheets_locked: StrictBool = False
-    open_rolls: StrictBool = False
-    show_harm: StrictBool = False
-    manual_sessions: StrictBool = False
-    allow_sharing: StrictBool = True
+    open_rolls: Annotated[StrictBool, _OPEN_ROLLS] = False
+    show_harm: Annotated[StrictBool, Since(3, "Show harm")] = False
+    manual_sessions: Annotated[StrictBool, Since(2, "Manual sessions")] = False
+    allow_sharing: Annotated[StrictBool, Since(2, "sharing turned off")] = True
     doubles_earn: Campaign.DoublesEarn = Campaign.DoublesEarn.BOTH
     trouble_bonus: StrictBool = False
     zero_buys_critical: StrictBool = False
@@ -56,21 +79,37 @@ class Signed(schema.Record):
 class Change(Signed):
     summary: Annotated[str, schema.AS_LINE]
     notable: StrictBool = False
-    before: Standing | None = None
+    before: Annotated[Standing | None, Since(2, "the earlier states of sheets")] = None
+
+
+class ShareRecord(schema.Record):
+    attacker: Index
+    share: Small
 
 
 class CharacterRecord(Looks, Sheet):
+    traits: _Rows = []
+    skills: _Rows = []
+    played_by: Annotated[schema.OptionalName, _PLAYERS] = ""
+    claimable: Annotated[StrictBool, _PLAYERS] = False
     # False for a colour that it was given, which is left out where a reader would give the same.
-    colour_chosen: StrictBool = True
+    colour_chosen: Annotated[StrictBool, Since(3, "colours")] = True
     # An earlier character with the same portrait, which is written only once.
-    portrait_of: Index | None = None
+    portrait_of: Annotated[Index | None, Since(3, "portraits")] = None
     # For an NPC off stage whose portrait the players have seen.
-    portrait_met: StrictBool = False
+    portrait_met: Annotated[StrictBool, Since(3, "portraits")] = False
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []
     # Left out where it can be guessed: a copy began as one, and still has a number.
-    is_copy: StrictBool | None = None
+    is_copy: Annotated[StrictBool | None, _COPIES] = None
+    copy_of: Annotated[Index | None, _COPIES] = None
+    # Places among its skills, the characters and its traits.
+    last_skill: Annotated[Index | None, _KEPT] = None
+    last_defender: Annotated[Index | None, _TARGETS] = None
+    attack_stat: Annotated[Index | None, _KEPT] = None
+    aims_at_fallen: Annotated[StrictBool, _TARGETS] = False
+    split: Annotated[list[ShareRecord], Since(3, "Defence splits")] = []
 
     @property
     def looks_like_a_copy(self) -> bool:
@@ -97,13 +136,17 @@ class Line(Signed):
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
     reason: LongReason
     # It has been undone, or is itself an undo.
-    settled: StrictBool = False
+    settled: Annotated[StrictBool, Since(3, "which changes were undone")] = False
+    # Left out where the pool still has this name.
+    pool_name: Annotated[schema.OptionalName, Since(3, "the old names of pools")] = ""
 
 
 class TickRecord(schema.Record):
     character: Index
     round: Round
     acted: StrictBool
+    # How many of the campaign's rolls came before it, since a later test overrides it.
+    after: Index
 
 
 class EndedTagRecord(schema.Record):
@@ -111,13 +154,21 @@ class EndedTagRecord(schema.Record):
     tag: TagRow
 
 
+class FallRecord(schema.Record):
+    line: Index
+    round: Round
+    name: schema.Name
+    shown: StrictBool = False
+
+
 class SceneRecord(schema.Record):
-    """The last one is running if it has not ended. Only that has any of the lists."""
+    """The last one is running if it has not ended. Only that has the lists below `falls`."""
 
     name: schema.OptionalName = ""
     round: Round = 1
     started_at: Time
     ended_at: Time | None = None
+    falls: list[FallRecord] = []
     ticks: list[TickRecord] = []
     ended_tags: list[EndedTagRecord] = []
     # The encounters that have joined it, and the characters that they made.
@@ -126,11 +177,27 @@ class SceneRecord(schema.Record):
 
 
 class Session(schema.Record):
+    # Left out where it is one more than the last session's.
+    number: Annotated[
+        Annotated[StrictInt, Field(ge=1, le=MOST_POINTS)] | None, Since(3, "session numbers")
+    ] = None
     name: schema.OptionalName = ""
-    summary: schema.Notes = ""
+    summary: Annotated[schema.Notes, Since(2, "sessions' summaries")] = ""
     notes: schema.Notes = ""
     started_at: Time
-    ended_at: Time | None = None
+    ended_at: Annotated[Time | None, Since(2, "when sessions ended")] = None
+
+
+class RequestRecord(schema.Record):
+    character: Index
+    # Those that were made together have the same, counted from 0.
+    batch: Index
+    label: schema.Label
+    modifier: Annotated[StrictInt, Field(ge=-999, le=999)] = 0
+    difficulty: Small | None = None
+    hide_difficulty: StrictBool = False
+    visibility: Visibility = Visibility.PUBLIC
+    withdrawn: StrictBool = False
 
 
 class Event(Signed):
@@ -153,21 +220,21 @@ class RollFacts(schema.Record):
     by_gm: StrictBool = False
     npc: StrictBool = False
     off_stage: StrictBool = False
-    in_the_open: StrictBool = False
+    in_the_open: Annotated[StrictBool, _OPEN_ROLLS] = False
     test: Literal["standard", "unskilled", "trouble", "free"]
     trait_name: schema.Label = ""
     trait_value: Small = 0
     skill_name: schema.Label = ""
     skill_value: Small = 0
     modifier: Annotated[StrictInt, Field(ge=-999, le=999)] = 0
-    tags: Annotated[list[TagRow], Field(max_length=MOST_TAGS)] = []
+    tags: Annotated[list[TagRow], Field(max_length=MOST_TAGS), Since(2, "tags")] = []
     target: Small | None = None
     target_hidden: StrictBool = False
     defender_name: schema.OptionalName = ""
     # Left out where it is the defender's.
-    at_name: schema.OptionalName = ""
-    round: Round | None = None
-    applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE] = ""
+    at_name: Annotated[schema.OptionalName, _TARGETS] = ""
+    round: Annotated[Round | None, _SCENES] = None
+    applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE, _HARM] = ""
     label: schema.Label = ""
     visibility: Visibility = Visibility.PUBLIC
     real_dice: StrictBool = False
@@ -185,21 +252,43 @@ class RollFacts(schema.Record):
     voided: StrictBool = False
     void_reason: schema.Reason = ""
     shortfall: schema.Reason = ""
-    karma_owed: Small = 0
+    karma_owed: Annotated[Small, Since(2, "Karma that a void still owes")] = 0
 
 
 class RollRecord(RollFacts):
     session: Index
     character: Index | None = None
     # Its target. Where an attack leaves this out, that is whoever has the defender's name.
-    at: Index | None = None
-    scene: Index | None = None
+    at: Annotated[Index | None, _TARGETS] = None
+    scene: Annotated[Index | None, _SCENES] = None
+    request: Annotated[Index | None, _REQUESTS] = None
     # Its place among the character's traits now, whatever it was called then.
     trait: Index | None = None
+    # The same among its skills, where that has another name now.
+    skill: Annotated[Index | None, Since(3, "the old names of Skills")] = None
+    # Places among its tags.
+    tags_off: Annotated[list[Index], Field(max_length=MOST_TAGS), _KEPT] = []
     house_rules: RulesUsed = RulesUsed()
     imported: StrictBool = False
     # The first is the roll itself, and gives its time and who rolled.
     events: Annotated[list[Event], Field(min_length=1)]
+
+
+class GivenColours:
+    """The colour that a reader gives each character in turn, where the file has none."""
+
+    def __init__(self) -> None:
+        self.used: Counter[tuple[object, int]] = Counter()
+
+    def next_for(self, sheet: Sheet) -> int:
+        """The one that is used least: by the party, then its numbered copies, then anyone."""
+        groups = (True, numbered(sheet.name)[0], None)
+        return min(COLOURS, key=lambda colour: [self.used[group, colour] for group in groups])
+
+    def note(self, sheet: Sheet, colour: int) -> None:
+        if not sheet.retired:
+            groups = (not sheet.npc, numbered(sheet.name)[0], None)
+            self.used.update((group, colour) for group in groups)
 
 
 def places_by_name(names: Iterable[str]) -> dict[str, int | None]:
@@ -220,9 +309,12 @@ class CampaignFile(schema.Record):
     ledger: Annotated[list[Line], Field(fail_fast=True)]
     sessions: Annotated[list[Session], Field(fail_fast=True)]
     encounters: Annotated[
-        list[EncounterRecord], Field(max_length=MOST_ENCOUNTERS, fail_fast=True)
+        list[EncounterRecord],
+        Field(max_length=MOST_ENCOUNTERS, fail_fast=True),
+        Since(3, "encounters"),
     ] = []
-    scenes: Annotated[list[SceneRecord], Field(fail_fast=True)] = []
+    scenes: Annotated[list[SceneRecord], Field(fail_fast=True), _SCENES] = []
+    requests: Annotated[list[RequestRecord], Field(fail_fast=True), _REQUESTS] = []
     rolls: Annotated[list[RollRecord], Field(fail_fast=True)]
 
     @model_validator(mode="before")

@@ -18,6 +18,7 @@ from characters.models import (
     Character,
     Encounter,
     EndedTag,
+    Fall,
     LedgerEntry,
     Membership,
     Part,
@@ -28,12 +29,12 @@ from characters.models import (
     User,
 )
 from characters.responses.pacing import give_way
-from characters.sheet import Counts
+from characters.sheet import Counts, Sheet
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
 from rolls.archive import checks
-from rolls.archive.format import CampaignFile, CharacterRecord, RollRecord, Signed
-from rolls.models import GameSession, Roll, RollEvent
+from rolls.archive.format import CampaignFile, CharacterRecord, GivenColours, RollRecord, Signed
+from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest
 
 BATCH = 100
 
@@ -42,6 +43,7 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
     checks.check_characters(file)
     checks.check_encounters(file)
     checks.check_scenes(file)
+    checks.check_requests(file)
     balances = checks.running_balances(file)
 
     # One long transaction would stop every other table on SQLite. Until the last short one the
@@ -49,7 +51,7 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
     campaign = Campaign.objects.create(
         name=file.name,
         system=file.system,
-        revision=len(file.rolls),
+        revision=max(len(file.rolls), len(file.requests)),
         expires_at=timezone.now() + timedelta(hours=6),
         **dict(file.settings),
     )
@@ -71,16 +73,24 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
         if line.kind == LedgerEntry.Kind.OPENING:
             starts[line.character][line.pool] = line.amount
     stored: list[tuple[Character, list[Pool]]] = []
+    colours = GivenColours()
     for place, record in enumerate(file.characters):
+        if record.colour is None:
+            given = {"colour": colours.next_for(record), "colour_chosen": False}
+            record = record.model_copy(update=given)
+        colours.note(record, record.colour or 0)
         shared = None if record.portrait_of is None else stored[record.portrait_of][0].portrait_id
         with checks.located(f"characters[{place}]"):
             stored.append(_store_character(campaign, record, starts[place], shared))
+    sheets = [(character, read_sheet(character)) for character, _ in stored]
+    _store_what_is_kept(file, sheets)
     scenes = _store_scenes(campaign, file, [character for character, _ in stored])
     line_ids: list[int] = []
     for lines in _batches(zip(file.ledger, balances, strict=True)):
         entries = [
             LedgerEntry(
                 pool=stored[line.character][1][line.pool],
+                pool_name=line.pool_name or stored[line.character][1][line.pool].name,
                 kind=line.kind,
                 amount=line.amount,
                 balance=balance,
@@ -92,13 +102,20 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
         ]
         _insert(entries)
         line_ids += (entry.pk for entry in entries)
+    _insert(
+        [
+            Fall(scene=scene, line_id=line_ids[fall.line], **fall.model_dump(exclude={"line"}))
+            for scene, record in zip(scenes, file.scenes, strict=True)
+            for fall in record.falls
+        ]
+    )
     sessions = [
-        GameSession(campaign=campaign, number=number, **dict(session))
-        for number, session in enumerate(file.sessions, start=1)
+        GameSession(campaign=campaign, **dict(session) | {"number": number})
+        for number, session in zip(checks.session_numbers(file), file.sessions, strict=True)
     ]
     _insert(sessions)
 
-    sheets = [(character, read_sheet(character)) for character, _ in stored]
+    answers: dict[int | None, int] = {}
     before: tuple[int | None, int | None] = (None, None)
     for batch in _batches(enumerate(checks.checked_rolls(file), start=1)):
         for position, (roll, record) in batch:
@@ -114,12 +131,49 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
             roll.index_for_search()
             if record.character is not None:
                 roll.character, sheet = sheets[record.character]
-                roll.trait_pk = None if record.trait is None else sheet.traits[record.trait].pk
-                roll.skill_pk = next(
-                    (s.pk for s in sheet.skills if s.name == roll.skill_name), None
-                )
+                roll.trait_pk = _id_at(record.trait, sheet.traits)
+                by_name = next((s.pk for s in sheet.skills if s.name == roll.skill_name), None)
+                roll.skill_pk = _id_at(record.skill, sheet.skills) or by_name
+                roll.tags_off = [sheet.tags[place].pk for place in record.tags_off]
         _store_rolls([pair for _, pair in batch], line_ids)
+        answers |= {record.request: roll.pk for _, (roll, record) in batch}
+    _insert(
+        [
+            RollRequest(
+                **dict(asked) | {"character": stored[asked.character][0], "batch": asked.batch + 1},
+                roll_id=answers.get(place),
+            )
+            for place, asked in enumerate(file.requests)
+        ]
+    )
     _end_sessions(sessions)
+
+
+def _id_at(place: int | None, rows: Sequence[Any]) -> int | None:
+    return None if place is None else int(rows[place].pk)
+
+
+def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]]) -> None:
+    """What points from a character to its own rows, or to another that may come after it."""
+    cast, shares = [character for character, _ in sheets], []
+    for record, (character, sheet) in zip(file.characters, sheets, strict=True):
+        kept = {
+            "copy_of": _id_at(record.copy_of, cast),
+            "last_defender": _id_at(record.last_defender, cast),
+            "last_skill": _id_at(record.last_skill, sheet.skills),
+            "attack_stat": _id_at(record.attack_stat, sheet.traits),
+        }
+        if any(kept.values()):
+            give_way()
+            with taking_turns():
+                Character.objects.filter(pk=character.pk).update(**kept)
+        shares += [
+            DefenceShare(
+                defender=character, attacker=cast[one.attacker], share=one.share, defence_revision=0
+            )
+            for one in record.split
+        ]
+    _insert(shares)
 
 
 def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character]) -> list[Scene]:
@@ -142,7 +196,7 @@ def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character])
     _insert(scenes)
     if scenes and not scenes[-1].ended_at:
         scene, record = scenes[-1], file.scenes[-1]
-        # A file holds only the ticks that no test has overridden, so they come after every roll.
+        # A tick may come after the last roll.
         campaign.scene, campaign.revision = scene, campaign.revision + 1
         with taking_turns():
             campaign.save(update_fields=["scene", "revision"])
@@ -155,7 +209,7 @@ def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character])
                     character=cast[one.character],
                     round=one.round,
                     acted=one.acted,
-                    revision=campaign.revision,
+                    revision=min(one.after, len(file.rolls)) + 1,
                 )
                 for one in record.ticks
             ]
@@ -200,11 +254,12 @@ def _store_character(
 ) -> tuple[Character, list[Pool]]:
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
+    about |= record.model_dump(include={"played_by", "claimable", "aims_at_fallen"})
     about["is_copy"] = (
         record.looks_like_a_copy if record.is_copy is None else record.is_copy and record.npc
     )
-    if record.colour is not None:
-        about |= {"colour": record.colour, "colour_chosen": True}
+    # Saving a new character would otherwise give it a colour.
+    about |= {"colour": record.colour, "colour_chosen": True}
     picture = picture_in_file(record.portrait) if record.portrait else None
     with taking_turns(), transaction.atomic():
         if portrait_id := store_picture(picture) if picture else portrait_id:

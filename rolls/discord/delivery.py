@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import F, Q
 from django.db.models.functions import Greatest
 from django.utils import timezone
@@ -60,7 +61,8 @@ def _send_news(webhook: Webhook) -> tuple[Reply, dict[str, Any]]:
     is_repeat = webhook.unanswered_up_to > after
     up_to = webhook.unanswered_up_to if is_repeat else webhook.campaign.revision
     singly = webhook.singly_up_to > after
-    content, reached = next_message(webhook.campaign_id, after, up_to, singly=singly)
+    origin = settings.PUBLIC_URL or webhook.origin
+    content, reached = next_message(webhook.campaign_id, after, up_to, singly, origin)
     # A GM may drop the backlog while this is on its way.
     progress: dict[str, Any] = {"sent_up_to": Greatest("sent_up_to", reached)}
     if not content:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from characters.models import Visibility
+from characters.models import Membership, SceneEvent, Visibility
 from characters.text import isolated
 from rolls.actions.orders import terms_of
 from rolls.cards import Card
 from rolls.markdown import escaped
-from rolls.models import Roll, RollEvent
+from rolls.models import Roll, RollEvent, RollRequest
 from rolls.rules import RULES
 from rolls.visibility import Viewer
 
@@ -17,9 +17,16 @@ CONTENT_LENGTH = 2000
 EVENTS_AT_A_TIME = 50
 # So many names of the greatest length, each sign escaped, still fit in one message.
 NAMES_IN_A_REQUEST = 6
+_SCENE_WORDS = {
+    "start": "The scene starts",
+    "round": "Round {round}",
+    "end": "The scene ends in round {round}",
+}
 
 
-def next_message(campaign_id: int, after: int, up_to: int, singly: bool = False) -> tuple[str, int]:
+def next_message(
+    campaign_id: int, after: int, up_to: int, singly: bool = False, origin: str = ""
+) -> tuple[str, int]:
     """As many new events as fit in one message, or just one, and the revision that this reaches."""
     viewer = Viewer(campaign_id)
     changed = Roll.objects.filter(campaign=campaign_id, revision__gt=after)
@@ -28,7 +35,7 @@ def next_message(campaign_id: int, after: int, up_to: int, singly: bool = False)
     rolls = viewer.rolls().prefetch_related("events").in_bulk({event.roll_id for event in events})
     if len(events) == EVENTS_AT_A_TIME:
         up_to = events[-1].revision
-    lines = dict(_requests(viewer, after, up_to))
+    lines = dict(_requests(viewer, after, up_to, origin)) | dict(_scenes(campaign_id, after, up_to))
     for event in events:
         lines[event.revision] = _line(viewer, rolls[event.roll_id], event)
     content = ""
@@ -39,7 +46,7 @@ def next_message(campaign_id: int, after: int, up_to: int, singly: bool = False)
     return content.strip(), up_to
 
 
-def _requests(viewer: Viewer, after: int, up_to: int) -> Iterator[tuple[int, str]]:
+def _requests(viewer: Viewer, after: int, up_to: int, origin: str) -> Iterator[tuple[int, str]]:
     """A line for each new request that still waits, with the revision that made it."""
     asked = viewer.requests().filter(roll=None, batch__gt=after, batch__lte=up_to)
     for batch, group in groupby(asked, lambda request: request.batch):
@@ -53,7 +60,35 @@ def _requests(viewer: Viewer, after: int, up_to: int) -> Iterator[tuple[int, str
         terms = terms_of(first).in_words(rules, knows_difficulty=not first.hide_difficulty)
         # An NPC's roll will hide these numbers.
         terms = "" if all(one.character.npc for one in requests) else terms
-        yield batch, f"The GM asks {names}{more} · {plain(first.label)}{terms and f' · {terms}'}"
+        line = f"The GM asks {names}{more} · {plain(first.label)}{terms and f' · {terms}'}"
+        yield batch, line + _awaited(requests, origin, CONTENT_LENGTH - _length(line))
+
+
+def _awaited(requests: list[RollRequest], origin: str, room: int) -> str:
+    """The players who are awaited, with links to their sheets. If room is short, only mentions."""
+    theirs = [one for one in requests if one.character.owner_id]
+    seats = Membership.objects.filter(campaign=requests[0].character.campaign_id)
+    ids = dict(seats.exclude(discord_id="").values_list("user", "discord_id"))
+    named, mentions = [], {}
+    for asked in theirs:
+        name, user = plain(asked.character.player_name), asked.character.owner_id or 0
+        if origin:
+            name = f"[{name}](<{origin}{asked.character.get_absolute_url()}?answer={asked.pk}>)"
+        if user in ids and user not in mentions:
+            mentions[user] = f"<@{ids[user]}>"
+            name += f" {mentions[user]}"
+        named.append(name)
+    whole, short = " · waiting for " + ", ".join(named), ["", *mentions.values()]
+    while _length(" ".join(short)) > room and short:
+        short.pop()
+    return whole if named and _length(whole) <= room else " ".join(short)
+
+
+def _scenes(campaign_id: int, after: int, up_to: int) -> Iterator[tuple[int, str]]:
+    new = SceneEvent.objects.filter(revision__range=(after + 1, up_to), scene__campaign=campaign_id)
+    for event in new.select_related("scene"):
+        words = _SCENE_WORDS[event.kind].format(round=event.round)
+        yield event.revision, f"**{plain(str(event.scene))}** · {words}"
 
 
 def _line(viewer: Viewer, roll: Roll, event: RollEvent) -> str:

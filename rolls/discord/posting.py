@@ -1,6 +1,7 @@
 """One request to Discord, and what its answer means."""
 
 import logging
+import re
 import ssl
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -59,11 +60,14 @@ def _connections() -> urllib3.PoolManager:
 def post(webhook: Webhook, content: str) -> Reply:
     # The version is pinned because older ones gave waits in milliseconds.
     url = f"{settings.DISCORD_ORIGIN}/api/v10/webhooks/{webhook.path}?wait=true"
+    # Users' text has an invisible space after each @, so these can only be a request's own.
+    awaited = list(dict.fromkeys(re.findall("<@([0-9]+)>", content)))
+    mentions: dict[str, list[str]] = {"parse": []} | ({"users": awaited} if awaited else {})
     try:
         response = _connections().request(
             "POST",
             f"{url}&thread_id={webhook.thread}" if webhook.thread else url,
-            json={"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS},
+            json={"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS},
             # A kept connection that has died would pass for a message that got no answer.
             headers={"User-Agent": settings.DISCORD_USER_AGENT, "Connection": "close"},
             timeout=urllib3.Timeout(total=TIMEOUT_SECONDS),

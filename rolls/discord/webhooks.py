@@ -6,7 +6,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
+from characters.fields import LineInput
 from characters.models import Membership
+from characters.text import fold
 from characters.writes import writing
 from rolls.models import Webhook
 from rolls.visibility import Viewer
@@ -37,10 +39,21 @@ class WebhookForm(forms.Form):
         return match["path"], thread
 
 
-def connect(gm: Membership, path: str, thread: str = "") -> None:
+class DiscordIdForm(forms.Form):
+    discord_id = LineInput(label="Discord user ID", required=False, max_length=100)
+
+    def clean_discord_id(self) -> str:
+        """Takes a pasted mention too, such as <@80351110224678912>."""
+        typed: str = fold(self.cleaned_data["discord_id"]).strip("\\<@!> ")
+        if typed and not re.fullmatch("[1-9][0-9]{16,18}", typed):
+            raise forms.ValidationError("That is a number of 17 to 19 digits, and not your name.")
+        return typed
+
+
+def connect(gm: Membership, path: str, thread: str = "", origin: str = "") -> None:
     """Whatever was waiting for another address goes to this one."""
     with writing(gm, as_gm=True) as write:
-        address = {"path": path, "thread": thread, **_afresh()}
+        address = {"path": path, "thread": thread, "origin": origin[:200], **_afresh()}
         Webhook.objects.update_or_create(
             campaign=write.campaign,
             defaults=address,

@@ -85,5 +85,9 @@ class SessionNotesForm(forms.Form):
             self.initial[name] = self.initial[f"opened_{name}"] = getattr(session, name, "")
 
 
+class ExportForm(forms.Form):
+    version = forms.IntegerField(required=False, min_value=1, max_value=3)
+
+
 class CampaignUploadForm(forms.Form):
     file = forms.FileField(label="Campaign file", widget=forms.FileInput({"accept": ".json"}))

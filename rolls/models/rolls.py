@@ -206,7 +206,7 @@ class Roll(models.Model):
 def applied_in_words(lines: Iterable[LedgerEntry]) -> str:
     totals: Counter[str] = Counter()
     for line in lines:
-        totals[line.pool.name] += line.amount
+        totals[line.pool_name] += line.amount
     return ", ".join(f"{amount:+} {name}" for name, amount in totals.items())
 
 

@@ -11,6 +11,8 @@ class Webhook(models.Model):
     # "id/token". The host is never taken from a user.
     path = models.CharField(max_length=200)
     thread = models.CharField(max_length=25, blank=True)
+    # This server's address as the GM reached it, for links where no public address is set.
+    origin = models.CharField(max_length=200, blank=True)
     sent_up_to = models.PositiveBigIntegerField()
     wants_test = models.BooleanField(default=False)
     # Also the lease by which one process claims a delivery. Null once Discord refuses for good.

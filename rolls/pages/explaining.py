@@ -16,6 +16,8 @@ from rolls.rules.base import Outcome, Seen, Sentence, Test
 @dataclass
 class Explanation:
     card: Card
+    # The first Karma offer that can be taken is a lesson, even after some that could not.
+    can_afford: bool = False
 
     @cached_property
     def _sentences(self) -> list[Sentence]:
@@ -37,7 +39,8 @@ class Explanation:
         return format_html(" ".join(text for _, text in self._sentences), **names)
 
     def _new_lessons(self, user: User) -> list[str]:
-        return [lesson for lesson, _ in self._sentences if lesson not in user.lessons]
+        lessons = [lesson for lesson, _ in self._sentences] + ["spending"] * self.can_afford
+        return [lesson for lesson in lessons if lesson not in user.lessons]
 
     def is_open_for(self, user: User) -> bool:
         """Whether this is their first roll to show one of its rules."""
@@ -58,6 +61,7 @@ def _seen(card: Card) -> Seen:
     can_improve = card.first_outcome == Outcome.FAILURE or (
         card.first_outcome == Outcome.SUCCESS and test is Test.STANDARD and bool(card.result)
     )
+    karma, advancement = card.earned or (0, 0)
     return Seen(
         test,
         card.faces or [],
@@ -70,7 +74,10 @@ def _seen(card: Card) -> Seen:
         level=card.level,
         is_attack=bool(card.defender_name),
         is_target_hidden=card.target_hidden,
-        karma=card.karma_earned or 0,
-        advancement=card.advancement_earned,
-        has_price=bool(card.offer or card.spent or (has_a_sheet and can_improve)),
+        karma=karma,
+        advancement=advancement,
+        is_bought=bool(card.spent),
+        has_price=bool(
+            card.offer or card.spent or (has_a_sheet and can_improve and not card.voided)
+        ),
     )

@@ -6,11 +6,13 @@ from functools import cached_property, lru_cache
 
 from django.contrib.staticfiles.storage import staticfiles_storage
 from django.db.models import F
+from django.utils import timezone
 
 from characters.models import Character, Membership, Scene
 from characters.prepared import Prepared
 from rolls.cards import Card
-from rolls.models import Roll, RollRequest, SeatClaim
+from rolls.models import GameSession, Roll, RollRequest, SeatClaim
+from rolls.models.table import SESSION_GAP
 from rolls.pages.announcements import Announcement, announcements
 from rolls.visibility import Viewer
 
@@ -26,6 +28,16 @@ _asks = Prepared(
         .filter(character__campaign=campaign, character__owner=user, character__retired=False)
         .annotate(character_name=F("character__name"))
     )
+)
+_played = Prepared(
+    lambda campaign: GameSession.objects.defer("notes").filter(
+        campaign=campaign, last_roll_at__isnull=False
+    )[:2]
+)
+_rolled_since = Prepared(
+    lambda campaign, user, since: Roll.objects.only("id").filter(
+        campaign=campaign, roller=user, created_at__gt=since
+    )[:1]
 )
 
 
@@ -87,6 +99,24 @@ class Feed:
     def asks(self) -> list[RollRequest]:
         """The requests that wait for the viewer's own characters."""
         return list(_asks.all(self.member.campaign_id, self.member.user_id))
+
+    @cached_property
+    def last_time(self) -> GameSession | None:
+        """The last finished game session, until the viewer dismisses it or rolls."""
+        member = self.member
+        # So that a roll's own reply makes no query for this.
+        latest = self.rolls[0] if self.cursor is not None and self.rolls else None
+        is_ours = latest and (latest.position, latest.roller_id) == (self.revision, member.user_id)
+        if latest and is_ours and timezone.now() - latest.created_at < SESSION_GAP:
+            return None
+        played = _played.all(member.campaign_id)
+        for one in played:
+            one.campaign = member.campaign
+        session = next((one for one in played if one.is_finished), None)
+        if session is None or session.pk == member.last_time_seen:
+            return None
+        has_rolled = _rolled_since.first(member.campaign_id, member.user_id, session.last_roll_at)
+        return None if has_rolled else session
 
     @property
     def scene(self) -> Scene | None:

@@ -40,20 +40,26 @@ def with_sessions(entries: QuerySet[LedgerEntry]) -> QuerySet[Any]:
 
 
 def up_to(session: GameSession | None) -> Q:
-    """The lines of this session and the earlier ones, among those marked by `with_sessions`.
+    """The lines of this session and the earlier ones.
 
-    A roll's lines belong to its session, however late they come. Any other line belongs to the
-    session that was open then or, between two sessions, to the later.
+    Each session has one unbroken stretch of a pool's ledger, so it starts and ends on balances that
+    the pool really had. Between two sessions a line belongs to the later, unless a roll of the
+    earlier moves that pool again before play goes on, as with a void the morning after.
     """
     if session is None:
         return Q(pk=None)
-    by_time = Q(session_number=None, created_at__lt=session.closed_at)
-    return Q(session_number__isnull=False, session_number__lte=session.number) | by_time
+    played = session.campaign.sessions.exclude(last_roll_at=None)
+    resumed = played.filter(number__gt=session.number).values_list("started_at", flat=True).last()
+    in_the_break = Q(created_at__lt=resumed) if resumed else Q()
+    later = LedgerEntry.objects.filter(
+        in_the_break, pool=OuterRef("pool"), pk__gte=OuterRef("pk"), events__isnull=False
+    )
+    return Q(created_at__lt=session.closed_at) | (in_the_break & Q(Exists(later)))
 
 
 def before(entries: QuerySet[LedgerEntry], session: GameSession) -> QuerySet[LedgerEntry]:
-    return with_sessions(entries).filter(up_to(session.previous))
+    return entries.filter(up_to(session.previous))
 
 
 def during(entries: QuerySet[LedgerEntry], session: GameSession) -> QuerySet[LedgerEntry]:
-    return with_sessions(entries).filter(up_to(session)).exclude(up_to(session.previous))
+    return entries.filter(up_to(session)).exclude(up_to(session.previous))

@@ -262,10 +262,10 @@ class Play:
     @cached_property
     def lesson(self) -> Explanation | None:
         """The latest roll explained, if it is the viewer's first of its kind."""
-        explanation = Explanation(self.tray[0]) if self.tray else None
-        return (
-            explanation if explanation and explanation.is_open_for(self.feed.member.user) else None
-        )
+        if not self.tray:
+            return None
+        explanation = Explanation(self.tray[0], bool(self.tray[0].offer and not self.karma_short))
+        return explanation if explanation.is_open_for(self.feed.member.user) else None
 
     @cached_property
     def again(self) -> Again | None:

@@ -11,7 +11,7 @@ from characters.text import searchable
 from rolls.models import FREE, Roll
 from rolls.rules import RULES
 from rolls.rules.base import Outcome, Test
-from rolls.visibility import Viewer
+from rolls.visibility import Sight, Viewer
 
 MOST_WORDS = 12
 _QUOTES = '"“”„«»「」'
@@ -19,34 +19,52 @@ _TERM = re.compile(f"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|([^\\s{_QUOTES}]+)")
 # Single quotation marks round a phrase, which are no apostrophes.
 _SINGLE_QUOTES = re.compile(r"(?<!\S)['‘](.+?)['’](?!\S)")
 _DICE = re.compile(r"\d*d\d+([+-](\d*d)?\d+)*")
-_VALUE = re.compile(r"[0-9]{1,3}")
+_VALUE = re.compile(r"[+-]?[0-9]{1,3}")
 _IN_STEPS = Q(
     system__in=[key for key, rules in RULES.items() if "easier" in rules.modifier_words(1)]
 )
-# Our own words on a card: the field that each tells of, and the rolls that have it.
-_OUR_WORDS = {
-    "unskilled": ("test", Q(test=Test.UNSKILLED)),
-    "trouble": ("test", Q(test=Test.TROUBLE)),
-    "doubles": ("result", Q(result=None)),
-    "critical": ("outcome", Q(outcome=Outcome.CRITICAL)),
-    "success": ("outcome", Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL], defender_name="")),
-    "failure": ("outcome", Q(outcome=Outcome.FAILURE, defender_name="")),
-    "hit": ("outcome", Q(outcome=Outcome.SUCCESS) & ~Q(defender_name="")),
-    "miss": ("outcome", Q(outcome=Outcome.FAILURE) & ~Q(defender_name="")),
-    "fumble": ("may_fumble", Q(may_fumble=True)),
-    "may be a fumble": ("may_fumble", Q(may_fumble=True, fumble=None)),
-    "harder": ("modifier", _IN_STEPS & Q(modifier__lt=0)),
-    "easier": ("modifier", _IN_STEPS & Q(modifier__gt=0)),
-    "karma": ("spent", Q(spent__gt=0)),
-    "karma earned": ("karma_earned", Q(karma_earned__gt=0)),
-    "advancement": ("advancement_earned", Q(advancement_earned__gt=0)),
-    "bought up": ("spent", Q(spent__gt=0)),
-    "earned": ("karma_earned", Q(karma_earned__gt=0) | Q(advancement_earned__gt=0)),
-    "real dice": ("real_dice", Q(real_dice=True)),
-    "private": ("visibility", Q(visibility=Visibility.PRIVATE)),
-    "blind": ("visibility", Q(visibility=Visibility.BLIND)),
-    "voided": ("voided", Q(voided=True)),
-}
+_WON = Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL])
+_LOST, _ATTACK = Q(outcome=Outcome.FAILURE), ~Q(defender_name="")
+_EARNED = Q(karma_earned__gt=0) | Q(advancement_earned__gt=0)
+_HAS_A_TARGET = Q(target__isnull=False)
+# Our own phrases on a card: the field that each tells of, and the rolls that have it.
+_OUR_PHRASES = [
+    ("unskilled", "test", Q(test=Test.UNSKILLED)),
+    ("trouble", "test", Q(test=Test.TROUBLE)),
+    ("needed doubles", "test", Q(test=Test.TROUBLE)),
+    ("doubles", "result", Q(result=None)),
+    ("a 6 counts as 0", "result", _IN_STEPS & Q(result=0) & ~Q(test=FREE)),
+    ("critical success", "outcome", Q(outcome=Outcome.CRITICAL)),
+    ("success", "outcome", _WON & ~_ATTACK),
+    ("failure", "outcome", _LOST & ~_ATTACK),
+    ("hit", "outcome", _WON & _ATTACK),
+    ("miss", "outcome", _LOST & _ATTACK),
+    ("by", "level", Q(level__gt=0)),
+    ("needed or less", "target", _IN_STEPS & Q(target__gt=0)),
+    ("needed exactly", "target", _IN_STEPS & Q(target=0)),
+    ("needed or more", "target", ~_IN_STEPS & _HAS_A_TARGET),
+    ("against a hidden difficulty", "target_hidden", Q(target_hidden=True)),
+    ("may be a fumble", "may_fumble", Q(may_fumble=True, fumble=None)),
+    ("ruled a fumble", "fumble", Q(fumble=True)),
+    ("ruled no fumble", "fumble", Q(fumble=False)),
+    ("harder", "modifier", _IN_STEPS & Q(modifier__lt=0)),
+    ("easier", "modifier", _IN_STEPS & Q(modifier__gt=0)),
+    ("modifier", "modifier", ~_IN_STEPS & ~Q(modifier=0)),
+    ("with and", "tags", ~Q(tags=[])),
+    ("bought up for karma", "spent", Q(spent__gt=0)),
+    ("karma", "karma_earned", Q(karma_earned__gt=0)),
+    ("and advancement", "advancement_earned", Q(advancement_earned__gt=0)),
+    ("earned", "karma_earned", _EARNED),
+    ("real dice", "real_dice", Q(real_dice=True)),
+    ("private", "visibility", Q(visibility=Visibility.PRIVATE)),
+    ("blind", "visibility", Q(visibility=Visibility.BLIND)),
+    ("revealed", "revealed", Q(revealed=True)),
+    ("rolled by gm", "by_gm", Q(by_gm=True, npc=False)),
+    ("imported", "imported", Q(imported=True)),
+    ("voided", "voided", Q(voided=True)),
+    ("rolled in secret", "voided", Q(sight=Sight.NOTHING.value)),
+]
+_NUMBERS = ("target", "result", "level")
 # Shorter starts of our words would match too much while a name is still being typed.
 _SHORTEST_START = 4
 
@@ -68,18 +86,29 @@ class Search:
         """The rolls that have every word, and every phrase that is in quotation marks."""
         names = {pk: searchable(name) for pk, name in self.characters.values_list("pk", "name")}
         text = searchable(_SINGLE_QUOTES.sub(r'"\1"', text))
-        terms = (phrase.strip() or word for phrase, word in _TERM.findall(text))
+        terms = (
+            phrase.strip() or word.rstrip(",;:.") or word for phrase, word in _TERM.findall(text)
+        )
         for term in list(filter(None, terms))[:MOST_WORDS]:
             named = [pk for pk, name in names.items() if term in name]
             found = self.viewer.knows_as(named) | self._renamed(term)
             for key in ("name_key", "label_key", "trait_key", "tag_key"):
                 found |= self._where(key, Q(**{f"{key}__contains": term}))
-            for word, (field, has_it) in _OUR_WORDS.items():
-                if word == term or (len(term) >= _SHORTEST_START and word.startswith(term)):
+            start = f" {term}" if len(term) >= _SHORTEST_START else f" {term} "
+            for phrase, field, has_it in _OUR_PHRASES:
+                if start in f" {phrase} ":
                     found |= self._where(field, has_it)
             if _VALUE.fullmatch(term):
                 found |= self._where("trait_value", Q(trait_value=term, test=Test.STANDARD))
                 found |= self._where("skill_value", Q(skill_value=term) & ~Q(skill_name=""))
+                for field in _NUMBERS:
+                    found |= self._where(field, Q(**{field: term}))
+                if number := int(term):
+                    for field in ("spent", "karma_earned", "advancement_earned"):
+                        found |= self._where(field, Q(**{field: number}))
+                    found |= self._where("modifier", Q(modifier__in=[number, -number]))
+            if term in ("an", "npc", "an npc") and not self.viewer.is_gm:
+                found |= Q(off_stage=True)
             if _DICE.fullmatch(term):
                 dice = Q(dice__icontains=term) & (Q() if self.shows_dice else Q(test=FREE))
                 found |= self._where("dice", dice)

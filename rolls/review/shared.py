@@ -31,6 +31,10 @@ class Shared:
             share.roll, SharedLink.to(request, reverse("shared-roll", args=[share.code])).url
         )
 
+    @property
+    def is_local(self) -> bool:
+        return SharedLink(self.url).is_local
+
     @cached_property
     def _table(self) -> Viewer:
         return Viewer(self.roll.campaign_id)

@@ -82,6 +82,7 @@ class Seen:
     advancement: int = 0
     # Whether Karma could change it, when it was rolled.
     has_price: bool = False
+    is_bought: bool = False
 
 
 class Sentence(NamedTuple):

@@ -43,7 +43,9 @@ class AgainstDifficulty(Rules):
 
     def explain(self, roll: Seen) -> list[Sentence]:
         chosen = [] if roll.value is None else [self._how_chosen(roll, roll.value)]
-        output = f"The dice add up to an output of {roll.result}"
+        rolled, output = sum(roll.faces), f"The output is {roll.result}"
+        if roll.faces and (added := (roll.result or 0) - rolled):
+            output = f"The dice show {rolled}, and {added:+} makes an output of {roll.result}"
         against = "Defence" if roll.is_attack else "difficulty"
         if roll.target is None and roll.is_target_hidden:
             hidden = f"{output}, which has to reach a {against} that only the GM knows."
@@ -52,7 +54,8 @@ class AgainstDifficulty(Rules):
             return [*chosen, Sentence("output", f"{output}. With no difficulty, the GM judges it.")]
         gap = f"it is {roll.level} short, which is its failure level"
         if roll.outcome != Outcome.FAILURE:
-            gap = f"the {roll.level} to spare is its success level"
+            spare = f"the {roll.level} to spare is its success level"
+            gap = spare if roll.level else "to reach it exactly is a success"
         return [
             *chosen,
             Sentence(against, f"{output}, which has to reach the {against} of {roll.target}."),
@@ -90,10 +93,8 @@ class Dicex(AgainstDifficulty):
         start = f"{_stat(roll)} is an input of {points}"
         if points < 3:
             return Sentence("small dice", f"{start}: under 3 is too little for a D6, so {dice}.")
-        count = len(dice.sides)
-        parts = ["3"] * count if count < 6 else [f"{count} × 3"]
-        split = " + ".join(parts + [str(dice.bonus)] * bool(dice.bonus))
-        text = f"{start}: each full 3 is a D6 and the rest is added, so {split} rolls {dice}."
+        rest = f", and the {dice.bonus} left over is added" * bool(dice.bonus)
+        text = f"{start}: each full 3 is a D6{rest}, so it rolls {dice}."
         return Sentence("modifier" if roll.modifier else "dice", text)
 
 

@@ -58,7 +58,12 @@ def _price(roll: Seen, result: int, target: int) -> Sentence:
     rungs = [str(LADDER[place]) for place in range(result, target + way, way)]
     path = " → ".join(rungs) if steps < 5 else f"{rungs[0]} to {rungs[-1]}"
     buys = "a success" if roll.outcome == Outcome.FAILURE else "a critical"
-    text = f"Each ladder step to the target costs 1 Karma: {path} is {steps}, and buys {buys}."
+    cost = (
+        f"{path} took {steps} Karma, and bought"
+        if roll.is_bought
+        else f"{path} costs {steps} Karma, and buys"
+    )
+    text = f"Karma pays 1 for each ladder step to the target: {cost} {buys}."
     return Sentence(f"buying {buys}", text)
 
 
@@ -68,9 +73,9 @@ def _trouble(roll: Seen) -> Iterator[Sentence]:
     yield Sentence("trouble", f"Trouble has no target: only doubles succeed, and {faces} {end}.")
     if roll.result == 0:
         yield Sentence("six", "A 6 counts as 0, and the GM may call a 0 on Trouble a fumble.")
-    if paid := _earnings(roll):
-        why = "Trying it pays, and so do doubles" if roll.result is None else "Just trying it pays"
-        yield Sentence(f"trouble {roll.outcome}", f"{why}: {paid}.")
+    why = "Trying it pays, and so do doubles" if roll.result is None else "Just trying it pays"
+    paid = _earnings(roll) or "that is how Karma is earned"
+    yield Sentence(f"trouble {roll.outcome}", f"{why}: {paid}.")
 
 
 def _earnings(roll: Seen) -> str:

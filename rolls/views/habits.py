@@ -8,6 +8,7 @@ from characters.forms.base import cleaned
 from characters.models import Membership, Visibility
 from characters.paging import read_cursor
 from characters.views.replies import changed
+from rolls.discord.webhooks import DiscordIdForm
 from rolls.forms.play import SecrecyForm
 
 
@@ -34,3 +35,19 @@ def see_rolls(request: Request, campaign_id: int) -> HttpResponse:
     seen = min(read_cursor(request.POST.get("seen")) or 0, member.campaign.revision)
     Membership.objects.filter(pk=member.pk).exclude(rolls_seen__gte=seen).update(rolls_seen=seen)
     return HttpResponse(status=204)
+
+
+@require_POST
+def dismiss_last_time(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    seen = read_cursor(request.POST.get("session"))
+    Membership.objects.filter(pk=member.pk).update(last_time_seen=seen)
+    return changed()
+
+
+@require_POST
+def discord_id(request: Request, campaign_id: int) -> HttpResponse:
+    member = get_member(request.user, campaign_id)
+    given = cleaned(DiscordIdForm(request.POST))
+    Membership.objects.filter(pk=member.pk).update(**given)
+    return changed(f"Requests will {'' if given['discord_id'] else 'not '}mention you.")

@@ -18,6 +18,7 @@ from characters.views.replies import changed
 from characters.views.signin import sign_in
 from rolls.actions import seats
 from rolls.forms.seats import SeatForm
+from rolls.models import Webhook
 from rolls.pages.feed import Feed
 from rolls.views.live import feed_for, update
 
@@ -86,5 +87,6 @@ def _context(feed: Feed) -> dict[str, Any]:
         "layout": feed.layout(is_gm and campaign.invite_code),
         "members": campaign.members.select_related("user"),
         "seat_form": SeatForm(campaign, feed.member),
+        "has_discord": Webhook.objects.filter(campaign=campaign).exists(),
         "party": campaign.characters.party().select_related("owner") if is_gm else [],
     }

@@ -18,7 +18,7 @@ from rolls.pages.feed import Feed
 from rolls.review.filters import RollFilter
 from rolls.review.luck import luck_of
 from rolls.review.recap import recap_of
-from rolls.review.recap_text import recap_markdown
+from rolls.review.recap.markdown import recap_markdown
 from rolls.review.shared import Shared
 from rolls.review.spreadsheet import csv_response
 from rolls.views.live import feed_for, update, wants_an_update
@@ -82,12 +82,15 @@ def _update(request: Request, member: Membership, template: str, context: dict) 
 def recap(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     form = ScopeForm(member.campaign, request.GET)
-    found = recap_of(member.campaign, Viewer.of(member), cleaned(form)["session"])
-    return render(
-        request,
-        "review/recap.html",
-        {"member": member, "feed": Feed(member), "form": form, "recap": found},
-    )
+    viewer = _reader(request, member)
+    found = recap_of(member.campaign, viewer, cleaned(form)["session"])
+    context = {"member": member, "feed": Feed(member), "form": form, "recap": found}
+    return render(request, "review/recap.html", context | {"secrets": bool(viewer.user_id)})
+
+
+def _reader(request: Request, member: Membership) -> Viewer:
+    """A recap is for the whole table, until its secrets are switched on."""
+    return _audience(request, member) if "secrets" in request.GET else Viewer(member.campaign_id)
 
 
 def luck(request: Request, campaign_id: int) -> HttpResponse:
@@ -110,7 +113,7 @@ def export_log(request: Request, campaign_id: int) -> StreamingHttpResponse:
 
 def export_recap(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    campaign, viewer = member.campaign, _audience(request, member)
+    campaign, viewer = member.campaign, _reader(request, member)
     session = cleaned(ScopeForm(campaign, request.GET))["session"]
     return HttpResponse(
         recap_markdown(recap_of(campaign, viewer, session)),

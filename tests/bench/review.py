@@ -11,7 +11,12 @@ from tests.bulk import long_campaign_file
 from tests.servers import Visitor
 
 SIZES = (1_000, 10_000, 100_000)
-PAGES = {"Search": "log/?q=nowhere", "Recap": "recap/", "Luck": "luck/"}
+PAGES = {
+    "Search": "log/?q=nowhere",
+    "Recap": "recap/",
+    "Recap with secrets": "recap/?secrets",
+    "Luck": "luck/",
+}
 
 
 def load(server, gm, size):

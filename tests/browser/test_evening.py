@@ -189,19 +189,22 @@ def grow(gm, pat):
 def look_back(gm, olu):
     follow(link(gm, "Log"))
     follow(link(gm, "Recap"))
-    expect(gm.get_by_text("Left out:")).to_have_text("Left out: Brother Anselm")
+    expect(gm.get_by_text("Left out:")).to_have_count(0)
     look(gm, "recap")
+    gm.get_by_label("Show the secrets").check()
+    expect(gm.get_by_text("do not read it aloud")).to_be_visible()
     unfold(gm, "Statistics")
     lines = unfold(gm, "Line by line for Wren").locator(".amount b")
     expect(lines).to_have_text(["−3", "−2", "+1", "+5"])
     look(gm, "why-only-one-karma")
     with gm.expect_download() as saving:
-        link(gm, "player-safe version").click()
+        link(gm, "Download this recap as Markdown").click()
     recap = Path(saving.value.path()).read_text()
     assert "Wren: 4 rolls (1 critical, 1 fumble, 1 Karma rescue)" in recap
 
     follow(link(olu, "Log"))
     follow(link(olu, "Recap"))
+    olu.get_by_label("Show my own pools and secrets").check()
     expect(olu.get_by_text("Line by line")).to_have_text("Line by line for 李雷🎲")
 
 

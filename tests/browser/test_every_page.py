@@ -17,7 +17,8 @@ PUBLIC = "/ /sign-in/ /sign-up/ /rules/ /rules/blank/five-by-five/ /odds/ /odds/
 PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /nowhere/ /solo/"
 ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
 ACCOUNT += "/campaigns/import/"
-CAMPAIGN = "./ screen/ log/ recap/ luck/ sessions/ people/ settings/ discord/ display/ delete/ "
+CAMPAIGN = "./ screen/ log/ recap/?secrets luck/ sessions/ people/ settings/ discord/ display/ "
+CAMPAIGN += "delete/ export/older/ "
 CAMPAIGN += (
     "characters/new/?ready=wren characters/paste/ characters/upload/ sessions/{session}/ prepare/"
 )

@@ -69,7 +69,7 @@ def test_from_an_invite_to_the_first_karma_offer(devices, party):
     roll(2, 4)
     expect(page.locator("#lesson")).to_have_count(0)
     button(page, "Why this result").first.tap()
-    expect(page.locator("#editor")).to_contain_text("8 → 6 → 5 → 4 is 3")
+    expect(page.locator("#editor")).to_contain_text("8 → 6 → 5 → 4 costs 3 Karma")
     expect(page.locator("#editor .ladder")).to_be_visible()
     look(page, "why")
 

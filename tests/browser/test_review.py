@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import cards, follow, link, unfold
+from tests.browser.chromium import button, cards, follow, link, look, slow_down, unfold
+from tests.browser.party import opened
 
 
 def test_filters_live_in_the_address_and_survive_going_back(devices, party):
@@ -57,3 +58,41 @@ def test_the_api_docs_need_no_other_host(devices):
     page.goto("/api/v1/docs")
     expect(page.get_by_text("/rolls/{id}/spend").first).to_be_visible()
     assert [url for url in asked if not url.startswith(devices.url)] == []
+
+
+def test_next_week_opens_with_last_time_and_a_recap_that_is_safe_to_read(devices, party):
+    api = f"/campaigns/{party.campaign['id']}"
+    party.gm.api("POST", f"{api}/scene", {"name": "The ambush at the very long ford"})
+    party.pat.roll(party.wren, faces=[1, 4], at=party.anselm["id"])
+    party.pat.roll(party.wren, faces=[1, 4], label="The plot", visibility="private")
+    party.gm.call("DELETE", f"{api}/scene")
+    party.gm.post(f"{party.path}sessions/notes/", summary="We fled the ford. " * 30)
+    page = opened(
+        devices.phone(party.pat, viewport={"width": 360, "height": 740}), party.sheet_path
+    )
+    slow_down(page, 200)
+    party.gm.post(f"{party.path}sessions/start/")
+    expect(page.locator(".last-time")).to_contain_text("Last time… We fled")
+    look(page, "last-time")
+    expect(party.olus_phone.locator(".last-time")).to_be_visible()
+    button(party.olus_phone, "Dismiss").tap()
+    expect(party.olus_phone.locator(".last-time")).to_have_count(0)
+    place = button(page, "Roll Nimble").bounding_box()
+    button(page, "Roll Nimble").tap()
+    expect(page.locator(".last-time")).to_have_count(0)
+    assert button(page, "Roll Nimble").bounding_box() == place
+    look(page, "to-share")
+    follow(button(page, "Share"))
+    expect(page.get_by_text("Only this computer")).to_be_in_viewport()
+
+    gm = opened(devices.laptop(party.gm), party.path)
+    look(gm, "last-time-table")
+    follow(link(gm, "Recap"))
+    expect(gm.locator("#figures")).to_contain_text("against Anselm")
+    expect(gm.locator("#figures")).not_to_contain_text("The plot")
+    gm.get_by_label("Show the secrets").check()
+    expect(gm.locator("#figures li", has_text="The plot")).to_contain_text("secret")
+    expect(link(gm, "Download this recap as Markdown")).to_have_attribute(
+        "href", re.compile("secrets")
+    )
+    look(gm, "recap-secrets")

@@ -22,6 +22,7 @@ AS_SAVED = {
     "a profile for another kind": saved(quarters().convert("CMYK"), "JPEG", icc_profile=SRGB),
     "a damaged profile": saved(quarters(), "JPEG", icc_profile=b"not a profile"),
     "damaged EXIF": saved(quarters(), "JPEG", exif=b"Exif\0\0not a TIFF header"),
+    "a PNG with damaged EXIF": saved(quarters(), exif=b"not a TIFF header"),
     "palette": saved(quarters().quantize()),
     "animated PNG": saved(quarters(), **ANOTHER_FRAME),
     "animated GIF": saved(quarters(), "GIF", **ANOTHER_FRAME),

@@ -16,7 +16,7 @@ from rolls.actions.rulings import void_roll
 from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
-from tests.cast import assert_ledgers_balance
+from tests.cast import assert_ledgers_balance, version_needed
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_debt_travels_in_a_file(table, in_debt):
     void_roll(gm, gm.campaign.rolls.latest("position"))
     assert table.balance(who=gm.campaign.characters.first()) == 0
     settled = read_file(export_campaign(gm.campaign).encode(), CampaignFile)
-    assert (file.version, settled.version) == (2, 1)
+    assert (version_needed(table.campaign), version_needed(gm.campaign)) == (2, 1)
     import_campaign(table.gm.user, settled)
 
 

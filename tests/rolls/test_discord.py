@@ -2,10 +2,14 @@ import re
 
 import pytest
 
+from characters.actions import scenes
 from rolls.actions.karma import spend_karma, undo_spend
+from rolls.actions.orders import Terms
+from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
 from rolls.discord.delivery import deliver_due
 from rolls.models import Webhook
+from tests.factories import make_character
 from tests.pages import OpenPage, Socket
 from tests.stand_in import stand_in_discord
 
@@ -208,3 +212,59 @@ def test_an_npcs_spend_gives_the_new_outcome_and_no_price(table, discord):
     deliver_due()
     spend_karma(table.gm.member, roll)
     assert lines(discord) == ["**An NPC** · **Failure**", "**An NPC** · now **Success**"]
+
+
+def ask(table, characters, label="Duck"):
+    request_rolls(table.gm.member, characters, Terms(label, 0, None, "public"))
+
+
+@pytest.mark.parametrize(
+    "typed", [" 80351110224678912 ", "<@80351110224678912>", "<@!80351110224678912>"]
+)
+def test_only_a_request_mentions_and_only_those_it_waits_for(table, discord, typed):
+    table.player.tap("discord-id", table.campaign, discord_id=typed)
+    table.other.tap("discord-id", table.campaign, discord_id="90351110224678912")
+    table.roll(2, 3, label="<@80351110224678912>")
+    deliver_due()
+    ask(table, [table.hero], "<@90351110224678912>")
+    link = f"http://testserver/characters/{table.hero.pk}/?answer={table.hero.requests.get().pk}"
+    assert lines(discord)[-1].endswith(f"waiting for [Pat](<{link}>) <@80351110224678912>")
+    assert [post["allowed_mentions"] for post in discord.posts] == [
+        {"parse": []},
+        {"parse": [], "users": ["80351110224678912"]},
+    ]
+
+
+def test_a_name_is_no_discord_id(table):
+    reply = table.player.tap("discord-id", table.campaign, discord_id="@pat")
+    assert (reply.status_code, "not your name" in reply.text) == (422, True)
+
+
+def test_a_request_to_a_crowd_still_fits_and_mentions(table, discord):
+    table.player.tap("discord-id", table.campaign, discord_id="80351110224678912")
+    crowd = [make_character(table.player.member, f"Name: {'@' * 70} {n}") for n in range(30)]
+    ask(table, crowd, "@" * 120)
+    [line] = lines(discord)
+    assert (len(line) <= 2000, line.endswith("<@80351110224678912>")) == (True, True)
+
+
+def test_a_line_for_a_scenes_start_each_round_and_its_end(table, discord):
+    scenes.start_scene(table.gm.member, "@everyone")
+    table.roll(2, 3)
+    for number in (2, 2):
+        scenes.go_to_round(table.gm.member, number)
+    scenes.end_scene(table.gm.member)
+    start, _, *rest = lines(discord)
+    assert [line.partition("everyone** · ")[2] for line in (start, *rest)] == [
+        "The scene starts",
+        "Round 2",
+        "The scene ends in round 2",
+    ]
+
+
+def test_disconnect_says_how_many_rolls_it_drops(table, discord):
+    for _ in range(2):
+        table.roll(2, 3)
+    assert "Disconnect, and drop 2 waiting rolls" in table.gm.reads("discord", table.campaign)
+    deliver_due()
+    assert "and drop" not in table.gm.reads("discord", table.campaign)

@@ -405,7 +405,7 @@ def test_encounters_and_copies_go_into_the_campaign_file(ready):
 
 def test_older_copies_are_known_by_their_history(table):
     copy_npc(table.gm.member, table.npc, 1)
-    file = export_campaign(table.campaign)
+    file = export_campaign(table.campaign, 1)
     table.gm.api("POST", "/campaigns/import", file)
     assert (json.loads(file)["version"], Character.objects.filter(is_copy=True).count()) == (1, 2)
     Character.objects.update(is_copy=False)

@@ -32,7 +32,8 @@ def explained(response):
             (2, 3),
             {"trait": "Nimble"},
             "Nimble 4 gives a target of 4. Low is good: 2 × 3 = 6 is over the target, so it fails. "
-            "Each ladder step to the target costs 1 Karma: 6 → 5 → 4 is 2, and buys a success.",
+            "Karma pays 1 for each ladder step to the target: 6 → 5 → 4 costs 2 Karma, and buys "
+            "a success.",
         ),
         (
             (6, 5),
@@ -71,7 +72,7 @@ def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test
         sentences = [text for _, text in rules.explain(seen)]
         assert len(sentences) in (2, 3)
         if end.offer:
-            assert f" is {end.offer.cost}, and buys a {end.offer.outcome}." in sentences[-1]
+            assert f" {end.offer.cost} Karma, and buys a {end.offer.outcome}." in sentences[-1]
 
 
 @pytest.mark.parametrize(
@@ -80,15 +81,16 @@ def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test
         (
             (1, 2, 3),
             {"trait": "Attack", "modifier": 1, "difficulty": 10},
-            "Attack 10 with +1 is an input of 11: each full 3 is a D6 and the rest is added, so "
-            "3 + 3 + 3 + 2 rolls 3D6+2. The dice add up to an output of 8, which has to reach the "
+            "Attack 10 with +1 is an input of 11: each full 3 is a D6, and the 2 left over is "
+            "added, so it rolls 3D6+2. The dice show 6, and +2 makes an output of 8, which has to "
+            "reach the "
             "difficulty of 10. High is good, and it is 2 short, which is its failure level.",
         ),
         (
             (3,),
             {"trait": "Wits"},
-            "Wits 2 is an input of 2: under 3 is too little for a D6, so 1D3. The dice add up to "
-            "an output of 3. With no difficulty, the GM judges it.",
+            "Wits 2 is an input of 2: under 3 is too little for a D6, so 1D3. The output is 3. "
+            "With no difficulty, the GM judges it.",
         ),
     ],
 )
@@ -107,7 +109,7 @@ def test_it_says_nothing_that_the_viewer_may_not_know(dicex):
     rolls.append(dicex.roll(1, 2, 4, who=dicex.npc, difficulty=17))
     told = [explained(dicex.player.get("why", roll)) for roll in rolls]
     numbers = [set(re.findall(r"\b\d+\b", text)) for text in told]
-    assert numbers == [set(), set(), {"10", "3", "1", "8"}, {"9", "17", "8"}]
+    assert numbers == [set(), set(), {"10", "3", "1", "7", "8"}, {"7", "2", "9", "17", "8"}]
     assert "Defence of 12" in explained(dicex.gm.get("why", rolls[2]))
 
 
@@ -118,7 +120,7 @@ def test_rolls_with_no_sheet_and_bought_ones(table):
     told = explained(table.player.get("why", sheetless))
     assert (told.startswith("The target was 8."), "Karma" in told) == (True, False)
     spend_karma(table.player.member, bought := table.roll(1, 5))
-    assert "5 → 4 is 1, and buys a success" in explained(table.player.get("roll", bought))
+    assert "5 → 4 took 1 Karma, and bought a success" in explained(table.player.get("roll", bought))
 
 
 def test_a_name_in_it_stays_text(table):
@@ -140,6 +142,15 @@ def test_it_is_open_for_the_first_roll_of_each_kind(table):
 
     throws = ["2,3", "3,4", "6,1", "6,2", "3,3", "5,5", "1,4", "1,2", "1,3"]
     assert [faces for faces in throws if is_open(faces)] == ["2,3", "6,1", "3,3", "1,4", "1,2"]
+
+
+def test_the_first_offer_that_can_be_afforded_is_explained_too(table):
+    order = {"trait": table.friend.rows.get(name="Tough").pk, "visibility": "public"}
+    trays = [
+        table.other.tap("make-roll", table.friend, faces=faces, **order)
+        for faces in ("4,5", "3,5", "1,3", "1,3")
+    ]
+    assert [bool(explained(tray)) for tray in trays] == [True, False, True, False]
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

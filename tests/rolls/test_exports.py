@@ -69,7 +69,8 @@ def test_player_safe_exports(evening):
         == []
     )
     whole, safe = (
-        evening.gm.reads("recap-markdown", evening.campaign, **q) for q in ({}, {"player_safe": 1})
+        evening.gm.reads("recap-markdown", evening.campaign, **q)
+        for q in ({"secrets": 1}, {"secrets": 1, "player_safe": 1})
     )
     assert ("1 critical" in whole, "started with 5" in whole) == (True, True)
     assert ("critical" in safe, "started with" in safe) == (False, False)

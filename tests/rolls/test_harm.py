@@ -20,7 +20,7 @@ from rolls.actions.rulings import void_roll
 from rolls.archive.export import export_campaign
 from rolls.discord.messages import next_message
 from rolls.models import Roll
-from tests.cast import Table, assert_ledgers_balance, text_of, url
+from tests.cast import Table, assert_ledgers_balance, text_of, url, version_needed
 from tests.factories import make_character
 from tests.rolls.test_files import without_the_mark
 
@@ -343,7 +343,7 @@ def test_a_file_says_how_a_pool_counts_only_where_the_guess_is_wrong(table):
     assert table.other.api("GET", f"/characters/{table.hero.pk}").json()["version"] == 1
     # The campaign's file has the ledger to guess from.
     file = export_campaign(table.campaign)
-    assert json.loads(file)["version"] == 1
+    assert version_needed(table.campaign) == 1
     table.gm.api("POST", "/campaigns/import", file)
     assert Pool.objects.filter(name="Wounds").latest("pk").counts == "up"
 

@@ -170,8 +170,10 @@ def test_session_notes_are_the_gms_and_a_stale_edit_is_caught(table):
     assert "with the notes “The butler”" in text_of(stale)
     assert GameSession.objects.get().notes == "The butler"
     for route in ("recap", "recap-markdown"):
-        assert "The butler" in table.gm.reads(route, table.campaign, session=session.pk)
-        assert "butler" not in table.player.reads(route, table.campaign, session=session.pk)
+        assert "The butler" in table.gm.reads(route, table.campaign, session=session.pk, secrets=1)
+        assert "butler" not in table.player.reads(
+            route, table.campaign, session=session.pk, secrets=1
+        )
 
 
 def test_a_rolls_story(table):

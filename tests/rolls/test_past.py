@@ -37,7 +37,7 @@ from tests.factories import make_character
 
 
 def markdown(person, session, **query):
-    return person.reads("recap-markdown", session.campaign, session=session.pk, **query)
+    return person.reads("recap-markdown", session.campaign, session=session.pk, secrets=1, **query)
 
 
 def edit(table, character, change):
@@ -83,17 +83,18 @@ def test_the_recap_tells_the_story(table, night):
     table.gm.post(
         "edit-session", table.campaign, night, summary="We fled.", notes="The butler", revision=0
     )
-    page = table.gm.reads("recap", table.campaign, session="last")
+    page = table.gm.reads("recap", table.campaign, session="last", secrets=1)
     assert (
         "We fled. What happened Wren Leap the gap a critical success "
         "Wren Sneak a fumble: Knocks over a vase Wren Door rescued with 3 Karma "
         "Wren Cannot leave a lock alone fell to their Trouble Wren The plot a critical success "
+        "secret "
         "Group test Swim 1 of 2 succeeded, but not Ogre Met: Ogre "
-        "Awards, wounds and advances Wren +2 Wounds (Ogre's club) "
-        "Wren, Anselm +2 Advancement (Good night) Wren advanced Bluff to 2 "
+        "Awards, wounds and advances Wren +2 Wounds (Ogre's club) secret "
+        "Wren, Anselm +2 Advancement (Good night) secret Wren advanced Bluff to 2 secret "
         "How they ended Wren Karma 4 · Advancement 1 · Wounds 3 · Broken arm "
     ) in page
-    assert "Left out: Odo GMs' notes, hidden from players The butler" in page
+    assert "GMs' notes secret The butler" in page
     safe = markdown(table.gm, night, player_safe=1)
     assert ("We fled" in safe, "Knocks over a vase" in safe, "Broken arm" in safe) == (True,) * 3
     assert not re.search("butler|plot|Wounds|Good night|Karma 4|Never used", safe)
@@ -122,7 +123,7 @@ LATER = {
 
 
 def answers(table, session):
-    page = table.gm.reads("recap", table.campaign, session=session.pk)
+    page = table.gm.reads("recap", table.campaign, session=session.pk, secrets=1)
     texts = [page[page.index("What happened") : page.index("Download")]]
     texts += [markdown(table.gm, session), markdown(table.gm, session, player_safe=1)]
     return [re.sub(r" II|The sheet now has.*?came since\. ", "", text) for text in texts]
@@ -183,13 +184,16 @@ def karma(table, gm=None):
     return [(one.start, one.earned, one.awarded, one.spent, one.left) for one in accounts]
 
 
-def test_a_late_void_is_shown_with_its_roll(table, night):
-    table.roll(6, 1)
+def test_a_void_in_the_break_counts_late_and_one_in_the_next_session_counts_there(table, night):
+    doubles = table.campaign.rolls.get(label="Sneak")
     void_roll(table.gm.member, table.rescue)
-    assert (karma(table), table.balance()) == ([(5, 2, 0, 0, 7), (7, 0, 0, 0, 7)], 7)
-    assert "late +3 Voided: Door" in table.gm.reads("recap", table.campaign, session=night.pk)
-    assert "Voided: Door" in table.gm.reads("ledger", table.hero, session=night.pk)
-    assert "Door" not in table.gm.reads("ledger", table.hero, session=night.following.pk)
+    table.roll(6, 1)
+    void_roll(table.gm.member, doubles)
+    assert (karma(table), table.balance()) == ([(5, 2, 0, 0, 7), (7, 0, -1, 0, 6)], 6)
+    for session, words in ((night, "+3 Voided: Door"), (night.following, "−1 Voided: Sneak")):
+        page = table.gm.reads("recap", table.campaign, session=session.pk, secrets=1)
+        assert f"late {words}" in page
+        assert words[3:] in table.gm.reads("ledger", table.hero, session=session.pk)
 
 
 def test_an_award_stays_in_the_session_that_it_was_made_under(table, wait):
@@ -202,19 +206,6 @@ def test_an_award_stays_in_the_session_that_it_was_made_under(table, wait):
     assert karma(table) == before == [(5, 0, 0, 0, 5), (5, 0, 2, 0, 7)]
     file = read_file(export_campaign(table.campaign).encode(), CampaignFile)
     assert karma(table, import_campaign(table.gm.user, file)) == before
-
-
-def test_karma_that_a_late_void_took_from_a_later_session_reads_as_owed(table, wait):
-    gm = table.gm.member
-    adjust_pool(gm, table.hero.pools.get(name="Karma"), -5)
-    doubles = table.roll(2, 2)
-    spend_karma(gm, table.roll(1, 5))
-    wait(days=7)
-    later = table.roll(3, 3)
-    void_roll(gm, doubles)
-    page = table.gm.reads("recap", table.campaign, session=doubles.session_id)
-    assert ("Karma 0 (owes 1)" in page, "Left 0 (owes 1)" in page) == (True, True)
-    assert "started with 0 (owes 1), earned 1, spent 0, 0 left" in markdown(table.gm, later.session)
 
 
 @pytest.mark.parametrize("rolled", [False, True])
@@ -242,7 +233,7 @@ def test_a_fight_names_its_foes(db):
 def test_the_recap_makes_no_more_queries_for_more_characters(table, night):
     def queries():
         with CaptureQueriesContext(connection) as made:
-            table.gm.get("recap", table.campaign, session="last")
+            table.gm.get("recap", table.campaign, session="last", secrets=1)
         return len(made)
 
     table.roll(3, 3)

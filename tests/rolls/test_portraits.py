@@ -102,6 +102,10 @@ def test_an_npcs_portrait_is_secret_until_the_players_meet_it(table):
 
     unmasked = give_portrait(table.gm, table.npc, BLUE)
     assert players_get(unmasked) == (404, set())
+    Character.objects.filter(pk=table.npc.pk).update(name="The Masked Killer")
+    stage.set_on_stage(table.gm.member, table.npc, True)
+    assert players_get(unmasked) == (200, {unmasked})
+    assert "data-colour" not in table.player.get("log", table.campaign).text
 
 
 def test_copies_share_the_picture_and_differ_in_colour(table):

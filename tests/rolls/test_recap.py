@@ -8,13 +8,13 @@ from tests.factories import make_character
 
 def test_the_recap(evening):
     evening.hero.rows.filter(name="Nimble").update(name="Quick")
-    page = evening.gm.reads("recap", evening.campaign)
+    page = evening.gm.reads("recap", evening.campaign, secrets=1)
     assert (
-        "Wren Pat 3 rolls 1 critical, 1 fumble, 1 Karma rescue. Used most: Quick ×2, Mighty ×1 "
-        "Never used: Sharp-eyed"
+        "Wren Pat secret 3 rolls 1 critical, 1 fumble, 1 Karma rescue. "
+        "Used most: Quick ×2, Mighty ×1 Never used: Sharp-eyed"
     ) in page
     assert "Wren At the start 5 Earned +1 From GMs 0 Spent 2 Left 4" in page
-    theirs = evening.other.get("recap", evening.campaign)
+    theirs = evening.other.get("recap", evening.campaign, secrets=1)
     assert "3 rolls 1 fumble, 1 Karma rescue, 1 secret roll" in text_of(theirs)
     assert [a.pool.character for a in theirs.context["recap"].accounts] == [evening.friend]
 
@@ -23,10 +23,12 @@ def test_a_sessions_recap_carries_karma_over_and_says_who_was_left_out(evening, 
     wait(days=7)
     award_points(evening.gm.member, [evening.hero], "Karma", 2, "Brought snacks")
     roll = evening.roll(1, 1)
-    page = evening.gm.reads("recap", evening.campaign, session=roll.session_id)
+    page = evening.gm.reads("recap", evening.campaign, secrets=1, session=roll.session_id)
     assert "Left out: Anselm" in page
     assert "Wren At the start 4 Earned +1 From GMs +2 Spent 0 Left 7" in page
-    earlier = evening.gm.reads("recap", evening.campaign, session=GameSession.objects.last().pk)
+    earlier = evening.gm.reads(
+        "recap", evening.campaign, secrets=1, session=GameSession.objects.last().pk
+    )
     assert "At the start 5 Earned +1 From GMs 0 Spent 2 Left 4" in earlier
     lines = evening.player.get("ledger", evening.hero, session=roll.session_id).context["lines"]
     assert [line.roll_id for line in lines] == [roll.pk, roll.pk, None]
@@ -65,4 +67,4 @@ def test_a_character_added_later_was_not_left_out(table, wait, minutes, next_beg
     wait(minutes=1)
     make_character(table.other.member, "Newcomer\nTall 2")
     assert "Newcomer" not in table.gm.reads("recap", table.campaign, session=session.pk)
-    assert "Left out: Anselm, Newcomer" in table.gm.reads("recap-markdown", table.campaign)
+    assert "Left out: Anselm and Newcomer" in table.gm.reads("recap-markdown", table.campaign)

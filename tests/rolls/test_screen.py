@@ -14,7 +14,7 @@ from rolls.archive.export import export_campaign
 from rolls.models import RollRequest
 from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
-from tests.cast import assert_ledgers_balance, text_of
+from tests.cast import assert_ledgers_balance, text_of, version_needed
 from tests.factories import make_character
 
 
@@ -188,7 +188,7 @@ def test_a_character_that_became_an_npc_is_hidden_and_still_exports(table):
     for page in (("roll", later), *((r, table.campaign) for r in ("recap", "luck", "log"))):
         assert "Mighty" not in table.player.get(*page).text
     file = export_campaign(table.campaign)
-    assert '"version": 2' in file
+    assert version_needed(table.campaign) == 2
     assert table.gm.api("POST", "/campaigns/import", file).status_code == 201
 
 

@@ -80,7 +80,7 @@ def test_imported_rolls_go_back_to_their_players(table):
     assert table.campaign.rolls.count() == 4
     copy = table.gm.api("POST", "/campaigns/import", export_campaign(table.campaign)).json()
     campaign = Campaign.objects.get(pk=copy["id"])
-    assert re.findall(r"I am (\w+)", Person().reads("join", campaign.invite_code)) == ["Pat"]
+    assert re.findall(r"I am (\w+)", Person().reads("join", campaign.invite_code)) == ["Olu", "Pat"]
     back, claim = say_i_am(campaign, "name Pat")
     table.gm.post("claim-seat", campaign, i_am="name Gail")
     for one in SeatClaim.objects.all():

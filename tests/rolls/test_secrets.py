@@ -58,6 +58,7 @@ def everything(table, person, roll, since, heard):
     }
     replies = {route: person.get(route, of) for of in routes for route in routes[of].split()}
     replies["session"] = person.get("recap", campaign, session="last")
+    replies["own secrets"] = person.get("recap", campaign, session="last", secrets=1)
     for news, cursor in (("afterwards", since), ("since the roll", since - 1)):
         headers = {"Fivefold-Cursor": str(cursor)}
         replies[news, "sheet"] = person.get(

@@ -1,6 +1,5 @@
 """Games that go on for days: manual sessions, and requests that wait."""
 
-import json
 
 import pytest
 
@@ -15,6 +14,7 @@ from rolls.archive.export import export_campaign
 from rolls.discord.messages import CONTENT_LENGTH, next_message
 from rolls.pages.display import Display
 from rolls.pages.ledger import during, ledger_lines
+from tests.cast import version_needed
 
 
 def test_a_manual_session_and_its_splits_outlast_a_pause(dicex, wait):
@@ -46,7 +46,7 @@ def test_a_manual_session_keeps_its_awards_whatever_the_setting_becomes(table, w
     file = export_campaign(table.campaign)
     copy = table.gm.api("POST", "/campaigns/import", file).json()
     again = table.gm.api("GET", f"/campaigns/{copy['id']}/export").json()
-    assert (json.loads(file)["version"], "ended_at" in again["sessions"][0]) == (2, True)
+    assert (version_needed(table.campaign), "ended_at" in again["sessions"][0]) == (2, True)
 
 
 @pytest.mark.parametrize("was_manual", [False, True])
@@ -60,7 +60,9 @@ def test_switching_manual_sessions_moves_no_end_that_has_passed(dicex, wait, was
     wait(minutes=1)
     for manual in (not was_manual, was_manual):
         configure_campaign(dicex.gm.member, {"manual_sessions": manual})
-        assert ("A fall" in dicex.gm.reads("recap", dicex.campaign, session=first.pk)) == was_manual
+        assert (
+            "A fall" in dicex.gm.reads("recap", dicex.campaign, session=first.pk, secrets=1)
+        ) == was_manual
     later = dicex.roll(defender=dicex.npc.pk)
     assert (later.target, later.session.number) == (12, 2)
 
@@ -93,6 +95,7 @@ def test_only_public_requests_reach_discord_and_in_their_turn(dicex):
     assert ("Before" in before, "After" in after) == (True, True)
     assert asked == (
         "The GM asks **Ilse** · \\@\u200beveryone \\*climb\\* · modifier -1, hidden difficulty"
+        " · waiting for Pat"
     )
 
 

@@ -67,7 +67,7 @@ def test_no_page_offers_users_text_for_translation(db, request, system):
     }
     replies = {route: gm.get(route, of) for of in pages for route in pages[of].split()}
     replies |= {"home": gm.get("home"), "account": gm.get("account")}
-    replies["session"] = gm.get("recap", campaign, session="last")
+    replies["session"] = gm.get("recap", campaign, session="last", secrets=1)
     replies["join"] = table.visitor.get("join", campaign.invite_code)
     replies["preview"] = gm.tap("paste", campaign, text=sheet)
     assert {reply.status_code for reply in replies.values()} == {200}

@@ -6,6 +6,7 @@ import pytest
 
 from characters.text import isolated
 from rolls.discord.messages import next_message
+from tests.cast import version_needed
 from tests.factories import make_character
 
 
@@ -35,7 +36,10 @@ def test_a_d66_says_how_it_is_read_and_needs_a_newer_file(table, monkeypatch):
     table.player.tap("table-dice", table.campaign, dice="/r d66 weather", visibility="public")
     assert "Pat weather D66, tens and units 3 and 5 = 35" in table.gm.reads("log", table.campaign)
     file = table.gm.get("export-campaign", table.campaign).json()
-    assert (file["version"], table.gm.api("POST", "/campaigns/import", file).status_code) == (
+    assert (
+        version_needed(table.campaign),
+        table.gm.api("POST", "/campaigns/import", file).status_code,
+    ) == (
         2,
         201,
     )

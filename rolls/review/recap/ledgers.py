@@ -19,11 +19,12 @@ from rolls.pages.ledger import LedgerLine
 
 Kind = LedgerEntry.Kind
 MOST_LINES = 60
+_TAKEN_OR_GIVEN_BACK = (Kind.TAKEN_BACK, Kind.REFUNDED)
 
 
 def in_hand(balance: int) -> str:
-    """A balance in words. It is under 0 if a late void took what only a later session earned."""
-    return f"0 (owes {-balance})" if balance < 0 else str(balance)
+    """Kept for programs that call it. A recap's balances are never under 0."""
+    return str(balance)
 
 
 @dataclass(frozen=True)
@@ -36,24 +37,16 @@ class KarmaAccount:
     chart: StepChart | None
     first_at: datetime | None
     last_at: datetime | None
-    # Lines that came after the session, for one of its rolls. The figures include them.
+    # Lines for a roll that came after that roll's session. The figures include them.
     late: list[LedgerLine] = field(default_factory=list)
 
     @property
     def left(self) -> int:
         return self.start + self.earned + self.awarded - self.spent
 
-    @property
-    def start_in_hand(self) -> str:
-        return in_hand(self.start)
-
-    @property
-    def left_in_hand(self) -> str:
-        return in_hand(self.left)
-
 
 @dataclass
-class Books:
+class Ledgers:
     """Give it only characters whose pools the viewer may see."""
 
     characters: list[Character]
@@ -62,7 +55,10 @@ class Books:
     @cached_property
     def _pools(self) -> dict[int, Pool]:
         pools = Pool.objects.filter(character__in=self.characters).select_related("character")
-        return {pool.pk: pool for pool in pools.order_by("character", "id")}
+        return {
+            pool.pk: pool
+            for pool in pools.order_by("character", "removed", "-built_in", "position", "id")
+        }
 
     @cached_property
     def _all_lines(self) -> QuerySet[LedgerEntry]:
@@ -77,7 +73,7 @@ class Books:
         """Each pool's balance at the end."""
         if not self.session:
             return {pk: pool.balance for pk, pool in self._pools.items()}
-        lines = ledger.with_sessions(self._all_lines).filter(ledger.up_to(self.session))
+        lines = self._all_lines.filter(ledger.up_to(self.session))
         return dict(lines.values_list("pool").annotate(Sum("amount")).order_by())
 
     @cached_property
@@ -103,13 +99,22 @@ class Books:
         """An account for each character that was present, or whose Karma changed all the same."""
         pools = [pool for pool in self._pools.values() if pool.built_in and pool.name == KARMA]
         entries = self._lines.filter(pool__in=pools)
-        lines, late = defaultdict(list), defaultdict(list)
-        for pool_id, *line in entries.order_by("id").values_list("pool", "kind", "amount"):
-            lines[pool_id].append(line)
+        lines, late, corrections = defaultdict(list), defaultdict(list), set()
         if self.session:
-            after = entries.filter(created_at__gt=self.session.closed_at).order_by("id")
-            for tied in ledger.linked(list(after)):
-                late[tied.entry.pool_id].append(tied)
+            is_earlier = Q(session_number__lt=self.session.number)
+            after = Q(roll_id__isnull=False, created_at__gt=self.session.closed_at)
+            for entry in ledger.with_sessions(entries).filter(is_earlier | after).order_by("id"):
+                late[entry.pool_id].append(LedgerLine(entry, entry.roll_id))
+                if (
+                    entry.session_number < self.session.number
+                    and entry.kind in _TAKEN_OR_GIVEN_BACK
+                ):
+                    corrections.add(entry.pk)
+        for pk, pool_id, kind, amount in entries.order_by("id").values_list(
+            "pk", "pool", "kind", "amount"
+        ):
+            # What an earlier session earned or spent cannot be taken off this one's figures.
+            lines[pool_id].append((Kind.ADJUSTED if pk in corrections else kind, amount))
         spans = entries.values_list("pool").annotate(Min("created_at"), Max("created_at"))
         times = {pool_id: span for pool_id, *span in spans.order_by()}
         accounts = [
@@ -126,7 +131,7 @@ class Books:
             sums[kind] += amount
         moves = [amount for kind, amount in lines if kind != Kind.OPENING]
         start = self._closing.get(pool.pk, 0) - sum(moves)
-        balances = [max(balance, 0) for balance in accumulate(moves, initial=start)]
+        balances = list(accumulate(moves, initial=start))
         return KarmaAccount(
             pool,
             start,

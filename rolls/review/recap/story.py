@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from django.db.models import Count, Min, Q, QuerySet
@@ -15,6 +15,7 @@ from rolls.visibility import Viewer
 
 MOST_ROLLS = 60
 MOST_GROUP_TESTS = 10
+_WHEN_NOTHING_STOOD_OUT = 5
 
 
 class Kind(IntEnum):
@@ -36,14 +37,19 @@ class Moment:
     who: str
     what: str
     ending: str
+    scene_id: int | None = None
+    round: int | None = None
+    # Whether the whole table would be told less.
+    is_secret: bool = False
 
 
 def moments(viewer: Viewer, rolls: QuerySet[Roll], has_karma: bool) -> list[Moment]:
     """The latest of these rolls that are worth telling, oldest first."""
     knows = viewer.knows
     labelled = knows("label") & ~Q(label="")
+    in_a_scene = knows("outcome") & Q(scene__isnull=False)
     worth_telling = (
-        (labelled & Q(outcome=Outcome.CRITICAL))
+        ((labelled | in_a_scene) & Q(outcome=Outcome.CRITICAL))
         | (knows("fumble") & Q(fumble=True))
         | (knows("spent") & Q(spent__gt=0, first_outcome=Outcome.FAILURE))
         | (knows("test") & Q(test=Test.TROUBLE))
@@ -53,13 +59,48 @@ def moments(viewer: Viewer, rolls: QuerySet[Roll], has_karma: bool) -> list[Mome
     cards = viewer.cards(list(rolls.filter(chosen).order_by("-position")[:MOST_ROLLS]))
     groups = _group_tests(viewer, rolls)
     grouped = {card.id for answers in groups for card in answers}
-    singles = [one for one in map(_moment, cards) if has_karma or one.roll_id not in grouped]
-    found = [*singles, *map(_group_moment, groups)]
+    singles = [[card] for card in cards if has_karma or card.id not in grouped]
+    return _told(viewer, singles + groups)
+
+
+def last_rolls(viewer: Viewer, rolls: QuerySet[Roll]) -> list[Moment]:
+    """For a story in which nothing stood out."""
+    latest = rolls.filter(viewer.knows("outcome")).order_by("-position")[:_WHEN_NOTHING_STOOD_OUT]
+    return moments_of(viewer, list(latest))
+
+
+def moments_of(viewer: Viewer, rolls: list[Roll]) -> list[Moment]:
+    return _told(viewer, [[card] for card in viewer.cards(rolls)])
+
+
+def best_of(moments: list[Moment], most: int) -> list[Moment]:
+    best = sorted(moments, key=lambda one: (one.kind, -one.position))[:most]
+    return sorted(best, key=lambda one: one.position)
+
+
+def _told(viewer: Viewer, groups: list[list[Card]]) -> list[Moment]:
+    """A moment for each roll or group test. It is secret if the table's own telling differs."""
+    table = Viewer(viewer.campaign_id)
+    ids = [] if viewer == table else [card.id for cards in groups for card in cards]
+    public = {roll.pk: table.card(roll) for roll in table.rolls().filter(pk__in=ids)}
+    found = []
+    for cards in groups:
+        theirs = [public.get(card.id, card) for card in cards]
+        is_secret = any(card.secret for card in theirs) or _moment(theirs) != _moment(cards)
+        found.append(replace(_moment(cards), is_secret=is_secret))
     return sorted(found, key=lambda moment: moment.position)
 
 
-def _moment(card: Card) -> Moment:
+def _moment(cards: list[Card]) -> Moment:
+    card = cards[0]
+    kind, who, what, ending = _one_roll(card) if len(cards) == 1 else _group_test(cards)
+    return Moment(kind, card.position, card.id, who, what, ending, card.scene_id, card.round)
+
+
+def _one_roll(card: Card) -> tuple[Kind, str, str, str]:
     kind, ending = Kind.ROLL, card.verdict.lower()
+    if not ending:
+        ending = "rolled" if card.result is None else f"rolled {card.result}"
     if card.fumble:
         kind, ending = Kind.FUMBLE, "a fumble" + (card.ruling_note and f": {card.ruling_note}")
     elif card.outcome == Outcome.CRITICAL:
@@ -69,8 +110,9 @@ def _moment(card: Card) -> Moment:
     elif card.test == Test.TROUBLE:
         resisted = card.outcome == Outcome.SUCCESS
         kind, ending = Kind.TROUBLE, f"{'overcame' if resisted else 'fell to'} their Trouble"
-    what = card.label or card.trait_name or card.what
-    return Moment(kind, card.position, card.id, card.character_name, what, ending)
+    if card.at_name and card.scene_id:
+        ending += f", against {card.at_name}"
+    return kind, card.character_name, card.label or card.trait_name or card.what, ending
 
 
 def _group_tests(viewer: Viewer, rolls: QuerySet[Roll]) -> list[list[Card]]:
@@ -85,13 +127,17 @@ def _group_tests(viewer: Viewer, rolls: QuerySet[Roll]) -> list[list[Card]]:
     return list(groups.values())
 
 
-def _group_moment(answers: list[Card]) -> Moment:
-    first = answers[0]
+def _group_test(answers: list[Card]) -> tuple[Kind, str, str, str]:
     failed = [card.character_name for card in answers if card.outcome == Outcome.FAILURE]
     ending = f"{len(answers) - len(failed)} of {len(answers)} succeeded"
     if 0 < len(failed) < len(answers):
-        ending += f", but not {', '.join(failed)}"
-    return Moment(Kind.GROUP, first.position, first.id, "Group test", first.label or "", ending)
+        ending += f", but not {listed(failed)}"
+    return Kind.GROUP, "Group test", answers[0].label or "", ending
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "Wren, An NPC ×2"."""
+    return ", ".join(name + f" ×{count}" * (count > 1) for name, count in Counter(names).items())
 
 
 def met(viewer: Viewer, rolls: QuerySet[Roll], party: Iterable[str]) -> list[str]:
@@ -105,6 +151,10 @@ def met(viewer: Viewer, rolls: QuerySet[Roll], party: Iterable[str]) -> list[str
     names = dict.fromkeys(name for name, _ in sorted(firsts, key=lambda row: row[1]))
     for name in party:
         names.pop(name, None)
+    return with_copies_counted(names)
+
+
+def with_copies_counted(names: Iterable[str]) -> list[str]:
     stems = {name: numbered(name)[0] for name in names}
     copies = Counter(stems.values())
     shown = (

@@ -1,5 +1,6 @@
 """The players' characters as they stood during a game session, whatever has changed since."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -14,7 +15,7 @@ from rolls.visibility import Viewer
 
 
 @dataclass(frozen=True)
-class Member:
+class PartyMember:
     """A standing is None where the history does not record it. The recap then says less."""
 
     character: Character
@@ -36,13 +37,13 @@ class Member:
         return [standing for standing in both if standing and standing.in_party]
 
 
-def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> list[Member]:
+def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> list[PartyMember]:
     """Everyone who may have been in the party then. With no session, as they stand now."""
     characters = campaign.characters.unspent().select_related("owner")
     characters = characters.prefetch_related("rows", "tags")
     if session is None:
         now = {one: standing_of(one) for one in characters.filter(npc=False)}
-        return [Member(one, one.name, True, None, it, it) for one, it in now.items()]
+        return [PartyMember(one, one.name, True, None, it, it) for one, it in now.items()]
 
     last_roll = session.last_roll_at or session.closed_at
     changes = SheetChange.objects.filter(character=OuterRef("pk"))
@@ -69,7 +70,7 @@ def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
             continue
         followed = viewer.is_gm or not one.npc
         name = one.name if followed else one.rolled_as or (last.name if last else "")
-        members.append(Member(one, name, followed, start, last, end))
+        members.append(PartyMember(one, name, followed, start, last, end))
     return members
 
 
@@ -77,3 +78,19 @@ def _standing(character: Character, ended_later: dict[str, Any] | None) -> Stand
     if ended_later is None:
         return standing_of(character)
     return Standing(**ended_later) if ended_later else None
+
+
+def left_out(party: list[PartyMember], rolled: set[int], people: set[str]) -> list[str]:
+    """The players who were there and rolled nothing, as in "Anselm (Olu)".
+
+    `rolled` holds the ids of the characters with rolls, and `people` the names on any roll.
+    """
+    active = people | {
+        it.player for one in party if one.character.pk in rolled for it in one.throughout
+    }
+    idle = defaultdict(list)
+    for one in party:
+        player = one.throughout[0].player if one.was_there else ""
+        if player and not active & {it.player for it in one.throughout if it.player}:
+            idle[player].append(one.name)
+    return [f"{' and '.join(names)} ({player})" for player, names in idle.items()]

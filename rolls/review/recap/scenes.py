@@ -1,0 +1,114 @@
+"""Each scene told: who faced whom, for how long, its turning points, and who went down."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from django.db.models import Max, Min, Q, QuerySet
+
+from characters.models import Campaign, Fall, Scene
+from rolls.cards import UNNAMED
+from rolls.models import GameSession, Roll
+from rolls.review.recap import story
+from rolls.review.recap.counts import counted
+from rolls.rules.base import Outcome
+from rolls.visibility import Viewer
+
+MOST_SCENES = 20
+MOST_TURNING_POINTS = 8
+
+
+@dataclass
+class SceneStory:
+    pk: int
+    name: str
+    # The rounds in which it was played in this session.
+    first_round: int
+    last_round: int
+    party: list[str] = field(default_factory=list)
+    foes: list[str] = field(default_factory=list)
+    moments: list[story.Moment] = field(default_factory=list)
+    falls: list[Fall] = field(default_factory=list)
+
+    @property
+    def outline(self) -> str:
+        """Such as "Wren, Bram faced Raider ×3. 4 rounds."."""
+        sides = " faced ".join(", ".join(side) for side in (self.party, self.foes) if side)
+        rounds = counted(self.last_round, "round")
+        if self.first_round > 1:
+            rounds = f"Round {self.first_round}"
+            rounds += f" to round {self.last_round}" * (self.last_round > self.first_round)
+        return f"{sides}. {rounds}." if sides else f"{rounds}."
+
+
+def scene_stories(
+    campaign: Campaign,
+    viewer: Viewer,
+    session: GameSession | None,
+    public: QuerySet[Roll],
+    moments: list[story.Moment],
+    party: set[str],
+) -> list[SceneStory]:
+    """The latest scenes, oldest first. `public` holds the rolls as the whole table sees them."""
+    table, begun, fell = Viewer(campaign.pk), Q(), Q()
+    if session:
+        start = session.previous.closed_at if session.previous else None
+        begun = Q(started_at__lt=session.closed_at) & (Q(started_at__gte=start) if start else Q())
+        fell = Q(line__created_at__lt=session.closed_at)
+        fell &= Q(line__created_at__gte=start) if start else Q()
+        begun |= Q(pk__in=public.filter(scene__isnull=False).values("scene"))
+    scenes = list(campaign.scenes.filter(begun).reverse()[:MOST_SCENES])[::-1]
+    if not scenes:
+        return []
+    rolls = public.filter(scene__in=scenes)
+
+    is_a_hit = table.knows("at_name") & ~Q(at_name="")
+    is_a_hit &= Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL])
+    spans = rolls.values_list("scene").annotate(
+        Min("round"),
+        Max("round"),
+        first_hit=Min("position", filter=is_a_hit),
+        last_hit=Max("position", filter=is_a_hit),
+    )
+    rounds, hits = {}, set()
+    for pk, first, last, *positions in spans.order_by():
+        rounds[pk] = first, last
+        hits |= set(positions) - {None}
+    hits -= {moment.position for moment in moments}
+    moments = moments + story.moments_of(table, list(rolls.filter(position__in=hits)))
+
+    stories = {scene.pk: _begin(scene, session, *rounds.get(scene.pk, (1, 1))) for scene in scenes}
+    for pk, (friends, foes) in _sides(table, rolls, party).items():
+        stories[pk].party, stories[pk].foes = list(friends), story.with_copies_counted(foes)
+    for one in stories.values():
+        own = [moment for moment in moments if moment.scene_id == one.pk]
+        one.moments = story.best_of(own, MOST_TURNING_POINTS)
+    for fall in viewer.falls().filter(fell, scene__in=scenes):
+        stories[fall.scene_id].falls.append(fall)
+    return list(stories.values())
+
+
+def _begin(scene: Scene, session: GameSession | None, first: int, last: int) -> SceneStory:
+    """A scene may outlast a game session, and is then told in parts."""
+    if not (session and session.previous and scene.started_at < session.previous.closed_at):
+        first = 1
+    is_whole = not session or (scene.ended_at and scene.ended_at < session.closed_at)
+    if is_whole or (session and not session.is_finished):
+        last = max(scene.round, first)
+    return SceneStory(scene.pk, str(scene), first, last)
+
+
+def _sides(
+    table: Viewer, rolls: QuerySet[Roll], party: set[str]
+) -> dict[int, tuple[dict[str, None], dict[str, None]]]:
+    """By scene, the party's names and the others', of those who rolled or were aimed at."""
+    named = rolls.filter(table.knows("character_name"), character__isnull=False)
+    rollers = named.values_list("scene", "character_name", "npc").annotate(first=Min("position"))
+    aimed = rolls.filter(table.knows("at_name")).exclude(at_name__in=["", UNNAMED])
+    targets = aimed.values_list("scene", "at_name").annotate(first=Min("position"))
+    seen = [(first, scene, name, npc) for scene, name, npc, first in rollers.order_by()]
+    party = party | {name for _, _, name, npc in seen if not npc}
+    seen += [(first, scene, name, name not in party) for scene, name, first in targets.order_by()]
+    sides: dict[int, tuple[dict[str, None], dict[str, None]]] = defaultdict(lambda: ({}, {}))
+    for _, scene, name, is_foe in sorted(seen):
+        sides[scene][is_foe][name] = None
+    return sides

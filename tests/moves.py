@@ -1,0 +1,176 @@
+"""One of every move that can be made in a campaign, for tests that play them in any order."""
+
+from characters.actions import (
+    accounts,
+    editing,
+    encounters,
+    looks,
+    membership,
+    points,
+    scenes,
+    stage,
+    tags,
+)
+from characters.actions.advancement import buy_advance
+from characters.history import read_sheet
+from characters.merging import snapshot
+from characters.models import LedgerEntry
+from characters.sheet import TagRow
+from rolls.actions import (
+    combat,
+    harm,
+    karma,
+    removal,
+    requests,
+    rolling,
+    rulings,
+    seats,
+    sessions,
+    sharing,
+    targets,
+)
+from rolls.actions.orders import Order, Terms
+from rolls.models import RollRequest, SeatClaim
+from rolls.rules.dice import parse_dice
+from tests.factories import make_character
+from tests.pictures import BLUE, give_portrait
+
+
+def roll(table, who=None, faces=(2, 3), **order):
+    return table.roll(*faces if table.campaign.game.points else (), who=who, **order)
+
+
+def latest(table):
+    return table.campaign.rolls.latest("position")
+
+
+def last_batch():
+    return RollRequest.objects.values_list("batch", flat=True).last() or 0
+
+
+def answer(table, **order):
+    if request := table.hero.requests.waiting().first():
+        roll(table, request=request.pk, **order)
+
+
+def edit(table, character, **changes):
+    character.refresh_from_db()
+    sheet = read_sheet(character)
+    opened, sheet = snapshot(sheet), sheet.model_copy(update=changes)
+    sheet.traits[-1].value = sheet.traits[-1].value % 5 + 1
+    editing.edit_character(table.gm.member, character, sheet, opened, character.revision)
+
+
+def tag(table, name, use, until=None):
+    row = TagRow(name=name, modifier=1, use=use, until=until)
+    tags.set_tag(table.gm.member, [table.hero], row)
+
+
+def step(table, by):
+    scene = table.campaign.scenes.last()
+    scenes.go_to_round(table.gm.member, (scene.round if scene else 0) + by)
+
+
+def reinforce(table):
+    gm = table.gm.member
+    encounter = encounters.save_encounter(gm, None, "More", "They flee.", [(table.npc.pk, 1)])
+    encounters.start_encounter(gm, encounter, scene_id=table.campaign.scene_id)
+
+
+def award(table, amount):
+    for name in ("Karma", "Advancement", "Wounds"):
+        points.award_points(table.gm.member, [table.hero], name, amount, "Because")
+
+
+def guest_seat(table):
+    seat = membership.join_campaign(accounts.create_guest("Ann"), table.campaign)
+    rolling.roll_dice(seat, None, parse_dice("d8"), "Ann's secret", "private")
+    return seat
+
+
+def last_claim():
+    return SeatClaim.objects.values_list("pk", flat=True).last() or 0
+
+
+ASK = Terms("Duck", 0, None, "public")
+MOVES = {
+    "roll": roll,
+    "spend": lambda t: karma.spend_karma(t.gm.member, latest(t)),
+    "undo": lambda t: karma.undo_spend(t.gm.member, latest(t)),
+    "doubles": lambda t: roll(t, faces=(3, 3)),
+    "fumble": lambda t: rulings.rule_fumble(t.gm.member, latest(t), True, "Ouch"),
+    "void": lambda t: rulings.void_roll(t.gm.member, latest(t)),
+    "roll in private": lambda t: roll(t, visibility="private", label="The plot"),
+    "roll blind": lambda t: roll(t, faces=(4, 4), visibility="blind"),
+    "reveal": lambda t: rulings.reveal_roll(t.gm.member, latest(t)),
+    "roll for the player": lambda t: roll(t, faces=(2, 2), by=t.gm),
+    "the other rolls": lambda t: roll(t, t.friend),
+    "the NPC rolls": lambda t: roll(t, t.npc),
+    "attack": lambda t: roll(t, t.npc, defender=t.hero.pk),
+    "plain dice": lambda t: rolling.roll_dice(t.other.member, None, parse_dice("d8"), "", "public"),
+    "ask": lambda t: requests.request_rolls(t.gm.member, [t.hero, t.friend], ASK),
+    "answer": answer,
+    "ask again": lambda t: requests.ask_again(t.gm.member, last_batch()),
+    "ask the NPC": lambda t: requests.request_rolls(t.gm.member, [t.npc], ASK),
+    "the NPC answers": lambda t: requests.answer_for_npcs(
+        t.gm.member, last_batch(), Order(trait=t.npc.rows.first().name)
+    ),
+    "withdraw": lambda t: requests.withdraw_request(t.gm.member, last_batch()),
+    "award": lambda t: award(t, 3),
+    "advance": lambda t: buy_advance(t.gm.member, t.hero, "skill", "Cooking", 1),
+    "take": lambda t: award(t, -9),
+    "tag": lambda t: tag(t, "Broken arm", "always"),
+    "help": lambda t: tag(t, "Helped", "once"),
+    "roll with tags": lambda t: t.roll(),
+    "void it": lambda t: rulings.void_roll(t.gm.member, latest(t)),
+    "untag": lambda t: [tags.remove_tag(t.gm.member, t.hero, n) for n in ("Broken arm", "Helped")],
+    "edit": lambda t: edit(t, t.hero, notes="Edited", concept="Changed"),
+    "rename": lambda t: edit(t, t.hero, name="Robin"),
+    "portrait": lambda t: give_portrait(t.gm, t.hero),
+    "colour": lambda t: looks.set_colour(t.gm.member, t.friend, 9),
+    "the NPC's portrait": lambda t: give_portrait(t.gm, t.npc, BLUE),
+    "edit the NPC": lambda t: edit(t, t.npc),
+    "stage": lambda t: stage.set_on_stage(t.gm.member, t.npc, not t.npc.on_stage),
+    "open rolls": lambda t: membership.configure_campaign(t.gm.member, {"open_rolls": True}),
+    "the NPC rolls again": lambda t: roll(t, t.npc),
+    "start a scene": lambda t: scenes.start_scene(t.gm.member, "Ambush"),
+    "show harm": lambda t: membership.configure_campaign(t.gm.member, {"show_harm": True}),
+    "aim": lambda t: targets.aim(t.gm.member, t.npc, t.hero.pk),
+    "bless": lambda t: tag(t, "Blessed", "always", until=1),
+    "hit": lambda t: roll(t, t.npc, aim=t.hero.pk),
+    "apply": lambda t: harm.apply_harm(t.gm.member, latest(t), 99),
+    "undo it": lambda t: harm.undo_changes(
+        t.gm.member, [line.pk for line in LedgerEntry.objects.all()[:1]]
+    ),
+    "tick": lambda t: scenes.set_acted(t.gm.member, t.hero, True),
+    "next round": lambda t: step(t, 1),
+    "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),
+    "back a round": lambda t: step(t, -1),
+    "reinforce": reinforce,
+    "end the scene": lambda t: encounters.finish_scene(t.gm.member, t.campaign.scene_id),
+    "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
+    "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),
+    "new session": lambda t: sessions.start_session(t.gm.member, ""),
+    "add": lambda t: make_character(t.other.member, "Odo\nKind 3"),
+    "hand over": lambda t: membership.hand_over(t.gm.member, t.hero, t.other.member),
+    "set free": lambda t: membership.hand_over(t.gm.member, t.hero, None),
+    "claim": lambda t: membership.claim_character(t.player.member, t.hero),
+    "release": lambda t: membership.release_character(t.player.member, t.hero),
+    "claim again": lambda t: membership.claim_character(t.player.member, t.hero),
+    "play the claimed": roll,
+    "retire": lambda t: removal.remove_character(t.gm.member, t.hero),
+    "bring back": lambda t: editing.unretire(t.gm.member, t.hero),
+    "clear away": lambda t: stage.clear_away(t.gm.member, [t.npc]),
+    "make an NPC": lambda t: stage.make_npc(t.gm.member, t.friend),
+    "say I am Ann": lambda t: seats.claim_seat(t.other.member, "Ann", guest_seat(t)),
+    "move the seat": lambda t: seats.answer_claim(t.gm.member, last_claim(), confirmed=True),
+    "open the display": lambda t: sharing.open_display(t.gm.member),
+    "promote": lambda t: membership.set_gm(t.gm.member, t.other.member, True),
+    "demote": lambda t: membership.set_gm(t.gm.member, t.other.member, False),
+    "remove": lambda t: membership.remove_member(t.gm.member, t.player.member),
+    "rename a player": lambda t: accounts.rename_user(t.player.user, "Patricia"),
+    "rename the campaign": lambda t: membership.configure_campaign(t.gm.member, {"name": "Salt"}),
+    "no real dice": lambda t: membership.configure_campaign(
+        t.gm.member, {"allow_real_dice": False}
+    ),
+}

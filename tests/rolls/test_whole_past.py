@@ -1,0 +1,340 @@
+"""A campaign that moves to another server arrives with the same past."""
+
+import json
+import os
+import random
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.http import Http404
+
+from characters.access import get_member
+from characters.actions import editing, points
+from characters.errors import BadInput, Refused
+from characters.history import read_sheet
+from characters.merging import snapshot
+from characters.models import Campaign, Character, Trait
+from characters.sheet import CharacterFile, Row
+from characters.versions import _fields
+from rolls.actions import rolling, sessions
+from rolls.archive.export import export_campaign
+from rolls.archive.format import CampaignFile
+from rolls.archive.reading import read_campaign
+from rolls.archive.restore import import_campaign
+from rolls.rules.dice import parse_dice
+from tests.cast import Person, Table, assert_ledgers_balance
+from tests.factories import UserFactory
+from tests.moves import MOVES, roll
+
+FILES = Path(__file__).parents[1] / "files"
+
+# Every column of every model is in one of these three.
+STAYS_BEHIND = {
+    # Logins
+    "User ApiToken LoginLink Membership SeatClaim": "*",
+    "Character": "owner just_claimed",
+    "Roll": "roller",
+    "LedgerEntry RollEvent SheetChange": "actor",
+    # Links
+    "Share": "*",
+    "Campaign": "invite_code display_code display_invite",
+    # Discord
+    "Webhook SceneEvent": "*",
+}
+# What one server keeps in order to run: what was sent twice, and counts of its own writes.
+BOOKKEEPING = {
+    "Hit Receipt Submission": "*",
+    "Campaign": "revision faces_revision created_at expires_at",
+    "Character": "revision defence_revision",
+    "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent": "revision",
+    "DefenceShare": "defence_revision",
+    "Roll": "revision key fingerprint imported",
+}
+# The test below compares each of these.
+IN_THE_FILE = {
+    "Campaign": "name system scene allow_real_dice sheets_locked open_rolls show_harm "
+    "manual_sessions allow_sharing doubles_earn trouble_bonus zero_buys_critical starting_karma",
+    "Portrait": "digest large small",
+    "Character": "campaign played_by name concept notes npc on_stage claimable retired is_copy "
+    "copy_of colour colour_chosen portrait portrait_met last_skill last_defender attack_stat "
+    "aims_at_fallen",
+    "Trait": "character kind name value description defence position",
+    "Tag": "character name modifier use description until",
+    "SheetChange": "character actor_name created_at summary notable before",
+    "Pool": "character name built_in balance maximum counts position removed",
+    "LedgerEntry": "pool pool_name actor_name created_at kind amount balance reason settled",
+    "Encounter": "campaign name notes",
+    "Part": "encounter character copies",
+    "Scene": "campaign name round started_at ended_at encounters copies",
+    "Tick": "scene round character acted",
+    "EndedTag": "scene character tag",
+    "Fall": "scene line round name shown",
+    "GameSession": "campaign number name summary notes started_at last_roll_at ended_at",
+    "RollRequest": "character batch label modifier difficulty hide_difficulty visibility roll "
+    "withdrawn",
+    "DefenceShare": "defender attacker share",
+    "Roll": "campaign session character at scene round opens_round position created_at "
+    "character_name roller_name by_gm npc off_stage in_the_open system house_rules test trait_pk "
+    "skill_pk trait_name trait_value skill_name skill_value modifier tags tags_off at_name target "
+    "target_hidden defender_name label visibility real_dice dice faces chance result "
+    "first_outcome may_fumble level karma_earned advancement_earned price outcome spent revealed "
+    "fumble ruling_note voided void_reason shortfall applied karma_owed name_key label_key "
+    "trait_key tag_key",
+    "RollEvent": "roll actor_name created_at kind note entries",
+}
+MODELS = {
+    model.__name__: model
+    for app in ("characters", "rolls")
+    for model in apps.get_app_config(app).get_models()
+}
+
+
+def columns(model):
+    return [f.name for f in (*model._meta.fields, *model._meta.many_to_many) if f.name != "id"]
+
+
+def test_each_column_is_in_the_file_or_stays_behind_on_purpose():
+    listed = [
+        f"{name}.{column}"
+        for group in (STAYS_BEHIND, BOOKKEEPING, IN_THE_FILE)
+        for names, some in group.items()
+        for name in names.split()
+        for column in (columns(MODELS[name]) if some == "*" else some.split())
+    ]
+    found = [f"{name}.{column}" for name, model in MODELS.items() for column in columns(model)]
+    assert sorted(listed) == sorted(found)
+
+
+# The columns that hold an id with no foreign key, and those of which only the order counts.
+POINTS_AT = {"copy_of": "Character", "last_defender": "Character", "tags_off": "Tag"}
+POINTS_AT |= dict.fromkeys(["last_skill", "attack_stat", "trait_pk", "skill_pk"], "Trait")
+IN_ORDER = {
+    "Trait": ["character", "kind", "position", "id"],
+    "Pool": ["character", "removed", "-built_in", "position", "id"],
+    **{name: ["character", "id"] for name in ("Tag", "SheetChange")},
+    "RollEvent": ["roll", "id"],
+    "Part": ["encounter", "id"],
+    "DefenceShare": ["defender", "id"],
+}
+
+
+def stored(campaign):
+    """The campaign's rows, with each id turned into a place."""
+    rows = {}
+    for name in IN_THE_FILE.keys() - {"Portrait"}:
+        model, path = MODELS[name], []
+        while model is not Campaign:
+            link = model._meta.get_field(IN_THE_FILE[model.__name__].split()[0])
+            model, path = link.related_model, [*path, link.name]
+        found = MODELS[name].objects.filter(**{"__".join(path) or "pk": campaign.pk})
+        rows[name] = list(found.order_by(*IN_ORDER.get(name, ["id"])))
+    # A share that has lapsed never counts again.
+    rows["DefenceShare"] = [
+        one for one in rows["DefenceShare"] if one.defence_revision == one.defender.defence_revision
+    ]
+    places = {name: {row.pk: n for n, row in enumerate(found)} for name, found in rows.items()}
+
+    def value(row, column):
+        field = row._meta.get_field(column)
+        if column == "portrait":
+            return [one.portrait_id for one in rows["Character"]].index(row.portrait_id)
+        if column == "batch":
+            return [one.batch for one in rows["RollRequest"]].index(row.batch)
+        if column == "played_by":
+            return row.player_name
+        # A Trouble's row is made afresh by each edit, and a removed pool keeps only its name.
+        is_moot = column == "trait_pk" and row.test == "trouble"
+        if column == "position" or is_moot or (vars(row).get("removed") and column != "name"):
+            return None
+        if not (kind := POINTS_AT.get(column) or (field.is_relation and field.related_model)):
+            return getattr(row, column)
+        ids, place = field.value_from_object(row), places[getattr(kind, "__name__", kind)]
+        if not isinstance(ids, list):
+            return place.get(ids)
+        return sorted({place.get(getattr(one, "pk", one)) for one in ids} - {None})
+
+    return {
+        name: [
+            {column: value(row, column) for column in IN_THE_FILE[name].split()} for row in found
+        ]
+        for name, found in rows.items()
+    }
+
+
+def pages(gm, campaign):
+    """The log, and every recap with and without its secrets."""
+    log = gm.reads("log", campaign).partition("Clear the filters")[2].partition("Download")[0]
+    texts = log.replace("imported ", "").split(":")
+    assert len(texts) > 5
+    for session in ["", *campaign.sessions.values_list("pk", flat=True)]:
+        for secrets in ({}, {"secrets": "on"}):
+            texts.append(gm.reads("recap-markdown", campaign, session=session, **secrets))
+    return texts
+
+
+def rename_rows(table):
+    table.hero.refresh_from_db()
+    sheet = read_sheet(table.hero)
+    opened = snapshot(sheet)
+    for row in (sheet.traits[0], *sheet.skills[:1], sheet.pools[-1]):
+        row.name += "s"
+    editing.edit_character(table.gm.member, table.hero, sheet, opened, table.hero.revision)
+
+
+def drop_a_session(table):
+    if middle := table.campaign.sessions.all()[1:2]:
+        sessions.remove_session(table.gm.member, middle[0])
+
+
+def hurt(table):
+    if pool := points.find_pool(table.hero, ""):
+        points.adjust_pool(table.gm.member, pool, 99, clamp=True)
+
+
+def with_a_skill(table):
+    off = dict.fromkeys(table.hero.tags.values_list("pk", flat=True), False)
+    skill = table.hero.rows.filter(kind="skill").first()
+    roll(table, by=table.gm, skill=skill and skill.pk, toggled=off)
+
+
+def play(system, seed, wait):
+    """Stretches of the moves in their own order, which makes most of them possible."""
+    table, dice = Table(system), random.Random(seed)
+    more = [rename_rows, drop_a_session, hurt, with_a_skill, lambda _: wait(days=7)]
+    more += [lambda t: rolling.roll_dice(t.gm.member, t.hero, parse_dice("d66+1"), "", "public")]
+    moves = list(MOVES.values())
+    for _ in range(len(moves) // 5):
+        start, place = dice.randrange(len(moves)), dice.randrange(len(moves))
+        moves.insert(place, moves.pop(start))
+    for move in more * 3:
+        moves.insert(dice.randrange(len(moves)), move)
+    roll(table)
+    for move in moves[: dice.randint(len(moves) // 2, len(moves) + 20)]:
+        with suppress(Refused, PermissionDenied, Http404, ObjectDoesNotExist):
+            move(table)
+    table.campaign.refresh_from_db()
+    return table
+
+
+def moved(campaign, version=None):
+    user = UserFactory()
+    file = read_campaign(export_campaign(campaign, version).encode())
+    return Person(member=get_member(user, import_campaign(user, file).campaign_id))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 6))))
+def test_a_random_campaign_arrives_whole(db, wait, seed):
+    table = play(["five-by-five", "dicex"][seed % 2], seed, wait)
+    gm = moved(table.campaign)
+    before, after = stored(table.campaign), stored(gm.member.campaign)
+    for name in before:
+        assert after[name] == before[name], name
+    assert pages(gm, gm.member.campaign) == pages(table.gm, table.campaign)
+
+    for version in (2, 1):
+        older = moved(table.campaign, version).member.campaign
+        assert older.rolls.count() == table.campaign.rolls.count()
+        assert json.loads(export_campaign(older))["version"] <= version
+    assert_ledgers_balance()
+
+
+def keys(kind, version):
+    marks = {name: (since, inner) for name, since, inner in _fields(kind)}
+    for name, field in kind.model_fields.items():
+        since, inner = marks.get(name, (None, None))
+        if not field.exclude and (not since or since.version <= version):
+            yield name
+            yield from (f"{name}.{key}" for key in keys(inner, version)) if inner else ()
+
+
+@pytest.mark.parametrize(("version", "release"), [(1, "1.0"), (2, "1.1")])
+def test_an_older_file_has_exactly_the_keys_that_its_release_knew(version, release):
+    known = json.loads((FILES / f"keys-of-{release}.json").read_text())
+    assert sorted(keys(CampaignFile, version)) == known["campaign"]
+    assert sorted(keys(CharacterFile, version)) == known["character"]
+
+
+def test_a_download_is_the_oldest_version_that_loses_nothing(table):
+    def version(**query):
+        return json.loads(table.gm.get("export-campaign", table.campaign, **query).content)[
+            "version"
+        ]
+
+    assert [version(), version(version=2), version(version=1)] == [3, 2, 1]
+    table.campaign.characters.update(owner=None)
+    assert version() == 2
+    for character in table.campaign.characters.all():
+        character.changes.update(before={})
+    assert version() == 1
+    assert table.gm.get("export-campaign", table.campaign, version=4).status_code == 422
+    assert (
+        table.gm.api("GET", f"/campaigns/{table.campaign.pk}/export?version=0").status_code == 422
+    )
+    page = table.gm.reads("older-files", table.campaign)
+    assert re.search("Version 2.*who played whom.*Version 1.*earlier states of sheets", page)
+
+
+def test_a_player_who_never_rolled_gets_their_character_back(table):
+    gm = moved(table.campaign)
+    campaign = gm.member.campaign
+    assert "Played by Olu" in gm.reads("table", campaign)
+    Person().post("join", campaign.invite_code, i_am="name Olu")
+    gm.tap("answer-claim", campaign, campaign.members.last().claim, confirm="yes")
+    anselm = campaign.characters.get(name="Anselm")
+    assert (str(anselm.owner), anselm.played_by) == ("Olu", "")
+
+
+def test_two_edits_cannot_merge_into_too_many_traits(table):
+    def with_more(word):
+        sheet = read_sheet(table.hero)
+        opened = snapshot(sheet)
+        sheet.traits += [Row(name=f"{word} {number}", value=1) for number in range(30)]
+        return sheet, opened, table.hero.revision
+
+    first, second = with_more("Big"), with_more("Small")
+    editing.edit_character(table.gm.member, table.hero, *first)
+    with pytest.raises(BadInput, match="63 Traits, and a sheet holds 40"):
+        editing.edit_character(table.player.member, table.hero, *second)
+
+
+def test_a_stored_sheet_that_is_over_the_limit_still_opens_and_moves(table):
+    Trait.objects.bulk_create(
+        Trait(character=table.hero, name=f"Extra {number}", value=1) for number in range(70)
+    )
+    table.roll(2, 3)
+    table.gm.tap("edit-tag", table.hero, name="Rope", use="chosen", modifier=0)
+    for route in ("sheet", "edit", "print", "as-text", "download", "advance", "history"):
+        assert table.gm.get(route, table.hero).status_code == 200
+    assert table.gm.api("GET", f"/characters/{table.hero.pk}").json()["tags"]
+    assert table.gm.get("recap", table.campaign).status_code == 200
+    moved(table.campaign)
+    assert Character.objects.filter(name="Wren").last().rows.count() == table.hero.rows.count()
+
+
+@pytest.mark.parametrize(
+    ("place", "change", "message"),
+    [
+        (("characters", 0), {"last_defender": 9}, "no such character"),
+        (("characters", 0), {"attack_stat": 9}, "no such trait"),
+        (("characters", 0), {"split": [{"attacker": 1, "share": 1}] * 2}, "one share"),
+        (("characters", 2), {"claimable": True}, "cannot be claimed"),
+        (("characters", 0), {"portrait_of": 1}, "an earlier character"),
+        (("requests", 0), {"difficulty": 7}, "A target is one of"),
+        (("requests", 0), {"batch": 5}, "counted from 0"),
+        (("rolls", 0), {"request": 1}, "no such request"),
+        (("rolls", 0), {"tags_off": [3]}, "no such tag"),
+        (("sessions", 1), {"number": 1}, "comes after"),
+        (("scenes", 0), {"falls": [{"line": 99, "round": 1, "name": "A"}]}, "no such ledger line"),
+    ],
+)
+def test_what_version_3_adds_must_agree_with_itself(table, place, change, message):
+    for move in ("ask", "answer", "new session", "start a scene"):
+        MOVES[move](table)
+    file = json.loads(export_campaign(table.campaign))
+    file[place[0]][place[1]] |= change
+    reply = table.gm.api("POST", "/campaigns/import", file)
+    assert (reply.status_code, message in reply.text) == (422, True)
