@@ -36,6 +36,7 @@ campaign_urls = [
     path("characters/new/", editing.build, name="build"),
     path("characters/paste/", transfer.paste, name="paste"),
     path("characters/upload/", transfer.upload, name="upload"),
+    path("cast.csv", transfer.download_cast, name="cast-csv"),
     path("award/", pools.award, name="award"),
     path("stage/", npcs.stage_several, name="stage-several"),
     path("pools/", pools.change_several, name="change-pools"),

@@ -14,7 +14,7 @@ from config.lanes import Lanes
 from config.limits import BodyLimit
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
-DOWNLOADS = ("log-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
+DOWNLOADS = ("log-csv", "cast-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
 IMPORTS = {("POST", "import-campaign"), ("POST", "api:import_campaign")}
 IMPORTS |= {("POST", "edit-looks"), ("PUT", "api:set_portrait")}
 

@@ -77,7 +77,12 @@ def post(
 
 
 def _note_any_fall(write: Write, line: LedgerEntry) -> None:
-    if not (line.pool.limit and (scene := write.campaign.scene)):
+    if not (scene := write.campaign.scene):
+        return
+    if not line.pool.limit:
+        # A tap back in the same round corrects a slip.
+        if line.reason == BY_HAND:
+            scene.falls.filter(round=scene.round, line__pool=line.pool).delete()
         return
     who = Character.objects.get(pk=line.pool.character_id)
     if line.pool == tracked(who.pools.all()):

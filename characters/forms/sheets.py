@@ -265,7 +265,10 @@ class PasteForm(NewCharacterForm):
 
 
 class UploadForm(NewCharacterForm):
-    file = forms.FileField(label="Character file", widget=forms.FileInput({"accept": ".json"}))
+    file = forms.FileField(
+        label="Character file or spreadsheet",
+        widget=forms.FileInput({"accept": ".json,.csv,.tsv,.txt"}),
+    )
     field_order = ["file"]
 
 

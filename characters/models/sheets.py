@@ -26,12 +26,12 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         """Without the copies that were cleared away, of which a long campaign has thousands."""
         return self.filter(_UNSPENT)
 
-    def cast(self, search: str = "") -> list["Character"]:
+    def cast(self, search: str = "", *, with_notes: bool = False) -> list["Character"]:
         """The NPCs from A to Z, that have each word in their name, concept or notes."""
         words, npcs = text.searchable(search).split(), self.unspent().filter(npc=True)
         found = (
             npc
-            for npc in (npcs if words else npcs.defer("notes"))
+            for npc in (npcs if words or with_notes else npcs.defer("notes"))
             if not words or text.has_words(f"{npc.name} {npc.concept} {npc.notes}", words)
         )
         return sorted(found, key=lambda npc: text.in_order(npc.name))

@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from characters.paste.gear import read_tag
 from characters.paste.lines import Entry
-from characters.paste.words import COUNTED, USUAL_POOLS
+from characters.paste.markup import ROLES
+from characters.paste.words import USUAL_POOLS
 from characters.sheet import (
     MOST_POINTS,
     MOST_ROWS,
@@ -25,8 +26,6 @@ from characters.sheet import (
 from characters.systems import ADVANCEMENT, System
 from characters.text import fold
 
-# An illegal value over the highest rank is no slip of the finger.
-LIKELY_A_POOL = 20
 _NOUNS = {
     "traits": "Trait",
     "skills": "Skill",
@@ -63,6 +62,10 @@ class Draft:
     # The row that a description on the next line would belong to.
     last_row: dict[str, Any] | None = None
     defends_with: tuple[int, str] | None = None
+    # Descriptions that only their place marks as such: the row, the line's number and its text.
+    unmarked: list[tuple[dict[str, Any], int, str]] = field(default_factory=list)
+    # What the line that is being read has become.
+    became: list[str] = field(default_factory=list)
 
     @property
     def has_rows(self) -> bool:
@@ -86,10 +89,15 @@ class Draft:
     def put(self, number: int, name: str, value: Any) -> None:
         self.fields[name] = value
         self.sources[name,] = number
+        self.became += [name] if name in ROLES else []
+
+    def note(self, *lines: str) -> None:
+        self.notes += lines
+        self.became.append("note")
 
     def keep_unread(self, number: int, text: str) -> None:
         self.unread.append((number, text))
-        self.notes.append(text)
+        self.note(text)
 
     def warn(self, number: int, doubt: str) -> None:
         if doubt:
@@ -126,8 +134,12 @@ class Draft:
         else:
             row |= {"value": int(entry.value), "description": entry.description}
             self.last_row = row
+        return self._append(number, section, row)
+
+    def _append(self, number: int, section: str, row: dict[str, Any]) -> None:
         self.sources[section, len(self.lists[section])] = number
-        return self.lists[section].append(row)
+        self.lists[section].append(row)
+        self.became.append(section.removesuffix("s"))
 
     def add_tag(self, number: int, item: str, use: Use) -> None:
         if fold(item).strip("-–—. ") in ("", "none", "nothing", "n/a"):
@@ -135,8 +147,8 @@ class Draft:
         tag, tags = read_tag(self.system, item, use), self.lists["tags"]
         if not tag or self.holds("tags", tag["name"]) or len(tags) == MOST_TAGS:
             return self.keep_unread(number, item)
-        self.sources["tags", len(tags)], self.last_row = number, tag
-        return tags.append(tag)
+        self.last_row = tag
+        return self._append(number, "tags", tag)
 
     def finish(self, footnotes: list[str]) -> Sheet | None:
         """The sheet, if it is well formed. Anything wrong with it goes into `problems`."""
@@ -165,12 +177,7 @@ class Draft:
         }
         sheet = Sheet.model_construct(trouble=self.fields.get("trouble"), **lists)
         for problem in sheet_problems(self.system, sheet):
-            message = problem.message
-            row = self.lists[problem.section][problem.row or 0] if problem.field == "value" else {}
-            is_counted = fold(row.get("name", "")) in COUNTED
-            if is_counted or row.get("value", 0) > LIKELY_A_POOL:
-                message += " If it counts points, put it under a line “Pools:”."
-            self._report((problem.section, problem.row), message)
+            self._report((problem.section, problem.row), problem.message)
 
     def _report(self, place: tuple[Any, ...], message: str) -> None:
         number = self.sources.get(place[:2]) or self.sources.get(place[:1], self.first_line)
@@ -190,6 +197,6 @@ def _in_our_words(error: Mapping[str, Any]) -> str:
             return f"a sheet holds up to {limits['max_length']} {_NOUNS[section]}s."
         case "less_than_equal":
             return f"a pool holds up to {MOST_POINTS:,}."
-    if error["loc"] == ("name",):
+    if error["loc"] == ("name",) and error["type"] == "missing":
         return "put the character's name on a line above."
     return f"the {whose} {part} is missing."

@@ -1,9 +1,10 @@
 """What one line of a stat block looks like, judged without its neighbours."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from characters.paste import grid, markup, signs, words
 from characters.text import fold, one_line
@@ -56,6 +57,8 @@ class Shape(Enum):
     BLANK = auto()
     QUOTE = auto()
     LABEL = auto()
+    # It says what it is, in its `label`.
+    STATED = auto()
     ROWS = auto()
     TEXT = auto()
 
@@ -95,6 +98,7 @@ class Line:
     raw: str = ""
     indent: int = 0
     doubt: str = ""
+    head: tuple[int, str] | None = None
 
     @property
     def answer(self) -> bool | None:
@@ -106,16 +110,21 @@ class Line:
 
 def read_lines(text: str) -> list[Line]:
     """The lines that hold something, each knowing whether a gap came before it."""
-    raws = text.replace("\ufeff", "").splitlines()
+    return lines_in(markup.without_spoilers(text.replace("\ufeff", "").splitlines())[0])
+
+
+def lines_in(raws: Sequence[str | None]) -> list[Line]:
+    """A line that is None is no gap."""
     lines = _classified(raws)
     # A quote is a description or a note, unless all that there is to read is inside quotes.
     has_quotes = any(line.shape is Shape.QUOTE for line in lines)
     if has_quotes and not any(line.entries or line.label for line in lines):
-        lines = _classified([raw.lstrip().removeprefix(">>").removeprefix(">") for raw in raws])
-    elif text.lstrip().startswith(">>>"):
-        lines = _classified([raw.replace(">>>", "", 1) for raw in raws])
+        lines = _classified([raw and re.sub(r"^\s*>{1,3}", "", raw) for raw in raws])
+    elif lines and lines[0].raw.startswith(">>>"):
+        lines = _classified([raw and raw.replace(">>>", "", 1) for raw in raws])
+    places = [0, *accumulate(raw is not None for raw in raws)]
     full = [line for line in lines if line.shape is not Shape.BLANK or line.doubt]
-    gaps = [later.number - earlier.number for earlier, later in pairwise(full)]
+    gaps = [places[later.number] - places[earlier.number] for earlier, later in pairwise(full)]
     # In double-spaced text, only a wider gap than usual means anything.
     usual = max(min(gaps, default=1), 1)
     return full[:1] + [
@@ -123,19 +132,22 @@ def read_lines(text: str) -> list[Line]:
     ]
 
 
-def _classified(raws: list[str]) -> list[Line]:
+def _classified(raws: Sequence[str | None]) -> list[Line]:
     lines = []
-    for number, raw, is_aside, doubt in grid.sources(raws):
+    for number, raw, is_aside, doubt, head in grid.sources(raws):
         if not (doubt or raw.strip()):
             continue
         line = Line(number, Shape.LABEL, raw, "fact") if is_aside else classify(number, raw)
         typed = one_line(raw if markup.is_literal(raw.strip()) else signs.visible(raw))
-        lines.append(replace(line, raw=typed, indent=len(raw) - len(raw.lstrip()), doubt=doubt))
+        indent = len(raw) - len(raw.lstrip())
+        lines.append(replace(line, raw=typed, indent=indent, doubt=doubt, head=head))
     return lines
 
 
 def classify(number: int, raw: str) -> Line:
     text = one_line(raw)
+    if stated := markup.STATED.match(raw):
+        return Line(number, Shape.STATED, text, stated[1].lower(), stated[2].rstrip())
     if text.startswith(">"):
         return Line(number, Shape.QUOTE, raw.lstrip()[1:].removeprefix(" "))
     if re.fullmatch(r"[-=_*~–— ]*|\[/?(?:list|code|quote)\]|```\w*", text):
@@ -144,8 +156,6 @@ def classify(number: int, raw: str) -> Line:
         return Line(number, Shape.TEXT, text)
     if markup.is_literal(text) and (entry := read_entry(text[1:].lstrip(), "brackets")):
         return Line(number, Shape.ROWS, text, entries=[replace(entry, notation="literal")])
-    if literal := re.fullmatch(r"(Name|Concept): \\ (.+)", text):
-        return Line(number, Shape.LABEL, text, literal[1].lower(), literal[2])
 
     text = one_line(signs.visible(raw))
     heading = markup.is_heading(text)

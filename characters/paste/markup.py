@@ -17,6 +17,45 @@ _BBCODE = re.compile(
 _LOOSE_BOLD = re.compile(r"(\*\*|__)(.+?)\1")
 _ORNAMENTS = "-=~—─═"
 _LEADER = re.compile(r"(?<![.…_])[.…_]{3,} ?(?=\d+$)")
+ROLES = (
+    "name",
+    "concept",
+    "trait",
+    "skill",
+    "trouble",
+    "pool",
+    "tag",
+    "description",
+    "note",
+    "skip",
+)
+# A line, or the head of a column, that says what it is.
+STATED = re.compile(rf"\s*({'|'.join(ROLES)}): \\(?: |$)(.*)", re.I)
+# As forums, Reddit and Discord write one. Two pipes in a table's row are an empty cell.
+SPOILER = re.compile(
+    r"\[(spoiler|sblock|hide)\b[^\]]*\](.*?)(?:\[/\1\]|\Z)|>!(.+?)(?:!<|$)"
+    r"|(?<!\|)\|\|(?![\d\s]*\|)([^|]+)\|\|(?![\w-]*\|(?!\|))|(?<!\S)\|\|([^|\n]+)$",
+    re.I | re.S | re.M,
+)
+
+
+def without_spoilers(raws: list[str]) -> tuple[list[str | None], dict[int, str]]:
+    """The lines, with None for one that is gone or skipped, and the spoilers by line number."""
+    hidden: dict[int, str] = {}
+
+    def hide(found: re.Match[str]) -> str:
+        first = found.string.count("\n", 0, found.start()) + 1
+        for number, part in enumerate(found[found.lastindex or 0].split("\n"), first):
+            hidden[number] = f"{hidden.get(number, '')} {unstyled(part)}".strip()
+        return "\n" * found[0].count("\n")
+
+    kept = {n: raw for n, raw in enumerate(raws) if STATED.match(raw) or raw.startswith("\\ ")}
+    text = "\n".join("" if n in kept else raw for n, raw in enumerate(raws))
+    left = [kept.get(n, raw) for n, raw in enumerate(SPOILER.sub(hide, text).split("\n"))]
+    return [
+        None if raw.lower().startswith("skip: \\") or (n in hidden and not raw.strip("> ")) else raw
+        for n, raw in enumerate(left, 1)
+    ], hidden
 
 
 def is_heading(text: str) -> bool:

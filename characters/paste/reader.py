@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from characters.errors import BadInput
 from characters.paste import doubts, markup
-from characters.paste.lines import read_lines
+from characters.paste.lines import Line, lines_in
 from characters.paste.sorter import Sorter
 from characters.sheet import Sheet
 from characters.systems import System
@@ -18,7 +18,7 @@ MOST_CELLS = 2_000
 MOST_STYLE_MARKS = 4_000
 _COUNTED = {
     "numbers": (re.compile(r"\d+"), MOST_NUMBERS),
-    "cells": (re.compile(r"[\t|] *[^\s|]"), MOST_CELLS),
+    "cells": (re.compile(r"[\t|] *[^\s|]|[,;](?=[^\s,;])"), MOST_CELLS),
     "Markdown marks": (markup.MARK_OR_ORNAMENT, MOST_STYLE_MARKS),
 }
 
@@ -29,6 +29,8 @@ class Paste:
     unread: list[str]
     problems: list[str]
     guesses: list[str] = field(default_factory=list)
+    # What each line became, by its number, and each column, by its head's line and text.
+    roles: dict[int | tuple[int, str], list[str]] = field(default_factory=dict, compare=False)
 
     @property
     def warnings(self) -> list[str]:
@@ -49,7 +51,16 @@ def read_paste(system: System, text: str) -> Paste:
     for what, (pattern, most) in _COUNTED.items():
         if len(pattern.findall(text)) > most:
             return Paste([], [], [f"A paste holds up to {most:,} {what}. Paste it in parts."])
-    if not (lines := read_lines(text)):
+    raws = text.replace("\ufeff", "").splitlines()
+    open_raws, spoilers = markup.without_spoilers(raws)
+    lines = lines_in(open_raws)
+    # On forums a whole sheet is folded away in a spoiler.
+    if not _has_rows(lines) and _has_rows(lines_in(list(spoilers.values()))):
+        open_raws, spoilers = markup.without_spoilers(
+            markup.SPOILER.sub(_unfolded, text).splitlines()
+        )
+        lines = lines_in(open_raws)
+    if not lines:
         return Paste([], [], ["Paste a character's name, then a Trait on each line."])
     sorter = Sorter(system, lines)
     drafts = sorter.read()
@@ -59,10 +70,24 @@ def read_paste(system: System, text: str) -> Paste:
         is_only_a_name = "name" in draft.fields and not (draft.has_rows or draft.guesses)
         if is_only_a_name and len(drafts) > 1:
             draft.warn(draft.first_line, doubts.about_an_empty_sheet(draft.fields["name"]))
+    for number, secret in spoilers.items():
+        owner = next((one for one in reversed(drafts) if one.first_line <= number), drafts[0])
+        owner.notes += filter(None, [secret])
+        sorter.roles[number].append("spoiler")
     sheets = [sheet for draft in drafts if (sheet := draft.finish(sorter.footnotes))]
     return Paste(
         sheets,
         [f"Line {number}: {text}" for draft in drafts for number, text in draft.unread],
         [f"Line {number}: {text}" for draft in drafts for number, text in sorted(draft.problems)],
         [f"Line {number}: {text}" for draft in drafts for number, text in sorted(draft.guesses)],
+        dict(sorter.roles),
     )
+
+
+def _has_rows(lines: list[Line]) -> bool:
+    return any(line.entries or line.label in ("traits", "trait") for line in lines)
+
+
+def _unfolded(spoiler: re.Match[str]) -> str:
+    inside = spoiler[spoiler.lastindex or 0]
+    return inside if _has_rows(lines_in(inside.splitlines())) else spoiler[0]

@@ -1,6 +1,7 @@
 """Sorts the lines of a paste into characters. No line is dropped: the rest goes to the notes."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,7 +11,6 @@ from characters.paste.lines import (
     Entry,
     Line,
     Shape,
-    are_terse,
     names_a_list,
     read_entries,
     read_entry,
@@ -24,6 +24,8 @@ from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, fold
 _TAG_LISTS = {"tags": Use.CHOSEN, "conditions": Use.ALWAYS}
 # Where a list of tags has ended. Pools may follow, and anything else is kept as a note.
 _AFTER_TAGS = "after tags"
+# Under a label that we do not know, such as "Notizen:", anything may be a secret.
+_LABELLED = re.compile(r"(?:[^\s:：]+ ){0,2}[^\s:：]+ ?[:：]")
 
 
 class Sorter:
@@ -32,8 +34,9 @@ class Sorter:
         self.drafts: list[Draft] = []
         self.footnotes: list[str] = []
         self.begin(lines[0])
-        self.names_are_headings = self.one_line_each = self.one_line_note = False
-        self.all_are_npcs = False
+        self.names_are_headings = self.one_line_each = self.all_are_npcs = False
+        # What each line became, by its number, and each column, by its head.
+        self.roles: dict[int | tuple[int, str], list[str]] = defaultdict(list)
 
     def begin(self, line: Line) -> None:
         self.draft = Draft(self.system, line.number)
@@ -52,8 +55,10 @@ class Sorter:
             self.draft.warn(line.number, line.doubt)
             if line.shape is Shape.BLANK or self.joins_the_next(index):
                 continue
-            if self.is_tag(place, self.lines[index - 1]):
-                self.take_tags(line)
+            if line.shape is Shape.STATED:
+                self.take_stated(line)
+            elif self.is_tag(place, self.lines[index - 1]):
+                self.take_tags(line, place.has_one_item(self.lines[index - 1]))
             elif place.heads_npcs():
                 self.all_are_npcs = True
                 if not self.draft.awaits_a_name:
@@ -62,14 +67,14 @@ class Sorter:
                 self.draft.keep_unread(line.number, line.text)
             elif place.is_name():
                 self.names_are_headings = line.is_heading
-                self.take_marked_name(line, line.text.removesuffix(":"))
+                self.take_name(line, line.text.removesuffix(":"))
                 self.draft.name_is_a_guess = not (line.is_heading or "npc" in self.draft.fields)
             elif place.is_npcs_name():
                 self.take_name(line, line.rest)
                 self.draft.put(line.number, "npc", True)
             elif self.is_whole_character(line):
                 name, _, rows = line.text.partition(":")
-                self.take_marked_name(line, name)
+                self.take_name(line, name)
                 self.take_rows(replace(line, entries=read_entries(rows)))
             elif line.shape is Shape.LABEL:
                 self.take_label(line)
@@ -81,6 +86,10 @@ class Sorter:
                 self.take_rows(line)
             else:
                 self.take_text(line)
+            self.roles[line.head or line.number] += self.draft.became or ["heading"]
+            self.draft.became = []
+        for draft in self.drafts:
+            self.settle_descriptions(draft)
         for earlier, draft in pairwise(self.drafts):
             if draft.name_is_a_guess and not draft.is_like(earlier):
                 draft.warn(draft.first_line, doubts.about_a_start(draft.fields["name"]))
@@ -118,12 +127,12 @@ class Sorter:
         self.section, self.draft.last_row = _AFTER_TAGS, None
         return False
 
-    def take_tags(self, line: Line) -> None:
+    def take_tags(self, line: Line, is_one_item: bool = False) -> None:
         use = _TAG_LISTS.get(line.label) or _TAG_LISTS[self.section]
         if markup.is_literal(line.raw):
             self.draft.add_tag(line.number, line.raw[1:].lstrip(), use)
             return
-        items = [line.text] if gear.is_one_item(line.raw) else gear.items_in(line.rest or line.text)
+        items = [line.text] if is_one_item else gear.items_in(line.rest or line.text)
         for item in items:
             self.draft.warn(line.number, doubts.about_a_tag(item))
             self.draft.add_tag(line.number, item, use)
@@ -149,23 +158,48 @@ class Sorter:
 
     def take_name(self, line: Line, name: str) -> None:
         draft = self.draft
-        if (
-            line.label
-            and len(self.drafts) == 1
-            and draft.sources.keys() == {("name",)}
-            and self.lines[0].shape is not Shape.LABEL
-        ):
+        is_titled = len(self.drafts) == 1 and not (draft.has_rows or self.lines[0].label)
+        if line.label and is_titled and "name" in draft.fields:
             # What was taken for a name was a title.
-            draft.keep_unread(draft.sources["name",], draft.fields.pop("name"))
+            number, title = draft.sources["name",], draft.fields.pop("name")
+            self.roles[number] = ["skip" if line.head else "note"]
+            if line.head:
+                self.roles |= {earlier: ["skip"] for earlier in self.roles}
+                draft.notes, draft.unread, draft.first_line = [], [], line.number
+                draft.fields.pop("concept", None)
+                draft.warn(number, f"{title} was taken as a title, and is left out.")
+            else:
+                draft.unread.append((number, title))
+                draft.notes.append(title)
         if not draft.awaits_a_name:
             self.begin(line)
-        self.draft.put(line.number, "name", name)
+        is_exact = line.shape is Shape.STATED
+        self.draft.put(line.number, "name", name if is_exact else NPC_MARK.sub("", name) or name)
+        if doubts.ODD.search(name) and not is_exact:
+            self.draft.warn(line.number, doubts.about_a_start(name))
         if self.all_are_npcs or NPC_MARK.search(name):
             self.draft.put(line.number, "npc", True)
 
-    def take_marked_name(self, line: Line, name: str) -> None:
-        self.take_name(line, name)
-        self.draft.fields["name"] = NPC_MARK.sub("", name) or name
+    def take_stated(self, line: Line) -> None:
+        draft, role, text = self.draft, line.label, line.rest
+        if role == "name":
+            self.take_name(line, text)
+        elif role == "concept":
+            draft.put(line.number, role, text)
+        elif role == "trouble":
+            draft.add_trouble(line.number, text)
+        elif role == "tag":
+            draft.add_tag(line.number, text, Use.CHOSEN)
+        elif role in ("trait", "skill", "pool"):
+            entry = read_entry(text, "brackets") or Entry(text, "", "")
+            draft.add(line.number, f"{role}s", replace(entry, notation="literal"))
+        elif role == "description" and draft.last_row:
+            draft.last_row["description"] = f"{draft.last_row['description']} {text}"
+        elif role == "description":
+            draft.problems.append((line.number, "a description goes under what it describes."))
+        elif role == "note":
+            draft.note(text)
+        self.draft.became = [role]
 
     def take_flag(self, line: Line) -> None:
         answer = line.answer
@@ -188,12 +222,14 @@ class Sorter:
             draft.defends_with = (line.number, rest)
         elif label == "trouble" and rest:
             self.take_trouble(line, rest)
+        elif label == "sheet":
+            self.section = "traits"
         elif label in _TAG_LISTS:
             self.take_tag_label(line)
         elif label == "notes":
             self.section = label
-            self.one_line_note = bool(rest)
-            draft.notes += filter(None, [rest])
+            if rest:
+                draft.note(rest)
         elif label in ("traits", "skills", "pools", "trouble"):
             # In a system with no Skills, "Social Skills" is only a heading among the Traits.
             is_ours = self.system.skills or fold(line.text).startswith("skill")
@@ -207,11 +243,10 @@ class Sorter:
             draft.keep_unread(line.number, line.text)
 
     def take_tag_label(self, line: Line) -> None:
-        if self.section == "notes" and not self.one_line_note:
-            if not line.after_blank:
-                self.draft.notes.append(line.text)
-                return
-            self.draft.warn(line.number, doubts.about_tags_after_notes())
+        above = self.lines[self.lines.index(line) - 1]
+        if self.section == "notes" and not (above.label == "notes" and above.rest):
+            self.draft.keep_unread(line.number, line.text)
+            return
         if line.rest:
             self.take_tags(replace(line, raw=""))
             self.draft.last_row = None
@@ -233,18 +268,20 @@ class Sorter:
         for entry in line.entries:
             self.draft.add(line.number, self.section, entry)
             self.notation, self.indent = entry.notation, line.indent
+            if entry.value:
+                self.draft.warn(line.number, doubts.about_a_name(entry))
             if scale and entry.value and not (entry.counts or pool_name(self.system, entry.name)):
                 self.draft.warn(line.number, self.doubt_about(entry, scale.noun))
 
     def doubt_about(self, entry: Entry, noun: str) -> str:
         if entry.maximum is None:
-            return doubts.about_a_name(entry) or doubts.about_a_row(entry, noun, self.has_closed)
+            return doubts.about_a_row(entry, noun, self.has_closed)
         # Pools follow the Traits, so "Nimble 4/5" at the head of a list may be a rating.
         return "" if self.draft.lists[self.section] else doubts.about_a_pool(entry, noun)
 
     def take_quote(self, line: Line) -> None:
         if self.section == "notes":
-            self.draft.notes.append(line.text)
+            self.draft.note(line.text)
         elif not self.describe(line):
             self.draft.keep_unread(line.number, line.text)
 
@@ -252,15 +289,14 @@ class Sorter:
         draft = self.draft
         if line.begins_with_star and any(earlier.starred for earlier in self.drafts):
             self.footnotes.append(f"* {line.text}")
-        elif self.may_be_a_stray_row(line):
-            draft.keep_unread(line.number, line.text)
+            draft.became.append("note")
         elif self.section == "notes":
-            self.one_line_note &= not line.after_blank
-            draft.notes += [""] * line.after_blank + [line.text]
+            draft.note(*[""] * line.after_blank, line.text)
+            draft.unread += [(line.number, line.text)] * bool(line.entries)
         elif self.section in ("other", _AFTER_TAGS) or line.text.endswith(":"):
             self.section, draft.last_row = "other", None
             draft.keep_unread(line.number, line.text)
-        elif self.could_be_concept(line):
+        elif self.could_be_concept(line) and not _LABELLED.match(line.text):
             draft.put(line.number, "concept", line.text)
             if doubts.holds_a_row(line):
                 draft.warn(line.number, doubts.about_a_number("the concept"))
@@ -268,22 +304,36 @@ class Sorter:
             draft.last_row = None
             draft.keep_unread(line.number, line.text)
 
-    def may_be_a_stray_row(self, line: Line) -> bool:
-        """Whether this follows "Notes: owes money", which may have been meant to end there."""
-        follows = self.section == "notes" and self.one_line_note and not line.after_blank
-        return follows and bool(line.entries) and are_terse(line.entries)
-
     def could_be_concept(self, line: Line) -> bool:
         first = not (self.draft.has_rows or "concept" in self.draft.fields)
         return first and len(line.text) <= CONCEPT_LENGTH
 
     def describe(self, line: Line) -> bool:
-        is_marked = line.shape is Shape.QUOTE or line.indent > self.indent
-        if (row := self.draft.last_row) and (is_marked or not doubts.holds_a_row(line)):
-            description = f"{row['description']} {line.text}".strip()
-            if len(description) <= DESCRIPTION_LENGTH:
-                row["description"] = description
-                if line.shape is not Shape.QUOTE and doubts.may_hide_a_row(line.text):
-                    self.draft.warn(line.number, doubts.about_a_number("a description"))
-                return True
-        return False
+        draft, is_quote = self.draft, line.shape is Shape.QUOTE
+        if not (row := draft.last_row) or (_LABELLED.match(line.text) and not is_quote):
+            return False
+        description = f"{row['description']} {line.text}".strip()
+        if len(description) > DESCRIPTION_LENGTH:
+            return False
+        if not is_quote and line.indent <= self.indent:
+            goes_on = draft.unmarked and draft.unmarked[-1][0] is row
+            if doubts.holds_a_row(line) or (row["description"] and not goes_on):
+                return False
+            draft.unmarked.append((row, line.number, line.text))
+        if not is_quote and doubts.may_hide_a_row(line.text):
+            draft.warn(line.number, doubts.about_a_number("a description"))
+        row["description"] = description
+        draft.became.append("description")
+        return True
+
+    def settle_descriptions(self, draft: Draft) -> None:
+        """Unmarked lines are notes, unless several rows have them. The last row gets a sentence."""
+        last = [one for one in draft.unmarked if one[0] is draft.unmarked[-1][0]]
+        ends = (n for n, one in enumerate(last, 1) if doubts.ENDS_A_SENTENCE.search(one[2]))
+        kept = next(ends, len(last)) if len(last) < len(draft.unmarked) else 0
+        for row, number, text in last[kept:]:
+            row["description"], self.roles[number] = (
+                " ".join(one[2] for one in last[:kept]),
+                ["note"],
+            )
+            draft.keep_unread(number, text)

@@ -13,6 +13,7 @@ MOST_WORDS_IN_A_NAME = 7
 LINES_TO_FIRST_ROW = 5
 _NUMBERED = (["bare"], ["dash"], ["aside"], ["unspaced"])
 _CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
+_PRICE = re.compile(r"\w\w\w\. \S|, (?:[$€£]|\d[\d.,]* ?(?:lbs?|kg|g|oz|[cgsp]p)\b)", re.I)
 NPC_MARK = re.compile(r"\s*(?:[(\[]npc[)\]]|[,–—-] npc$)", re.IGNORECASE)
 
 
@@ -75,7 +76,7 @@ class Place:
     def is_an_item(self, above: Line) -> bool:
         """Whether this goes on a list of gear."""
         line, first = self.line, bool(above.label)
-        if line.shape is Shape.LABEL or line.text.endswith(":"):
+        if line.label or line.text.endswith(":"):
             return False
         if any(is_pool(self.draft.system, entry) or entry.value is None for entry in line.entries):
             return False
@@ -92,6 +93,15 @@ class Place:
         is_a_heading = line.is_heading or (names_a_list(line.text) and " " not in line.text)
         return not (is_a_heading or gear.is_a_remark(line.text) or self.is_name())
 
+    def has_one_item(self, above: Line) -> bool:
+        """Whether the list has an item to a line, as a neighbour with no comma or a price shows."""
+        text, below = self.line.text, self.later[:1]
+        others = [one for one in (above, *below) if one.shape is Shape.TEXT and not one.after_blank]
+        is_one = text.count(",") == 1 and text[-1] != "," and any("," not in o.text for o in others)
+        return (
+            gear.is_one_item(self.line.raw) or is_one or ("," in text and bool(_PRICE.search(text)))
+        )
+
     def follows_a_whole_sheet(self) -> bool:
         """Whether this stands under a closing Trouble, on a sheet that describes nothing else."""
         draft, trouble, text = self.draft, self.draft.fields.get("trouble"), self.line.text
@@ -104,11 +114,11 @@ class Place:
     def next_rows(self) -> Line | None:
         """The Traits that this line would head, unless a likelier name stands between."""
         for line in self.later:
-            if line.label == "traits" or not all(
+            if line.label in ("traits", "trait") or not all(
                 is_pool(self.draft.system, e) for e in line.entries
             ):
                 return line
-            if line.label not in ("", "concept", "npc", "fact"):
+            if line.label not in ("", "concept", "npc", "fact", "note"):
                 break
             if line.after_blank and line.shape is Shape.TEXT and _could_be_a_name(line):
                 break
@@ -118,7 +128,11 @@ class Place:
         """Whether these rows give something that the present character already has."""
         if rows.label == "traits":
             return bool(self.draft.lists["traits"])
-        return self.section != "skills" and self.draft.holds("traits", rows.entries[0].name)
+        return (
+            self.section != "skills"
+            and bool(rows.entries)
+            and self.draft.holds("traits", rows.entries[0].name)
+        )
 
 
 def _could_be_a_name(line: Line) -> bool:

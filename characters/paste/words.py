@@ -16,6 +16,7 @@ LABELS = {
         *("background", "backstory", "appearance", "description"),
         *("secret", "secrets", "gm only", "gm note", "gm notes", "private notes"),
     ),
+    "sheet": ("whole sheet",),
     "fact": ("player", "age", "height", "weight", "pronouns"),
     "npc": ("npc",),
     "retired": ("retired",),
@@ -43,3 +44,7 @@ USUAL_STATS = {
 
 def label_of(text: str) -> str:
     return _LABEL_OF.get(fold(text).removeprefix("my ").removesuffix(" list"), "")
+
+
+def is_private(head: str) -> bool:
+    return label_of(head) in ("notes", "other") and fold(head) != "description"

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from characters.paste.draft import pool_name
 from characters.paste.lines import Entry, Line, read_lines
+from characters.paste.markup import SPOILER
 from characters.paste.reader import read_paste
+from characters.paste.starts import NPC_MARK
 from characters.sheet import Sheet, TagRow
 from characters.systems import System
 
@@ -43,12 +45,13 @@ def _lines(system: System, sheet: Sheet) -> Iterator[str]:
     for tag in sheet.lasting_tags:
         yield from (_tag(system, tag), *_quoted(tag.description))
     if sheet.notes:
-        yield from ("", "Notes:", *_quoted(sheet.notes))
+        yield from ("", "Notes:", *_quoted(sheet.notes, "Note"))
 
 
 def _labelled(label: str, text: str) -> str:
     line = f"{label}: {text}"
-    return line if _read_back(line).rest == text else f"{label}: \\ {text}"
+    is_plain = _read_back(line).rest == text and not NPC_MARK.search(text)
+    return line if is_plain else f"{label}: \\ {text}"
 
 
 def _read_back(line: str) -> Line:
@@ -73,5 +76,6 @@ def _tag(system: System, tag: TagRow) -> str:
     return f"\\ {tag.name} ({tag.modifier:+}, {tag.use})"
 
 
-def _quoted(text: str) -> list[str]:
-    return [f"> {line}".rstrip() for line in text.splitlines()]
+def _quoted(text: str, role: str = "Description") -> list[str]:
+    start = f"{role}: \\" if SPOILER.search(f"> {text}") else ">"
+    return [f"{start} {line}".rstrip() for line in text.splitlines()]

@@ -14,6 +14,7 @@ from characters.errors import Refused
 from characters.forms.base import cleaned, ids_in
 from characters.forms.encounters import EncounterForm, EncounterNameForm, StartFromForm, seats_as_gm
 from characters.models import Encounter, Membership
+from characters.paste.reader import MOST_CHARACTERS
 from characters.responses.pacing import heavy
 from characters.views.editing import is_to_save, saved
 from characters.views.replies import changed
@@ -36,6 +37,7 @@ def prepare(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     cast = gm.campaign.characters.cast(_search(request))
     context = {"member": gm, "encounters": listed(gm), "cast": cast, "sources": _sources(gm)}
+    context["parts"] = range(0, len(cast), MOST_CHARACTERS)
     return render(request, "prepare/page.html", context)
 
 

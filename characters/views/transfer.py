@@ -2,32 +2,52 @@
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from characters import throttle
-from characters.access import Request, get_member, get_own_character
+from characters.access import Request, get_gm, get_member, get_own_character
 from characters.actions import editing
 from characters.errors import Refused
+from characters.forms import corrections
+from characters.forms.base import ids_in
 from characters.forms.sheets import PasteForm, UploadForm
 from characters.history import read_character_file, read_sheet
-from characters.paste.reader import read_paste
+from characters.paste.markup import ROLES
+from characters.paste.reader import MOST_CHARACTERS, read_paste
 from characters.paste.writer import sheet_text
-from characters.responses.downloads import attachment
+from characters.responses.downloads import Download, attachment
 from characters.responses.pacing import heavy
-from characters.schema import read_file
+from characters.schema import decoded, read_file
 from characters.sheet import CharacterFile
+from characters.spreadsheet import cast_csv
 from characters.views.editing import chosen_earlier, create, is_to_save, saved, show_created
 
 
 def paste(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
-    form = PasteForm(member, request.POST or None, initial=chosen_earlier(request))
-    text = request.POST.get("text", "")
-    pasted = read_paste(member.campaign.game, text) if text.strip() else None
-    context = {"member": member, "form": form, "paste": pasted}
+    system, data = member.campaign.game, request.POST.copy()
+    if "file" in request.FILES:
+        # A file is only previewed.
+        data["text"] = decoded(request.FILES["file"].read())  # type: ignore[union-attr]
+    text = str(data.get("text", ""))
+    pasted = read_paste(system, text) if text.strip() else None
+    parts = list(corrections.parts_of(system, text, pasted)) if pasted else []
+    key, _, role = str(data.get("part", "")).partition(" ")
+    # A tap from before the last keystroke may name what is now another line.
+    is_current = data.get("shown") == corrections.digest(text)
+    chosen = next((one for one in parts if one.key == key and is_current), None)
+    is_corrected = bool(chosen and not chosen.is_fixed and role in ROLES)
+    if chosen and is_corrected:
+        text = data["text"] = corrections.corrected(text, chosen, role)
+        pasted = read_paste(system, text)
+        parts = list(corrections.parts_of(system, text, pasted))
+    form = PasteForm(member, data or None, initial=chosen_earlier(request))
+    context = {"member": member, "form": form, "paste": pasted, "is_corrected": is_corrected}
+    context |= {"parts": parts, "chosen": chosen, "shown": corrections.digest(text)}
+    context["roles"] = corrections.role_names(system)
     if request.htmx:
-        return render(request, "characters/_paste_preview.html", context)
-    sheets = pasted.sheets if pasted and not pasted.problems else []
+        return render(request, "characters/_paste_update.html", context)
+    sheets = pasted.sheets if pasted and not (pasted.problems or request.FILES) else []
     if (
         sheets
         and is_to_save(request, form)
@@ -44,6 +64,9 @@ def upload(request: Request, campaign_id: int) -> HttpResponse:
     form = UploadForm(member, request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         try:
+            if form.cleaned_data["file"].name.lower().endswith((".csv", ".tsv", ".txt")):
+                decoded(form.cleaned_data["file"].read())
+                return redirect("paste", campaign_id, preserve_request=True)
             file = read_file(form.cleaned_data["file"].read(), CharacterFile)
             if file.portrait:
                 throttle.take_portrait(request, request.user)
@@ -71,4 +94,18 @@ def download(request: Request, character_id: int) -> HttpResponse:
         read_character_file(character).model_dump_json(indent=2),
         content_type="application/json",
         headers=attachment(character.name, "json"),
+    )
+
+
+@heavy("GET")
+def download_cast(request: Request, campaign_id: int) -> Download:
+    """The whole cast or, from a place in it, as many as one paste takes."""
+    campaign = get_gm(request.user, campaign_id).campaign
+    cast = campaign.characters.prefetch_related("rows", "pools", "tags").cast(with_notes=True)
+    for start in ids_in(request.GET, "from")[:1]:
+        cast = cast[start : start + MOST_CHARACTERS]
+    return Download(
+        cast_csv(campaign.game, list(map(read_sheet, cast))),
+        content_type="text/csv; charset=utf-8",
+        headers=attachment(f"{campaign} cast", "csv"),
     )

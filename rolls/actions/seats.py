@@ -3,14 +3,19 @@
 A seat moves to the member who asked. No login is touched, so nobody is signed in as anyone else.
 """
 
-from django.db.models import Q, QuerySet
+from typing import Any
+
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Coalesce, NullIf
 
 from characters.actions.membership import set_owner
 from characters.errors import Refused
-from characters.models import Campaign, Membership, Visibility
+from characters.models import Campaign, Character, Membership, Visibility
 from characters.text import searchable
 from characters.writes import Write, writing
-from rolls.models import FREE, Roll, SeatClaim
+from rolls.models import FREE, SeatClaim
+
+_PLAYER = Coalesce(NullIf("roller_known_as", Value("")), "roller_name")
 
 
 def guest_seats(campaign: Campaign) -> list[Membership]:
@@ -19,19 +24,19 @@ def guest_seats(campaign: Campaign) -> list[Membership]:
     return [seat for seat in players if seat.user.is_guest]
 
 
-def _imported_rolls(campaign: Campaign, for_a_gm: bool) -> QuerySet[Roll]:
-    rolls = campaign.rolls.filter(imported=True, roller=None)
+def _imported_rolls(campaign: Campaign, for_a_gm: bool) -> QuerySet[Any]:
+    rolls = campaign.rolls.filter(imported=True, roller=None).annotate(player=_PLAYER)
     # A GM's rolls, for others or with no sheet, include private ones that their roller may read.
     with_no_sheet = Q(character=None) & ~Q(test=FREE, visibility=Visibility.PUBLIC)
     return rolls if for_a_gm else rolls.exclude(Q(by_gm=True) | Q(npc=True) | with_no_sheet)
 
 
 def imported_names(campaign: Campaign, for_a_gm: bool = False) -> list[str]:
-    rolls = _imported_rolls(campaign, for_a_gm).exclude(roller_name="")
+    rolls = _imported_rolls(campaign, for_a_gm).exclude(player="")
     players = (
         campaign.characters.unspent().exclude(played_by="").values_list("played_by", flat=True)
     )
-    names = {*rolls.values_list("roller_name", flat=True).distinct(), *players}
+    names = {*rolls.values_list("player", flat=True).distinct(), *players}
     return sorted(names, key=lambda name: (searchable(name), name))
 
 
@@ -76,10 +81,15 @@ def _move_seat(write: Write, old: Membership, new: Membership) -> None:
 def _return_rolls(write: Write, name: str, member: Membership) -> None:
     """Give back the imported rolls of that name, and the free characters that they played."""
     for character in write.campaign.characters.filter(owner=None, npc=False, claimable=False):
-        # Before version 3, a file told who played whom only by who rolled last.
-        own_rolls = character.rolls.filter(by_gm=False).order_by("-position")
-        last = own_rolls.values_list("roller_name", "imported").first()
-        if (name, True) == ((character.played_by, True) if character.played_by else last):
+        if name == (character.played_by or _last_roller(character)):
             set_owner(write, character, member.user)
-    theirs = _imported_rolls(write.campaign, member.is_gm).filter(roller_name=name)
+    theirs = _imported_rolls(write.campaign, member.is_gm).filter(player=name)
     theirs.update(roller=member.user_id)
+
+
+def _last_roller(character: Character) -> str:
+    """Before version 3, a file told who played a character only by its rolls."""
+    handed_to = character.changes.filter(summary__startswith="Now played by").first()
+    last = character.rolls.filter(by_gm=False).order_by("-position").first()
+    is_free = handed_to and handed_to.summary == "Now played by nobody."
+    return last.roller_name if last and last.imported and not is_free else ""

@@ -153,7 +153,7 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
             _require_among(record.character, file.characters, "character")
             sheet = _NO_SHEET if record.character is None else file.characters[record.character]
             _require(sheet.npc or not record.npc, "npc differs from its character's.")
-            if record.at is None and record.defender_name:
+            if record.at is None and record.defender_name and not record.at_name:
                 record.at = named.get(record.defender_name)
             _require_among(record.at, file.characters, "target")
             _require_among(record.scene, file.scenes, "scene")

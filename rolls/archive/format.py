@@ -231,7 +231,7 @@ class RollFacts(schema.Record):
     target: Small | None = None
     target_hidden: StrictBool = False
     defender_name: schema.OptionalName = ""
-    # Left out where it is the defender's.
+    # Left out where it is the defender's, unless that target is gone and another has its name.
     at_name: Annotated[schema.OptionalName, _TARGETS] = ""
     round: Annotated[Round | None, _SCENES] = None
     applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE, _HARM] = ""
@@ -266,6 +266,8 @@ class RollRecord(RollFacts):
     trait: Index | None = None
     # The same among its skills, where that has another name now.
     skill: Annotated[Index | None, Since(3, "the old names of Skills")] = None
+    # Its roller by the name in `played_by`, where that is not the one on the roll.
+    roller_known_as: Annotated[schema.OptionalName, _PLAYERS] = ""
     # Places among its tags.
     tags_off: Annotated[list[Index], Field(max_length=MOST_TAGS), _KEPT] = []
     house_rules: RulesUsed = RulesUsed()

@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from characters.history import portrait_in_base64, read_sheet
 from characters.models import Campaign, Character, Encounter, LedgerEntry, Pool, Scene
 from characters.sheet import Sheet
+from characters.text import NAME_LENGTH
 from rolls.archive.format import (
     CharacterRecord,
     EncounterRecord,
@@ -45,6 +46,15 @@ def _places(ids: Iterable[int]) -> dict[int, int]:
     return {pk: place for place, pk in enumerate(ids)}
 
 
+def _players(campaign: Campaign) -> dict[int | None, str]:
+    """The members' names by user id. Namesakes are numbered, so that each gets only their own."""
+    names: dict[int | None, str] = {}
+    for seat in campaign.members.select_related("user"):
+        others = (f"{str(seat)[: NAME_LENGTH - 7]} ({number})" for number in count(2))
+        names[seat.user_id] = next(n for n in chain([str(seat)], others) if n not in names.values())
+    return names
+
+
 class Records:
     """Each id becomes a place, so read the lists in the file's order.
 
@@ -63,6 +73,7 @@ class Records:
         # What each pool was made with, from which a reader guesses the way that it counts.
         openings = self.entries.filter(kind=LedgerEntry.Kind.OPENING)
         self.starts = dict(openings.values_list("pool", "amount"))
+        self.players = _players(campaign)
         self.colours = GivenColours()
         self.portrait_places: dict[str, int] = {}
         self.pool_places: dict[int, dict[str, int]] = {}
@@ -72,8 +83,9 @@ class Records:
         self.line_ids, self.request_ids = array("q"), array("q")
 
     def characters(self) -> Iterator[list[BaseModel]]:
-        whole = self.campaign.characters.select_related("owner")
-        whole = whole.prefetch_related("rows", "pools", "tags", "changes", "shares")
+        whole = self.campaign.characters.prefetch_related(
+            "rows", "pools", "tags", "changes", "shares"
+        )
         for batch in _batches(whole, size=10):
             yield list(map(self._character, batch))
 
@@ -110,7 +122,7 @@ class Records:
             if one.defence_revision == character.defence_revision
         ]
         return {
-            "played_by": character.player_name,
+            "played_by": self.players.get(character.owner_id, character.played_by),
             "claimable": character.claimable,
             "copy_of": self.character_places.get(character.copy_of or 0),
             "last_defender": self.character_places.get(character.last_defender or 0),
@@ -216,7 +228,7 @@ class Records:
 
     def rolls(self) -> Iterator[list[BaseModel]]:
         ours = ("id", "position", "session", "character", "trait_pk", "house_rules", "imported")
-        pointers = ("at", "scene", "request", "skill_pk", "tags_off")
+        pointers = ("at", "scene", "request", "skill_pk", "tags_off", "roller", "roller_known_as")
         rolls = self.campaign.rolls.values(*ours, *pointers, *RollFacts.model_fields)
         for batch in _batches(rolls, "position"):
             events = self._events([roll["id"] for roll in batch])
@@ -237,7 +249,10 @@ class Records:
                 roll["tags_off"] = [place for place in off if place is not None]
                 if defender := roll["defender_name"]:
                     is_implied = roll["at"] == self.named.get(defender)
-                    roll |= {"at_name": "", "at": None if is_implied else roll["at"]}
+                    roll["at_name"] = "" if is_implied or roll["at"] is not None else defender
+                    roll["at"] = None if is_implied else roll["at"]
+                known_as = self.players.get(roll.pop("roller"), roll["roller_known_as"])
+                roll["roller_known_as"] = "" if known_as == roll["events"][0]["by"] else known_as
             yield list(map(RollRecord.model_validate, batch))
 
     def _events(self, roll_ids: list[int]) -> dict[int, list[dict[str, Any]]]:

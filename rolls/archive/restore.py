@@ -122,6 +122,7 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
             roll.campaign, roll.session, roll.imported = campaign, sessions[record.session], True
             roll.position = roll.revision = position
             roll.created_at, roll.roller_name = record.events[0].at, record.events[0].by
+            roll.roller_known_as = record.roller_known_as
             roll.session.last_roll_at = roll.created_at
             roll.at = None if record.at is None else stored[record.at][0]
             if record.scene is not None:

@@ -52,6 +52,8 @@ class Roll(models.Model):
     # What it was made with. These are copies, and never change.
     character_name = models.CharField(max_length=text.NAME_LENGTH)
     roller_name = models.CharField(max_length=text.NAME_LENGTH)
+    # For an imported roll, what its roller was called by the time of the export, if not that.
+    roller_known_as = models.CharField(max_length=text.NAME_LENGTH, blank=True, editable=False)
     by_gm = models.BooleanField("rolled by a GM", default=False)
     npc = models.BooleanField("NPC", default=False)
     off_stage = models.BooleanField(default=False)

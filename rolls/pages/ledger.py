@@ -48,9 +48,7 @@ def up_to(session: GameSession | None) -> Q:
     """
     if session is None:
         return Q(pk=None)
-    played = session.campaign.sessions.exclude(last_roll_at=None)
-    resumed = played.filter(number__gt=session.number).values_list("started_at", flat=True).last()
-    in_the_break = Q(created_at__lt=resumed) if resumed else Q()
+    in_the_break = Q(created_at__lt=session.following.started_at) if session.following else Q()
     later = LedgerEntry.objects.filter(
         in_the_break, pool=OuterRef("pool"), pk__gte=OuterRef("pk"), events__isnull=False
     )

@@ -92,6 +92,9 @@ on("input", ({ isTrusted, target, target: { form } }) => {
   if (page && form === page) storage.set(pageName, [...valuesOf(page)]);
 });
 
+// A correction of a paste comes back as a new field.
+on("htmx:oobAfterSwap", () => page && storage.set(pageName, [...valuesOf(page)]));
+
 controls.cancel = ({ form }) => {
   if (form) ownFields(form).forEach(putBack);
   storage.remove(form ? nameFor(urlOf(form)) : pageName);

@@ -25,6 +25,13 @@ TEXTS = {
         ["\t".join(["Name", *("x" * (n + 2) for n in COLUMNS)])]
         + ["\t".join(["Foe", *("4" for _ in COLUMNS)])] * MOST_CHARACTERS
     ),
+    "a CSV file, to the limit": "\n".join(
+        [",".join(["Name", *("x" * (n + 2) for n in COLUMNS)])]
+        + [",".join(['"Foe, the"', *("4" for _ in COLUMNS)])] * MOST_CHARACTERS
+    ),
+    "lines that nearly start a table": f"{'ab, cd; ' * 12}\n" * MOST_LINES,
+    "open quotation marks": '"a, b\n' * MOST_LINES,
+    "spoilers, to the limit": "a 1 ||b|| [spoiler]c[/spoiler] >!d\n" * MOST_LINES,
     "long lines that nearly read": f"{('a (b) - c: ' * 9)[: WIDTH - 4]} 1 x\n" * MOST_LINES,
     "the longest lines that nearly read": f"{'a (b) - c:  ' * 58} 1 x\n" * 85,
     "lines of unpaired marks": f"{('*a _b ' * 3).ljust(WIDTH, 'x')}\n" * MOST_LINES,

@@ -189,6 +189,11 @@ AWKWARD = [
     "AP",
     "a &amp; b",
     "soft\xadhyphen",
+    "||x||",
+    "[spoiler]",
+    "=1,2;3",
+    "Bo (NPC)",
+    "Skip: \\ x",
 ]
 names = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=12)).map(one_line).filter(bool)
 prose = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=30))
@@ -198,7 +203,7 @@ rows = st.lists(
 )
 
 
-@given(
+SHEETS = (
     st.fixed_dictionaries(
         {
             "name": names,
@@ -234,6 +239,9 @@ rows = st.lists(
     .map(Sheet.model_validate)
     .filter(lambda sheet: not any(sheet_problems(SKILLED, sheet)))
 )
+
+
+@given(SHEETS)
 def test_a_sheet_copied_as_text_pastes_back_the_same(sheet):
     assert read(sheet_text(SKILLED, sheet), SKILLED) == [sheet]
 

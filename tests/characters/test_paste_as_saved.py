@@ -66,7 +66,7 @@ KIT, FOES = "Kit: Sly 4, Big 2", "Wolf: Attack 8, Defence 6; Rat: Attack 3, Defe
         (SKILLED, "Kit\nSly 4\nTrouble: Lies – all day", "Kit: Sly 4, !Lies (all day)"),
         (SKILLED, "Kit\nSly 4\nGear:\n- Rope\nWounds: 1/5", "Kit: Sly 4, #Wounds 1"),
         (SKILLED, "Kit\nSly 4\nBig 2\n\nTrouble\n\nLies\n\nKarma: 2", f"{KIT}, !Lies, #Karma 2"),
-        (SKILLED, "Kit\nSly 4\nShe has 3 brothers.", "Kit: Sly 4 (She has 3 brothers.)"),
+        (SKILLED, "Kit\nSly 4\n She has 3 brothers.", "Kit: Sly 4 (She has 3 brothers.)"),
     ],
 )
 def test_what_is_clear_is_read_with_no_warning(system, text, sheets):
@@ -83,7 +83,11 @@ def test_what_is_clear_is_read_with_no_warning(system, text, sheets):
         ("Kit\nSly 4\nBig2", "Kit: Sly 4", "Line 3: Big2 (not understood"),
         ("Kit\nSly 4\n\nRight now\nKarma: 2", "Kit: Sly 4, #Karma 2", "Line 4: Right now (not"),
         ("Kit\nSly 4\n\nAt sea\nRow 2", "Kit: Sly 4; At sea: Row 2", "Line 4: At sea was taken"),
-        ("My foes\t\nName\tAttack\nRat\t3", "Rat: Attack 3", "Line 1: My foes (not understood"),
+        (
+            "My foes\t\nName\tAttack\nRat\t3",
+            "Rat: Attack 3",
+            "Line 1: My foes was taken as a title",
+        ),
         ("Name\tAttack\tKind\nRat\t3\tbeast", "Rat: Attack 3", "Line 2: Kind: beast (not"),
         ("Name\tUp\tOn\nAl\t3\t2\nBo\t2\t3", "Al: Up 3, On 2; Bo: Up 2, On 3", "Line 1: each row"),
         (

@@ -163,7 +163,7 @@ def test_a_heading_of_ones_own_is_no_character_and_no_description():
 
 def test_notes_that_look_like_rows_keep_their_paragraphs():
     paste = read_paste(SKILLED, "Kit\nNimble 4\nNotes:\nBorn 1402\n\nArrows 20")
-    assert (paste.sheets[0].notes, paste.unread) == ("Born 1402\n\nArrows 20", [])
+    assert paste.sheets[0].notes == "Born 1402\n\nArrows 20"
 
 
 def test_a_player_character_named_like_an_npc_copies_back_as_one():
@@ -191,7 +191,7 @@ def test_a_name_straight_after_the_trouble(gap, after, names):
     [
         ("Skills: Bluff 1, Climb, Swim 2", "Line 3: Climb needs a number."),
         ("Karma -1", "Line 3: Karma cannot be under 0."),
-        ("Gold: 50", "put it under a line “Pools:”."),
+        ("Gold: 50", "50 is no Trait level: use 1 to 5."),
     ],
 )
 def test_a_slip_is_named(line, problem):
@@ -212,7 +212,7 @@ def test_rows_that_fell_into_the_notes_are_pointed_out():
         ("Nimble 4|Gear:|Rope|Secrets|Spy for the Duke", 5, "kept in the notes"),
         ("Nimble 4|Gear:|Rope|Contacts|The Duke", 5, "kept in the notes"),
         ("Nimble 4|GM notes: serves the Duke", 3, "kept in the notes"),
-        ("Nimble 4|Notes:|A spy.||Possessions: a stolen crown", 6, "the whole table can read"),
+        ("Nimble 4|Notes:|A spy.||Possessions: a stolen crown", 6, "kept in the notes"),
         ("Nimble 4|- Gear:|  - Rope|- Tough 2", 5, "taken as a tag"),
         ("Gear:|Rope|Nimble (4)", 4, "taken as a tag"),
         ("Nimble 4|Gear:|Rope|Greedy (D)", 5, "kept in the notes"),

@@ -14,7 +14,7 @@ FOR_THOSE_IN_CONTROL = ["price", "shortfall"]
 FOR_THE_TARGET = ["applied"]
 NEVER_SHOWN = [
     *("campaign_id", "revision", "off_stage", "in_the_open", "house_rules"),
-    *("key", "fingerprint", "karma_owed", "at_id"),
+    *("key", "fingerprint", "karma_owed", "at_id", "roller_known_as"),
 ]
 
 

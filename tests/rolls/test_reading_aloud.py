@@ -64,6 +64,19 @@ def test_a_fall_that_was_taken_back_is_not_told(fight):
     assert "went down" not in markdown(fight.gm, fight.campaign, secrets="on")
 
 
+def test_a_tap_back_in_the_same_round_is_no_fall(fight):
+    wounds = fight.raiders[0].pools.get()
+    for change in (3, -1):
+        adjust_pool(fight.gm.member, wounds, change)
+    assert "went down" not in markdown(fight.gm, fight.campaign, secrets="on")
+
+
+def test_an_npc_that_fights_the_foes_is_on_the_partys_side(fight):
+    stage.set_on_stage(fight.gm.member, fight.npc, True)
+    fight.roll(1, 1, 1, who=fight.npc, defender=fight.raiders[0].pk)
+    assert "Marlo, Ilse, Guard faced Raider ×2." in fight.gm.reads("recap", fight.campaign)
+
+
 def test_a_scene_that_outlasts_its_session_is_told_in_parts(fight, wait):
     first = fight.hit.session
     wait(days=7)
@@ -100,6 +113,7 @@ def test_a_session_with_rolls_never_has_an_empty_story(table):
     table.roll(2, 3, visibility="private")
     assert "What happened 1 roll, made in secret." in table.other.reads("recap", table.campaign)
     table.roll(2, 3)
+    scenes.start_scene(table.gm.member)
     assert "What happened Wren Nimble failure" in table.other.reads("recap", table.campaign)
 
 

@@ -1,6 +1,5 @@
 """Games that go on for days: manual sessions, and requests that wait."""
 
-
 import pytest
 
 from characters.actions.membership import configure_campaign

@@ -13,14 +13,14 @@ from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.http import Http404
 
 from characters.access import get_member
-from characters.actions import editing, points
+from characters.actions import accounts, editing, membership, points
 from characters.errors import BadInput, Refused
 from characters.history import read_sheet
 from characters.merging import snapshot
 from characters.models import Campaign, Character, Trait
 from characters.sheet import CharacterFile, Row
 from characters.versions import _fields
-from rolls.actions import rolling, sessions
+from rolls.actions import rolling, seats, sessions
 from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.reading import read_campaign
@@ -83,7 +83,7 @@ IN_THE_FILE = {
     "target_hidden defender_name label visibility real_dice dice faces chance result "
     "first_outcome may_fumble level karma_earned advancement_earned price outcome spent revealed "
     "fumble ruling_note voided void_reason shortfall applied karma_owed name_key label_key "
-    "trait_key tag_key",
+    "trait_key tag_key roller_known_as",
     "RollEvent": "roll actor_name created_at kind note entries",
 }
 MODELS = {
@@ -144,6 +144,9 @@ def stored(campaign):
             return [one.portrait_id for one in rows["Character"]].index(row.portrait_id)
         if column == "batch":
             return [one.batch for one in rows["RollRequest"]].index(row.batch)
+        if column == "roller_known_as":
+            seated = campaign.members.filter(user=row.roller_id or 0).first()
+            return str(seated or row.roller_known_as or row.roller_name)
         if column == "played_by":
             return row.player_name
         # A Trouble's row is made afresh by each edit, and a removed pool keeps only its name.
@@ -286,6 +289,29 @@ def test_a_player_who_never_rolled_gets_their_character_back(table):
     gm.tap("answer-claim", campaign, campaign.members.last().claim, confirm="yes")
     anselm = campaign.characters.get(name="Anselm")
     assert (str(anselm.owner), anselm.played_by) == ("Olu", "")
+
+
+def test_namesakes_and_the_renamed_each_get_back_their_own(table):
+    table.roll(2, 3, label="Wren's plot", visibility="private")
+    table.roll(2, 3, who=table.friend, label="Anselm's plot", visibility="private")
+    accounts.rename_user(table.other.user, "Pat")
+    gm, back = moved(table.campaign), Person()
+    campaign = gm.member.campaign
+    assert seats.imported_names(campaign) == ["Pat", "Pat (2)"]
+    back.post("join", campaign.invite_code, i_am="name Pat (2)")
+    gm.tap("answer-claim", campaign, campaign.members.last().claim, confirm="yes")
+    assert re.findall(r"(\w+)'s plot", back.reads("log", campaign)) == ["Anselm"]
+    assert campaign.rolls.exclude(roller=None).get().roller_name == "Olu"
+
+
+def test_a_removed_player_does_not_get_their_old_character_back(table):
+    table.roll(2, 3, who=table.friend)
+    membership.remove_member(table.gm.member, table.other.member)
+    gm = moved(table.campaign)
+    campaign = gm.member.campaign
+    Person().post("join", campaign.invite_code, i_am="name Olu")
+    gm.tap("answer-claim", campaign, campaign.members.last().claim, confirm="yes")
+    assert not campaign.characters.exclude(owner=None).exists()
 
 
 def test_two_edits_cannot_merge_into_too_many_traits(table):

@@ -128,7 +128,7 @@ def recap_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
         without_character=[member for member in players if member.user_id not in owners],
         accounts=ledgers.karma(set(present)),
         left_out=left_out(party, rolled, people) if not session or session.last_roll_at else [],
-        moments=moments if moments or scenes else story.last_rolls(viewer, rolls),
+        moments=moments or story.last_rolls(viewer, rolls.exclude(scene__in=told)),
         met=story.met(table, public, party_names),
         changes=ledgers.changes(),
         scenes=scenes,

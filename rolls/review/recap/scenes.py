@@ -27,7 +27,6 @@ class SceneStory:
     party: list[str] = field(default_factory=list)
     foes: list[str] = field(default_factory=list)
     moments: list[story.Moment] = field(default_factory=list)
-    falls: list[Fall] = field(default_factory=list)
 
     @property
     def outline(self) -> str:
@@ -52,10 +51,9 @@ def scene_stories(
     table, begun, fell = Viewer(campaign.pk), Q(), Q()
     if session:
         start = session.previous.closed_at if session.previous else None
-        begun = Q(started_at__lt=session.closed_at) & (Q(started_at__gte=start) if start else Q())
+        begun = Q(started_at__lt=session.closed_at) & (~Q(ended_at__lt=start) if start else Q())
         fell = Q(line__created_at__lt=session.closed_at)
         fell &= Q(line__created_at__gte=start) if start else Q()
-        begun |= Q(pk__in=public.filter(scene__isnull=False).values("scene"))
     scenes = list(campaign.scenes.filter(begun).reverse()[:MOST_SCENES])[::-1]
     if not scenes:
         return []
@@ -68,23 +66,36 @@ def scene_stories(
         Max("round"),
         first_hit=Min("position", filter=is_a_hit),
         last_hit=Max("position", filter=is_a_hit),
+        last_roll=Max("position", filter=table.knows("outcome")),
     )
-    rounds, hits = {}, set()
-    for pk, first, last, *positions in spans.order_by():
+    falls = list(viewer.falls().filter(fell, scene__in=scenes))
+    felling = rolls.filter(
+        is_a_hit, events__entries__in=[one.line_id for one in falls if one.shown]
+    )
+    rounds, hits = {}, set(felling.values_list("position", flat=True))
+    for pk, first, last, first_hit, last_hit, last_roll in spans.order_by():
         rounds[pk] = first, last
-        hits |= set(positions) - {None}
+        hits |= {first_hit, last_hit or last_roll} - {None}
     hits -= {moment.position for moment in moments}
     moments = moments + story.moments_of(table, list(rolls.filter(position__in=hits)))
 
-    stories = {scene.pk: _begin(scene, session, *rounds.get(scene.pk, (1, 1))) for scene in scenes}
+    stories = {
+        scene.pk: _begin(scene, session, *rounds.get(scene.pk, (scene.round,) * 2))
+        for scene in scenes
+    }
     for pk, (friends, foes) in _sides(table, rolls, party).items():
         stories[pk].party, stories[pk].foes = list(friends), story.with_copies_counted(foes)
     for one in stories.values():
         own = [moment for moment in moments if moment.scene_id == one.pk]
-        one.moments = story.best_of(own, MOST_TURNING_POINTS)
-    for fall in viewer.falls().filter(fell, scene__in=scenes):
-        stories[fall.scene_id].falls.append(fall)
+        own = story.best_of(own, MOST_TURNING_POINTS)
+        own += [_told(fall) for fall in falls if fall.scene_id == one.pk]
+        one.moments = sorted(own, key=lambda moment: moment.round or 0)
     return list(stories.values())
+
+
+def _told(fall: Fall) -> story.Moment:
+    ending, where = f"went down in round {fall.round}", (fall.scene_id, fall.round)
+    return story.Moment(story.Kind.ROLL, 0, 0, fall.name, "", ending, *where, not fall.shown)
 
 
 def _begin(scene: Scene, session: GameSession | None, first: int, last: int) -> SceneStory:
@@ -108,7 +119,14 @@ def _sides(
     seen = [(first, scene, name, npc) for scene, name, npc, first in rollers.order_by()]
     party = party | {name for _, _, name, npc in seen if not npc}
     seen += [(first, scene, name, name not in party) for scene, name, first in targets.order_by()]
+    # An NPC that fought the party's foes, and never the party, is on its side.
+    aims = set(
+        aimed.filter(off_stage=False).values_list("scene", "character_name", "at_name").distinct()
+    )
+    hostile = {(scene, name) for scene, name, at in aims if at in party}
+    hostile |= {(scene, at) for scene, name, at in aims if name in party}
+    allies = {(scene, name) for scene, name, at in aims if (scene, at) in hostile} - hostile
     sides: dict[int, tuple[dict[str, None], dict[str, None]]] = defaultdict(lambda: ({}, {}))
     for _, scene, name, is_foe in sorted(seen):
-        sides[scene][is_foe][name] = None
+        sides[scene][is_foe and (scene, name) not in allies][name] = None
     return sides

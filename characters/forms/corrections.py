@@ -1,0 +1,168 @@
+"""Correcting a line or a column of a paste, by rewriting it in a form that says what it is.
+
+The text stays the only state.
+"""
+
+import csv
+import io
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from characters.paste import cells, gear, grid, markup, signs, words
+from characters.paste.lines import read_entries
+from characters.paste.reader import Paste
+from characters.paste.starts import NPC_MARK
+from characters.systems import System
+from characters.text import one_line
+
+_NUMBERED = ("trait", "skill", "pool")
+_HEADINGS = {"trait": "Traits:", "skill": "Skills:", "pool": "Pools:", "tag": "Tags:"}
+_HEADINGS |= {"note": "Notes:", "trouble": "Trouble:"}
+_LABEL = re.compile(r"(?:[^\s:：(]+ ){0,2}[^\s:：(]+ ?[:：] *(?=.*[^\W\d])")
+_GEAR = re.compile(rf"(?:\w+ ){{0,2}}(?:{'|'.join(words.LABELS['tags'])}) +(?=\w)", re.I)
+_WARNING = re.compile(r"Line (\d+):")
+
+
+class Part(NamedTuple):
+    """A line of the text or, with a `head`, a column of a table."""
+
+    number: int
+    head: str | None
+    text: str
+    became: str
+    is_doubtful: bool
+
+    @property
+    def key(self) -> str:
+        return f"{self.number}" + ("" if self.head is None else f"-{digest(self.head)}")
+
+    @property
+    def is_fixed(self) -> bool:
+        """Rewriting one line of a spoiler could lay the rest of it open."""
+        return "spoiler" in self.became
+
+
+def role_names(system: System) -> dict[str, str]:
+    names = {role: role for role in markup.ROLES} | {"trait": system.traits.noun}
+    names |= {"skill": "Skill", "trouble": "Trouble", "skip": "nothing"}
+    absent = {"skill": not system.skills, "trouble": not system.has_trouble}
+    return {role: name for role, name in names.items() if not absent.get(role)}
+
+
+def digest(text: str) -> str:
+    return f"{zlib.crc32(ascii(text.splitlines()).encode()):x}"
+
+
+def parts_of(system: System, text: str, paste: Paste) -> Iterator[Part]:
+    names = role_names(system)
+    # What a table's row leaves unread is in doubt for its column.
+    doubtful = _numbers(paste.problems + paste.guesses) | (
+        _numbers(paste.unread) & paste.roles.keys()
+    )
+    columns = defaultdict(list)
+    for key, roles in paste.roles.items():
+        if isinstance(key, tuple):
+            columns[key[0]].append((key[1], roles))
+
+    def in_words(roles: list[str]) -> str:
+        said = dict.fromkeys(roles)
+        return ", ".join(names.get(one, one) for one in said if one != "heading") or "heading"
+
+    raws = text.splitlines() if paste.roles else []
+    rows = {row.number for table, _ in _tables(raws) for row in table} if columns else set()
+    for number, raw in enumerate(raws, 1):
+        if raw.lower().startswith("skip: \\"):
+            yield Part(number, None, raw, names["skip"], False)
+        elif number in paste.roles or number in rows or number in doubtful:
+            roles = paste.roles.get(number, [] if number in columns else ["row"])
+            yield Part(number, None, one_line(raw), in_words(roles), number in doubtful)
+        for head, roles in columns[number]:
+            is_aside = roles[0] == "note" and not (
+                words.label_of(head) or markup.STATED.match(head)
+            )
+            yield Part(number, head, head or "no heading", in_words(roles), is_aside)
+
+
+def _numbers(warnings: list[str]) -> set[int]:
+    return {int(found[1]) for found in map(_WARNING.match, warnings) if found}
+
+
+def _tables(raws: list[str]) -> Iterator[tuple[list[cells.Row], list[cells.Row]]]:
+    return grid.tables(markup.without_spoilers(raws)[0])
+
+
+def corrected(text: str, part: Part, role: str) -> str:
+    raws = text.replace("\ufeff", "").splitlines()
+    spoilers = markup.without_spoilers(raws)[1]
+    tables = (table for table, _ in _tables(raws) if any(r.number == part.number for r in table))
+    table = next(tables, [])
+    row = next((row for row in table if row.number == part.number), None)
+    if row and part.head is not None:
+        changes = [(row, _with_head(raws, row, part.head, role))]
+    elif row and row is table[0] and table[1:] and not row.has_numbers:
+        # A header stands for every row under it.
+        changes = [(one, _stated("skip" if one is row else role, one.filled)) for one in table]
+    elif row:
+        changes = [(row, _stated(role, row.filled))]
+    else:
+        changes = [(cells.Row(part.number, "", []), _line(role, raws[part.number - 1]))]
+    for old, lines in reversed(changes):
+        span = range(old.number, old.number + old.length)
+        notes = [f"Note: \\ {spoilers[number]}" for number in span if number in spoilers]
+        raws[span.start - 1 : span.stop - 1] = lines + notes
+    return "\n".join(raws)
+
+
+def _with_head(raws: list[str], row: cells.Row, head: str, role: str) -> list[str]:
+    written, _ = cells.split(raws, row.number - 1, row.delimiter)
+    plain = list(map(cells.plain, written))
+    # A table with no head called Name has its names under the first.
+    place = plain.index(head if head in plain else row.cells[0])
+    stated = markup.STATED.match(plain[place])
+    written[place] = f"{role.title()}: \\ {stated[2] if stated else one_line(plain[place])}"
+    if row.delimiter == "|":
+        return ["|" * (place == 0) + "|".join(written)]
+    # In quotation marks, a first cell does not speak for its whole line.
+    quoting: Any = csv.QUOTE_ALL if markup.STATED.match(written[0]) else csv.QUOTE_MINIMAL
+    csv.writer(out := io.StringIO(), delimiter=row.delimiter, quoting=quoting).writerow(written)
+    return out.getvalue().splitlines()
+
+
+def _line(role: str, raw: str) -> list[str]:
+    stated = markup.STATED.match(raw)
+    text = stated[2] if stated else raw.lstrip("> \t").removeprefix("\\ ")
+    if role in ("note", "skip") and not text.rstrip().endswith(":"):
+        return [f"{role.title()}: \\ {text}"]
+    text = signs.unbulleted(markup.unstyled(one_line(signs.visible(text)))) or one_line(text)
+    has_no_value = role in _NUMBERED and not re.search(r"\d", text) and len(text.split()) < 4
+    if role in _HEADINGS and (text.endswith(":") or has_no_value):
+        return [_HEADINGS[role]]
+    label = _LABEL.match(text) or (role == "tag" and _GEAR.match(text))
+    if label and (role not in _NUMBERED or read_entries(text[label.end() :])):
+        text = text[label.end() :]
+    return _stated(role, text.split(" / "))
+
+
+def _stated(role: str, pieces: list[str]) -> list[str]:
+    """From the cells of a row, or from a line as one piece."""
+    pieces = list(map(one_line, pieces))
+    numbers = list(filter(cells.NUMBER.fullmatch, pieces)) if pieces[1:] else []
+    name, items = ", ".join(one for one in pieces if one not in numbers), [" / ".join(pieces)]
+    if role in _NUMBERED and numbers:
+        items = [f"{name} ({'/'.join(numbers[: 2 if role == 'pool' else 1])})"]
+    elif role in _NUMBERED and (entries := read_entries(items[0])):
+        lines = []
+        for one in entries:
+            maximum = f"/{one.maximum}" if role == "pool" and one.maximum is not None else ""
+            lines.append(f"{role.title()}: \\ {one.name} ({one.value}{maximum})")
+            lines += [f"Description: \\ {one.description}"] * bool(one.description)
+        return lines
+    elif role == "tag":
+        counted = [f"{name} ×{numbers[0]}"] if numbers else []
+        items = counted or gear.items_in(items[0]) or items
+    elif role == "name" and NPC_MARK.search(items[0]):
+        return [f"Name: \\ {NPC_MARK.sub('', items[0])}", "NPC: yes"]
+    return [f"{role.title()}: \\ {item}" for item in items]
