@@ -1,13 +1,13 @@
 ARG BASE=python:3.13.9-slim-trixie
 FROM ${BASE}
 
-COPY requirements.txt /tmp/
+COPY requirements-postgres.txt /tmp/
 RUN python -m venv /opt/fivefold \
-    && /opt/fivefold/bin/pip install --no-cache-dir --require-hashes -r /tmp/requirements.txt
+    && /opt/fivefold/bin/pip install --no-cache-dir --require-hashes -r /tmp/requirements-postgres.txt
 
 COPY . /tmp/source
 RUN /opt/fivefold/bin/pip install --no-cache-dir --no-deps /tmp/source \
-    && rm -r /tmp/source /tmp/requirements.txt \
+    && rm -r /tmp/source /tmp/requirements-postgres.txt \
     && install -d -o 10001 -g 10001 /data
 
 ENV PATH=/opt/fivefold/bin:$PATH FIVEFOLD_DATA_DIR=/data FIVEFOLD_IN_A_CONTAINER=true

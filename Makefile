@@ -11,15 +11,14 @@ PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-
 BIOME = npx --yes @biomejs/biome@2.6.11
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: run test test-postgresql test-wheel test-browsers test-windows test-container wheel check bench pins
+.PHONY: run test test-postgresql test-lowest test-wheel test-browsers test-windows test-container wheel check bench pins
 .DELETE_ON_ERROR:
 
-# The PostgreSQL driver is pinned with the development tools.
-run: .venv/$(if $(DATABASE_URL),dev,run)-ready
+run: .venv/$(if $(DATABASE_URL),postgres,run)-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 # The tests start Python many times, and without bytecode each would compile the project again.
-test test-postgresql: export PYTHONDONTWRITEBYTECODE =
+test test-postgresql test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 test: .venv/dev-ready
 	$(PYTEST) $(ARGS)
@@ -27,6 +26,13 @@ test: .venv/dev-ready
 # The hosting tests run on both databases by themselves.
 test-postgresql: .venv/dev-ready
 	$(BIN)/python -m tests.on_postgresql $(PYTEST) --ignore tests/browser --ignore tests/hosting $(ARGS)
+
+# The tests, on the oldest version of each library that pyproject.toml allows.
+test-lowest: BIN = .venv/lowest/bin
+test-lowest:
+	$(PYTHON) -m venv .venv/lowest
+	$(BIN)/python -m tests.lowest | $(BIN)/python -m pip install --quiet --disable-pip-version-check -r /dev/stdin
+	$(PYTEST) $(ARGS)
 
 wheel: .venv/dev-ready
 	rm -rf dist
@@ -61,7 +67,8 @@ bench: .venv/dev-ready
 
 pins:
 	$(COMPILE) --output-file requirements.txt
-	$(COMPILE) --extra postgres --group dev --constraint requirements.txt --output-file requirements-dev.txt
+	$(COMPILE) --extra postgres --constraint requirements.txt --output-file requirements-postgres.txt
+	$(COMPILE) --extra postgres --group dev --constraint requirements-postgres.txt --output-file requirements-dev.txt
 
 # A .venv that an older Python left behind is made afresh.
 .venv/made:
@@ -72,6 +79,10 @@ pins:
 	$(INSTALL) -r $<
 	@touch $@
 
+.venv/postgres-ready: requirements-postgres.txt | .venv/made
+	$(INSTALL) -r $<
+	@touch $@
+
 .venv/dev-ready: requirements-dev.txt | .venv/made
 	$(INSTALL) -r $<
-	@touch $@ .venv/run-ready
+	@touch $@ .venv/run-ready .venv/postgres-ready

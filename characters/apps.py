@@ -35,6 +35,7 @@ class CharactersConfig(KeepsOldNames):
         "characters.models.campaigns.Membership": "characters.models.members.Membership",
         "characters.views.editing.duplicate": "characters.views.npcs.duplicate",
         "characters.views.editing.stage": "characters.views.npcs.stage",
+        "characters.admin.base.NamesPeople": "characters.admin.base.DescribesChoices",
         "characters.paste.markup.unbulleted": "characters.paste.signs.unbulleted",
         "characters.views.replies.attachment": "characters.responses.downloads.attachment",
     }

@@ -32,14 +32,23 @@ def cast_csv(system: System, sheets: list[Sheet]) -> Iterator[str]:
         give_way()
         row = _csv(cells.get(head, "") for head in heads)
         text = sheet_text(system, sheet)
-        read = read_paste(system, header + row)
-        if read.problems or [sheet_text(system, one) for one in read.sheets] != [text]:
+        if not _reads_back(system, header + row, text):
             # On lines of their own, its words are safe from being taken for spoilers.
             is_plain = not re.search(r"[^\w ,.'’-]|^\W|_|^\d+\.", sheet.name)
-            whole = text.partition("\n")[2] if is_plain else text
-            cells = {"Name": sheet.name if is_plain else "", _WHOLE: f"\n{whole}"}
-            row = _csv((cells.get(head, "") for head in heads), csv.QUOTE_ALL)
+            row = _whole_row(heads, sheet.name, text.partition("\n")[2])
+            if not (is_plain and _reads_back(system, header + row, text)):
+                row = _whole_row(heads, "", text)
         yield row
+
+
+def _reads_back(system: System, table: str, text: str) -> bool:
+    read = read_paste(system, table)
+    return not read.problems and [sheet_text(system, one) for one in read.sheets] == [text]
+
+
+def _whole_row(heads: list[str], name: str, text: str) -> str:
+    cells = {"Name": name, _WHOLE: f"\n{text}"}
+    return _csv((cells.get(head, "") for head in heads), csv.QUOTE_ALL)
 
 
 def _plain(system: System, sheet: Sheet) -> dict[str, str]:

@@ -4,11 +4,13 @@ That cookie is read and never changed, since it may be another installation's on
 """
 
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 from channels.auth import AuthMiddleware
 from channels.sessions import CookieMiddleware, SessionMiddleware
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
 OLD_NAME = "fivefold_session"
@@ -52,6 +54,12 @@ def socket_logins(inner: Any) -> Any:
 
     async def adopting(scope: dict, receive: Callable, send: Callable) -> None:
         _adopt(scope["cookies"])
-        await sessions(scope, receive, send)
+        try:
+            await sessions(scope, receive, send)
+        except (OperationalError, InterfaceError):
+            # Only a handshake reads the database. Its page tries again by itself.
+            status = HTTPStatus.SERVICE_UNAVAILABLE
+            await send({"type": "websocket.http.response.start", "status": status, "headers": []})
+            await send({"type": "websocket.http.response.body"})
 
     return CookieMiddleware(adopting)

@@ -1,6 +1,9 @@
 """Turns the host's environment variables into settings, or into one line that says what to fix."""
 
+import errno
 import os
+import shlex
+import sys
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,10 +29,14 @@ _PRAGMAS = (
 )
 
 
-def secret_key(data_dir: Path) -> str:
+def secret_key(data_dir: Path, in_a_container: bool = False) -> str:
     path = data_dir / "secret-key"
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # SQLite would open such a file, and then refuse each roll.
+        for part in (data_dir, *data_dir.glob(f"{SQLITE_FILE}*")):
+            if not os.access(part, os.W_OK) and part.exists():
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         # Two processes that start together must agree on one key.
         with FileLock(data_dir / "secret-key.lock"):
             path.touch(mode=0o600)
@@ -39,8 +46,25 @@ def secret_key(data_dir: Path) -> str:
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot write to the data folder {data_dir}: {error.strerror}. "
-            "Set FIVEFOLD_DATA_DIR to a folder you can write to."
+            f"{_way_to_own(data_dir, in_a_container) if error.errno == errno.EACCES else ''}"
+            "Set FIVEFOLD_DATA_DIR to use another folder."
         ) from error
+
+
+def _way_to_own(data_dir: Path, in_a_container: bool) -> str:
+    if sys.platform == "win32":
+        return ""
+    user, folder = os.getuid(), shlex.quote(str(data_dir))
+    chown = f"chown -R {user}:{os.getgid()} {folder}"
+    if in_a_container:
+        command = f"docker compose run --rm --user root fivefold {chown}"
+    else:
+        command = (
+            f"sudo {chown}"
+            if os.path.lexists(data_dir)
+            else f"sudo mkdir -p {folder} && sudo {chown}"
+        )
+    return f"Fivefold runs as user {user}, and this gives it the folder: `{command}`. "
 
 
 def database(data_dir: Path) -> dict[str, Any]:

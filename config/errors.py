@@ -1,5 +1,6 @@
 """What Django's own error handlers say."""
 
+import errno
 import sys
 from http import HTTPStatus
 
@@ -41,9 +42,21 @@ def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
     return response
 
 
+def is_out_of_service(error: BaseException | None) -> bool:
+    """Whether a database that is down, or a disk that is full, is behind this error."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return True
+    is_database = isinstance(error, OperationalError | InterfaceError)
+    return is_database or (error is not None and is_out_of_service(error.__context__))
+
+
+def out_of_service(request: HttpRequest) -> HttpResponse:
+    return failure(request, HTTPStatus.SERVICE_UNAVAILABLE, DATABASE_DOWN)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OperationalError | InterfaceError):
-        return failure(request, HTTPStatus.SERVICE_UNAVAILABLE, DATABASE_DOWN)
+    if is_out_of_service(sys.exception()):
+        return out_of_service(request)
     message = "Something broke on the server. Check whether that went through, and try again."
     return failure(request, HTTPStatus.INTERNAL_SERVER_ERROR, message)
 

@@ -10,14 +10,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from http import HTTPStatus
 from os import SEEK_END
-from tempfile import TemporaryFile
 from typing import IO, Any
 
 from a2wsgi import WSGIMiddleware
 
 from characters.responses import pacing
 from config.heavy import HeavyRoutes
-from config.limits import CHUNK_BYTES, say_no
+from config.limits import CHUNK_BYTES, say_no, spooled_file
 
 QUICK_THREADS = 4
 HEAVY_THREADS = 2
@@ -45,7 +44,7 @@ class Lanes:
         else:
             self.heavy_jobs += 1
             try:
-                with TemporaryFile() as file:
+                with spooled_file() as file:
                     await self._run(scope, receive, _Spool(file), send)
             finally:
                 self.heavy_jobs -= 1

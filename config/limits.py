@@ -3,20 +3,34 @@
 A phone that stalls in mid-request would otherwise hold one of the few worker threads.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
 
 from characters.responses.failures import failure
+from config.errors import DATABASE_DOWN
 from config.heavy import HeavyRoutes
 
 CHUNK_BYTES = 64 * 1024
 Application = Callable[..., Awaitable[None]]
+
+
+@contextmanager
+def spooled_file() -> Iterator[IO[bytes]]:
+    """A temporary file that stays in memory while it is small, and so works on a full disk."""
+    file = SpooledTemporaryFile(settings.REQUEST_BYTES)  # noqa: SIM115
+    try:
+        yield file
+    finally:
+        # Closing tries once more to write what did not fit.
+        with suppress(OSError):
+            file.close()
 
 
 class BodyLimit:
@@ -30,13 +44,18 @@ class BodyLimit:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
             return await refuse(scope, send, limit)
 
-        with SpooledTemporaryFile(settings.REQUEST_BYTES) as body:
+        with spooled_file() as body:
             more = True
             while more:
                 message = await receive()
                 if message["type"] == "http.disconnect":
                     return None
-                body.write(message.get("body", b""))
+                try:
+                    body.write(message.get("body", b""))
+                    body.flush()
+                except OSError:
+                    status = HTTPStatus.SERVICE_UNAVAILABLE
+                    return await say_no(scope, send, status, DATABASE_DOWN, {})
                 more = message.get("more_body", False)
                 if body.tell() > limit:
                     return await refuse(scope, send, limit)

@@ -5,6 +5,9 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.sessions.exceptions import SessionInterrupted
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.utils import timezone
@@ -12,9 +15,24 @@ from django.utils.cache import add_never_cache_headers
 
 from characters.errors import Refused
 from characters.responses.failures import OURS, failure
-from config.errors import SIGNED_OUT, wrong_method
+from config.errors import SIGNED_OUT, is_out_of_service, out_of_service, wrong_method
 
 ZONES = available_timezones()
+
+
+class SparingSessionMiddleware(SessionMiddleware):
+    """Lets people read on a full disk, where their login cannot be renewed."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        try:
+            return super().process_response(request, response)
+        except (SessionInterrupted, OperationalError) as error:
+            if request.method in ("GET", "HEAD"):
+                return response
+            # Django takes any failure to save a session for a sign-out in another tab.
+            if is_out_of_service(error):
+                return out_of_service(request)
+            raise
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
@@ -61,6 +79,9 @@ class PageMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OverflowError):
+            # SQLite's driver raises this for an id in a list, which Django does not check first.
+            return failure(request, HTTPStatus.UNPROCESSABLE_ENTITY, "A number there is too large.")
         if not isinstance(error, Refused):
             return None
         response = failure(request, error.status, str(error))

@@ -20,6 +20,7 @@ DATA_DIR = DATA_DIR.expanduser().absolute()
 PUBLIC_URL = environment.public_url()
 OPEN_SIGNUP = env.bool("FIVEFOLD_OPEN_SIGNUP", True)
 ROLLS_PER_MINUTE = environment.whole_number("FIVEFOLD_ROLLS_PER_MINUTE", 120)
+BACKUP_DAYS = environment.whole_number("FIVEFOLD_BACKUP_DAYS", 7)
 TRUSTED_PROXIES = env.str("FIVEFOLD_TRUSTED_PROXIES", "127.0.0.1,::1")
 IN_A_CONTAINER = env.bool("FIVEFOLD_IN_A_CONTAINER", False)
 CAMPAIGN_UPLOAD_BYTES = 100 * 1024 * 1024
@@ -29,7 +30,7 @@ DISCORD_ORIGIN = "https://discord.com"
 DISCORD_USER_AGENT = f"DiscordBot ({PUBLIC_URL or 'http://localhost'}, {__version__}) Fivefold"
 
 DEBUG = env.bool("FIVEFOLD_DEBUG", False)
-SECRET_KEY = environment.secret_key(DATA_DIR)
+SECRET_KEY = environment.secret_key(DATA_DIR, IN_A_CONTAINER)
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "config.urls"
@@ -61,7 +62,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "config.cookies.OldLoginMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "config.middleware.SparingSessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

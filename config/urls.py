@@ -6,6 +6,7 @@ from django.urls import include, path
 
 from characters.admin.base import PickerView
 from characters.forms.accounts import AdminSignInForm
+from config.backup import download_backup
 from rolls.api import api_urls
 
 admin.site.site_header = admin.site.site_title = "Fivefold admin"
@@ -26,6 +27,7 @@ urlpatterns = [
     path("", include("characters.urls")),
     path("api/v1/", api_urls()),
     path("admin/autocomplete/", picker, name="admin-picker"),
+    path("admin/backup/", admin.site.admin_view(download_backup), name="admin-backup"),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
 ]

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from characters.admin.base import LinksForMembers, ReadOnly
+from characters.admin.base import CampaignFilter, LinksForMembers, ReadOnly, its_campaign
 from characters.text import searchable
 from rolls.models import Roll, RollEvent
 
@@ -15,8 +15,15 @@ class EventInline(ReadOnly, admin.StackedInline):
 @admin.register(Roll)
 class RollAdmin(ReadOnly, LinksForMembers):
     inlines = [EventInline]
-    list_display = ["created_at", "campaign", "character_name", "trait_name", "label", "outcome"]
-    list_filter = ["test", "outcome", "visibility", "real_dice", "voided", "campaign"]
+    list_display = ["created_at", its_campaign, "character_name", "trait_name", "label", "outcome"]
+    list_filter = [
+        "test",
+        "outcome",
+        "visibility",
+        "real_dice",
+        "voided",
+        ("campaign", CampaignFilter),
+    ]
     list_select_related = ["campaign"]
     search_fields = ["name_key", "label_key", "trait_key", "tag_key"]
     show_full_result_count = False

@@ -21,7 +21,11 @@ class RollsConfig(KeepsOldNames):
         "rolls.review.recap_text": "rolls.review.recap.markdown",
         "rolls.review.story": "rolls.review.recap.story",
         "characters.views.people.people": "rolls.views.people.people",
-        "characters.views.people.join": "rolls.views.people.join",
+        "characters.views.people.join": "rolls.views.seats.join",
+        **{
+            f"rolls.views.people.{view}": f"rolls.views.seats.{view}"
+            for view in ("join", "claim_seat", "answer_claim")
+        },
         "characters.views.campaigns.home": "rolls.views.home.home",
         "rolls.archive.checks.replayed_rolls": "rolls.archive.checks.recorded_rolls",
     }

@@ -13,6 +13,7 @@ from rolls.views import (
     reference,
     review,
     screen,
+    seats,
     sessions,
     sharing,
     sheet,
@@ -31,8 +32,9 @@ campaign_urls = [
     path("habits/last-time/", habits.dismiss_last_time, name="dismiss-last-time"),
     path("habits/discord/", habits.discord_id, name="discord-id"),
     path("habits/seen/", habits.see_rolls, name="see-rolls"),
-    path("people/i-am/", people.claim_seat, name="claim-seat"),
-    path("people/i-am/<int:claim_id>/", people.answer_claim, name="answer-claim"),
+    path("people/i-am/", seats.claim_seat, name="claim-seat"),
+    path("people/who/", seats.choose_again, name="choose-again"),
+    path("people/i-am/<int:claim_id>/", seats.answer_claim, name="answer-claim"),
     path("display/", sharing.display_settings, name="display-settings"),
     path("screen/", screen.screen, name="screen"),
     path("screen/feed/", screen.screen_feed, name="screen-feed"),
@@ -88,7 +90,7 @@ roll_urls = [
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("join/<code>/", people.join, name="join"),
+    path("join/<code>/", seats.join, name="join"),
     path("display/<code>/", sharing.display, name="display"),
     path("display/<code>/feed/", sharing.display_feed, name="display-feed"),
     path("shared/<code>/", sharing.shared_roll, name="shared-roll"),

@@ -24,6 +24,11 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(error)
 
+    def do_CONNECT(self):
+        """As a proxy, it refuses."""
+        self.server.posts.append({"tunnel": self.path})
+        self.send_error(502)
+
     def log_message(self, *args):
         pass
 

@@ -15,6 +15,7 @@ from config.limits import BodyLimit
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 DOWNLOADS = ("log-csv", "cast-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
+DOWNLOADS += ("admin-backup",)
 IMPORTS = {("POST", "import-campaign"), ("POST", "api:import_campaign")}
 IMPORTS |= {("POST", "edit-looks"), ("PUT", "api:set_portrait")}
 

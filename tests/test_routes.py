@@ -37,7 +37,7 @@ RULES = {
     "dismiss-last-time discord-id why log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
-    "api:preview_paste news-feed people-feed see-rolls claim-seat undo-changes "
+    "api:preview_paste news-feed people-feed see-rolls claim-seat choose-again undo-changes "
     "api:start_scene api:read_scene api:go_to_round api:end_scene",
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
@@ -171,6 +171,15 @@ def test_an_id_too_large_for_the_database_is_no_server_error(table):
             for send in (table.gm.client.get, table.gm.client.post):
                 headers = {"Authorization": f"Bearer {table.gm.token}"}
                 assert send(large, headers=headers).status_code < 500, large
+
+
+def test_an_id_too_large_in_a_forms_list_is_no_server_error(table):
+    lists = dict.fromkeys(("characters", "character", "who", "npcs"), "9" * 20)
+    for name in OURS:
+        path, savepoint = path_to(name, table), transaction.savepoint()
+        if name != "logout":
+            assert table.gm.client.post(path, lists).status_code < 500, name
+        transaction.savepoint_rollback(savepoint)
 
 
 @pytest.mark.parametrize("name", [name for name in OURS if "character_id" in OURS[name][0]])

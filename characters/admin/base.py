@@ -3,12 +3,13 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.options import BaseModelAdmin
 from django.contrib.admin.views.autocomplete import AutocompleteJsonView
+from django.db.models import Model
 from django.forms import BaseInlineFormSet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from characters.models import Campaign, Membership, User
+from characters.models import Campaign, Character, Membership, User
 
 
 def acting_gm(request: HttpRequest, campaign_id: int) -> Membership:
@@ -52,21 +53,37 @@ class LinksForMembers(admin.ModelAdmin):
 
 
 def described(user: User) -> str:
-    """Enough to tell two people of one name apart."""
     joined = date_format(timezone.localtime(user.date_joined), "j M Y H:i:s")
     account = f"guest {user.pk}, since {joined}" if user.is_guest else user.username
     return f"{user} ({account})"
 
 
-class NamesPeople(BaseModelAdmin):
+def told_apart(one: Model) -> str:
+    """Enough to tell two people, campaigns or characters of one name apart."""
+    if isinstance(one, User):
+        return described(one)
+    if isinstance(one, Character):
+        return f"{one} (no. {one.pk}) in {told_apart(one.campaign)}"
+    return f"{one} (no. {one.pk})"
+
+
+@admin.display(description="campaign", ordering="campaign__name")
+def its_campaign(one: Any) -> str:
+    return told_apart(one.campaign)
+
+
+class CampaignFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, *args: Any) -> list[Any]:  # type: ignore[override]
+        return [(one.pk, told_apart(one)) for one in Campaign.objects.only("name").order_by("name")]
+
+
+class DescribesChoices(BaseModelAdmin):
     def formfield_for_foreignkey(self, db_field: Any, *args: Any, **kwargs: Any) -> Any:
         field: Any = super().formfield_for_foreignkey(db_field, *args, **kwargs)
-        if db_field.related_model is User:
-            field.label_from_instance = described
+        field.label_from_instance = told_apart
         return field
 
 
 class PickerView(AutocompleteJsonView):
     def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
-        result = super().serialize_result(obj, to_field_name)
-        return result | {"text": described(obj)} if isinstance(obj, User) else result
+        return super().serialize_result(obj, to_field_name) | {"text": told_apart(obj)}

@@ -11,7 +11,14 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from characters.actions.membership import close_campaign, configure_campaign
-from characters.admin.base import LabelledRows, LinksForMembers, NamesPeople, NoDeleting, acting_gm
+from characters.admin.base import (
+    DescribesChoices,
+    LabelledRows,
+    LinksForMembers,
+    NoDeleting,
+    acting_gm,
+    told_apart,
+)
 from characters.forms.base import ChangesForm
 from characters.models import Campaign, Membership
 
@@ -30,7 +37,7 @@ class MemberFormSet(LabelledRows):
             raise ValidationError("A campaign needs a GM.")
 
 
-class MemberInline(NoDeleting, NamesPeople, admin.TabularInline):
+class MemberInline(NoDeleting, DescribesChoices, admin.TabularInline):
     """Lets an admin give a campaign a GM. Removing a member is that GM's job."""
 
     model = Membership
@@ -68,11 +75,18 @@ class CampaignAdmin(NoDeleting, LinksForMembers):
     form = ChangesForm
     exclude = ["invite_code"]
     inlines = [MemberInline]
-    list_display = ["name", "system", "created_at", "expires_at"]
+    list_display = ["name", "id", "gms", "system", "created_at", "expires_at"]
     list_filter = ["system", ReachFilter]
     search_fields = ["name"]
     ordering = ["-id"]
     actions = ["delete_campaigns"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Campaign]:
+        return super().get_queryset(request).prefetch_related("members__user")
+
+    @admin.display(description="GMs")
+    def gms(self, campaign: Campaign) -> str:
+        return ", ".join(told_apart(seat.user) for seat in campaign.members.all() if seat.is_gm)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Campaign | None = None) -> list[str]:
         return ["system"] if obj else []

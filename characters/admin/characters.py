@@ -11,7 +11,14 @@ from django.utils.html import format_html
 
 from characters.actions.editing import open_points, stale_message
 from characters.actions.looks import set_portrait
-from characters.admin.base import LinksForMembers, NamesPeople, acting_gm
+from characters.admin.base import (
+    CampaignFilter,
+    DescribesChoices,
+    LinksForMembers,
+    acting_gm,
+    its_campaign,
+    told_apart,
+)
 from characters.admin.inlines import PoolFormSet, inlines_for
 from characters.history import portrait_in_base64, record, record_arrival, recording_edit
 from characters.models import Character
@@ -41,12 +48,12 @@ class CharacterForm(forms.ModelForm):
 
 
 @admin.register(Character)
-class CharacterAdmin(NamesPeople, LinksForMembers):
+class CharacterAdmin(DescribesChoices, LinksForMembers):
     form = CharacterForm
     fields = ["campaign", "name", "concept", "notes", "owner", "npc", "retired", "opened_at"]
     autocomplete_fields = ["campaign", "owner"]
-    list_display = ["name", "campaign", "owner", "npc", "retired"]
-    list_filter = ["campaign__system", "npc", "retired", "campaign"]
+    list_display = ["name", its_campaign, "its_owner", "npc", "retired"]
+    list_filter = ["campaign__system", "npc", "retired", ("campaign", CampaignFilter)]
     list_select_related = ["campaign", "owner"]
     search_fields = [
         "name",
@@ -55,7 +62,12 @@ class CharacterAdmin(NamesPeople, LinksForMembers):
         "tags__name",
         "campaign__name",
         "owner__display_name",
+        "owner__username",
     ]
+
+    @admin.display(description="owner", ordering="owner__display_name")
+    def its_owner(self, character: Character) -> str | None:
+        return told_apart(character.owner) if character.owner else None
 
     def get_fields(self, request: HttpRequest, obj: Character | None = None) -> list[Any]:
         return [*self.fields, *(["picture", "remove_portrait"] if obj and obj.portrait_id else [])]

@@ -5,7 +5,13 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from characters.actions import encounters
-from characters.admin.base import LabelledRows, acting_gm
+from characters.admin.base import (
+    CampaignFilter,
+    DescribesChoices,
+    LabelledRows,
+    acting_gm,
+    its_campaign,
+)
 from characters.errors import Refused
 from characters.models import Encounter, Part
 from characters.writes import writing
@@ -25,7 +31,7 @@ class CastFormSet(LabelledRows):
             raise forms.ValidationError(str(refusal)) from refusal
 
 
-class PartInline(admin.TabularInline):
+class PartInline(DescribesChoices, admin.TabularInline):
     model = Part
     formset = CastFormSet
     autocomplete_fields = ["character"]
@@ -34,11 +40,11 @@ class PartInline(admin.TabularInline):
 
 
 @admin.register(Encounter)
-class EncounterAdmin(admin.ModelAdmin):
+class EncounterAdmin(DescribesChoices, admin.ModelAdmin):
     inlines = [PartInline]
     autocomplete_fields = ["campaign"]
-    list_display = ["name", "campaign"]
-    list_filter = ["campaign"]
+    list_display = ["name", its_campaign]
+    list_filter = [("campaign", CampaignFilter)]
     list_select_related = ["campaign"]
     search_fields = ["name", "notes", "campaign__name"]
     view_on_site = False

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from characters.admin.base import ReadOnly
+from characters.admin.base import ReadOnly, told_apart
 from characters.models import LedgerEntry
 
 
@@ -8,7 +8,7 @@ from characters.models import LedgerEntry
 class LedgerEntryAdmin(ReadOnly, admin.ModelAdmin):
     list_display = [
         "created_at",
-        "pool__character",
+        "character",
         "pool",
         "amount",
         "balance",
@@ -16,5 +16,9 @@ class LedgerEntryAdmin(ReadOnly, admin.ModelAdmin):
         "actor_name",
     ]
     list_filter = ["kind"]
-    list_select_related = ["pool__character"]
+    list_select_related = ["pool__character__campaign"]
     search_fields = ["pool__character__name", "reason", "actor_name"]
+
+    @admin.display(description="character", ordering="pool__character__name")
+    def character(self, line: LedgerEntry) -> str:
+        return told_apart(line.pool.character)

@@ -3,14 +3,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from characters.actions.encounters import finish_scene
-from characters.admin.base import ReadOnly, acting_gm
+from characters.admin.base import CampaignFilter, ReadOnly, acting_gm, its_campaign
 from characters.models import Scene
 
 
 @admin.register(Scene)
 class SceneAdmin(ReadOnly, admin.ModelAdmin):
-    list_display = ["__str__", "campaign", "round", "started_at", "ended_at"]
-    list_filter = [("ended_at", admin.EmptyFieldListFilter), "campaign"]
+    list_display = ["__str__", its_campaign, "round", "started_at", "ended_at"]
+    list_filter = [("ended_at", admin.EmptyFieldListFilter), ("campaign", CampaignFilter)]
     list_select_related = ["campaign"]
     search_fields = ["name", "campaign__name"]
     ordering = ["-id"]

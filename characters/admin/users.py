@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -11,15 +12,27 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import urlsafe_base64_encode
 
 from characters.actions.accounts import delete_account
-from characters.admin.base import described
+from characters.admin.base import told_apart
 from characters.forms.accounts import AdminPasswordForm
 from characters.invites import SharedLink
 from characters.models import Campaign, Membership, User
 from characters.paging import read_cursor
 
+NEEDS_AN_ADMIN = "This server needs an admin. Make someone else one first."
+
+
+class UserForm(UserChangeForm):
+    def clean(self) -> None:
+        super().clean()
+        if self.instance.is_the_only_admin:
+            for needed in ("is_active", "is_staff", "is_superuser"):
+                if getattr(self.instance, needed) and not self.cleaned_data.get(needed):
+                    self.add_error(needed, NEEDS_AN_ADMIN)
+
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
+    form = UserForm
     fieldsets = [
         (None, {"fields": ["username", "display_name", "password", "may_start_campaigns"]}),
         *(auth_admin.UserAdmin.fieldsets or ())[2:],
@@ -39,7 +52,8 @@ class UserAdmin(auth_admin.UserAdmin):
             own = [
                 one.name for one in user.characters.all() if one.campaign_id == member.campaign_id
             ]
-            return f"{', '.join(['GM'] * member.is_gm + own) or 'nobody'} in {member.campaign}"
+            parts = ", ".join(["GM"] * member.is_gm + own) or "nobody"
+            return f"{parts} in {told_apart(member.campaign)}"
 
         return "; ".join(map(seat, user.memberships.all()))
 
@@ -48,9 +62,9 @@ class UserAdmin(auth_admin.UserAdmin):
         others = Membership.objects.exclude(user__in=users)
         stranded = Campaign.objects.filter(members__user__in=users).filter(members__in=others)
         stranded = stranded.exclude(members__in=others.filter(is_gm=True)).distinct()
-        admins = User.objects.filter(is_superuser=True, is_active=True)
+        admins = User.objects.admins()
         if admins.exists() and not admins.exclude(pk__in=[user.pk for user in users]).exists():
-            protected = [*protected, "This server needs an admin. Make someone else one first."]
+            protected = [*protected, NEEDS_AN_ADMIN]
         return listed, counts, permissions, [*protected, *(f"{c} needs a GM" for c in stranded)]
 
     def delete_model(self, request: HttpRequest, user: User) -> None:
@@ -75,7 +89,7 @@ class UserAdmin(auth_admin.UserAdmin):
             raise PermissionDenied
         ids = filter(None, map(read_cursor, request.GET.getlist("user")))
         links = [
-            (described(u), _password_link(request, u)) for u in User.objects.filter(pk__in=ids)
+            (told_apart(u), _password_link(request, u)) for u in User.objects.filter(pk__in=ids)
         ]
         context = self.admin_site.each_context(request) | {"title": "Links for a new password"}
         return render(request, "admin/password_links.html", context | {"links": links})

@@ -9,6 +9,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from characters.paste import cells, gear, grid, markup, signs, words
@@ -21,8 +22,9 @@ from characters.text import one_line
 _NUMBERED = ("trait", "skill", "pool")
 _HEADINGS = {"trait": "Traits:", "skill": "Skills:", "pool": "Pools:", "tag": "Tags:"}
 _HEADINGS |= {"note": "Notes:", "trouble": "Trouble:"}
-_LABEL = re.compile(r"(?:[^\s:：(]+ ){0,2}[^\s:：(]+ ?[:：] *(?=.*[^\W\d])")
-_GEAR = re.compile(rf"(?:\w+ ){{0,2}}(?:{'|'.join(words.LABELS['tags'])}) +(?=\w)", re.I)
+_LABEL = re.compile(r"(?:[^\s:：(]+ ){0,2}[^\s:：(]+ ?[:：] *+(?![-+]?\d)(?=.*[^\W\d])")
+_GEAR = re.compile(rf"(?:\w+ ){{0,2}}(?:{'|'.join(words.LABELS['tags'])}) +(?=\w.*[,;])", re.I)
+_INDENT = re.compile(r">|\s+\S|Description: \\")
 _WARNING = re.compile(r"Line (\d+):")
 
 
@@ -104,11 +106,20 @@ def corrected(text: str, part: Part, role: str) -> str:
         changes = [(row, _with_head(raws, row, part.head, role))]
     elif row and row is table[0] and table[1:] and not row.has_numbers:
         # A header stands for every row under it.
-        changes = [(one, _stated("skip" if one is row else role, one.filled)) for one in table]
+        changes = [
+            (one, _stated("skip", row.filled) if one is row else _row(role, one, row))
+            for one in table
+        ]
     elif row:
-        changes = [(row, _stated(role, row.filled))]
+        changes = [(row, _row(role, row, table[0]))]
     else:
         changes = [(cells.Row(part.number, "", []), _line(role, raws[part.number - 1]))]
+        if role in ("note", "skip") and not _INDENT.match(raws[part.number - 1]):
+            # What described it would otherwise describe the Trait above, for all to read.
+            for number, raw in enumerate(
+                takewhile(_INDENT.match, raws[part.number :]), part.number + 1
+            ):
+                changes.append((cells.Row(number, "", []), _line(role, raw)))
     for old, lines in reversed(changes):
         span = range(old.number, old.number + old.length)
         notes = [f"Note: \\ {spoilers[number]}" for number in span if number in spoilers]
@@ -131,6 +142,14 @@ def _with_head(raws: list[str], row: cells.Row, head: str, role: str) -> list[st
     return out.getvalue().splitlines()
 
 
+def _row(role: str, row: cells.Row, header: cells.Row) -> list[str]:
+    """Whatever the row becomes, its notes stay notes."""
+    pairs = zip(header.cells, row.cells, strict=True)
+    notes = [cell for head, cell in pairs if cell and role != "skip" and words.is_private(head)]
+    others = [cell for cell in row.filled if cell not in notes]
+    return (_stated(role, others) if others else []) + [f"Note: \\ {one_line(n)}" for n in notes]
+
+
 def _line(role: str, raw: str) -> list[str]:
     stated = markup.STATED.match(raw)
     text = stated[2] if stated else raw.lstrip("> \t").removeprefix("\\ ")
@@ -139,7 +158,8 @@ def _line(role: str, raw: str) -> list[str]:
     text = signs.unbulleted(markup.unstyled(one_line(signs.visible(text)))) or one_line(text)
     has_no_value = role in _NUMBERED and not re.search(r"\d", text) and len(text.split()) < 4
     if role in _HEADINGS and (text.endswith(":") or has_no_value):
-        return [_HEADINGS[role]]
+        # The words stay in the text, in case they were no heading after all.
+        return [f"Skip: \\ {text}"] * (not text.endswith(":")) + [_HEADINGS[role]]
     label = _LABEL.match(text) or (role == "tag" and _GEAR.match(text))
     if label and (role not in _NUMBERED or read_entries(text[label.end() :])):
         text = text[label.end() :]

@@ -15,6 +15,10 @@ class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username=User.normalize_username(username))
 
+    def admins(self) -> "models.QuerySet[User]":
+        """Those who can sign in to the admin, and put anything right there."""
+        return self.filter(is_superuser=True, is_staff=True, is_active=True)
+
 
 class User(auth.AbstractUser):
     display_name = LineField("name at the table", max_length=NAME_LENGTH, blank=True)
@@ -56,7 +60,7 @@ class User(auth.AbstractUser):
 
     @property
     def is_the_only_admin(self) -> bool:
-        others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=self.pk)
+        others = User.objects.admins().exclude(pk=self.pk)
         return self.is_superuser and not others.exists()
 
 

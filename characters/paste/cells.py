@@ -9,6 +9,9 @@ from characters.paste import markup, signs, words
 from characters.text import one_line
 
 MOST_COLUMNS = 100
+_LONGEST_HEAD = 200
+# A quotation mark that is never closed would otherwise have the whole text read again.
+_MOST_LINES_IN_A_ROW = 1_000
 NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?(?:(?: ?/ ?| of )\d+)?")
 # No head of a column is a sentence, or has a value of its own, as "Attack 5" has.
 _NO_HEAD = re.compile(r"[:.!?] (?!\\)|[^\W\d]\W+\d+\W*$|(?:\S+ ){4}")
@@ -50,14 +53,23 @@ def rows(raws: Sequence[str | None]) -> Iterator[Row]:
 def _starts_a_table(raws: Sequence[str | None], row: Row) -> bool:
     if len(row.filled) < 2:
         return len(row.cells) - len(row.filled) > 1
-    if any(_NO_HEAD.search(cell) and not markup.STATED.match(cell) for cell in row.cells):
+    if max(map(len, row.cells)) > _LONGEST_HEAD:
+        return False
+    labels = [words.label_of(cell) for cell in row.cells]
+    has_a_sentence = any(_NO_HEAD.search(c) and not markup.STATED.match(c) for c in row.cells)
+    if has_a_sentence and "name" not in labels:
         return False
     later = range(row.number - 1 + row.length, len(raws))
     index = next((n for n in later if (raws[n] or "").strip(f' "{row.delimiter}')), None)
     below = None if index is None else _row(raws, index, row.delimiter)
-    if any(words.label_of(cell) == "name" for cell in row.cells):
+    if "name" in labels and not has_a_sentence:
         return bool(below) or len(row.cells) > 2
-    return bool(below and below.has_numbers and len(below.cells) == len(row.cells))
+    if not below or len(below.cells) != len(row.cells):
+        return False
+    if len(row.cells) > 2:
+        return below.has_numbers or "name" in labels or words.is_private(row.cells[-1])
+    # "Rope, lamp" over "Arrows, 5" was typed, since a spreadsheet puts no space there.
+    return below.has_numbers and (any(labels) or f"{row.delimiter} " not in row.raw)
 
 
 def _row(raws: Sequence[str | None], index: int, delimiter: str) -> Row | None:
@@ -77,7 +89,7 @@ def split(raws: Sequence[str | None], index: int, delimiter: str) -> tuple[list[
     """The cells of the record that starts here, as they were written, and its number of lines."""
     if delimiter == "|":
         return re.split(r"(?<!\\)\|", raws[index] or ""), 1
-    lines = (f"{raws[n] or ''}\n" for n in range(index, len(raws)))
+    lines = (f"{raws[n] or ''}\n" for n in range(index, len(raws))[:_MOST_LINES_IN_A_ROW])
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return next(reader), reader.line_num

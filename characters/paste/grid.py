@@ -10,6 +10,9 @@ from characters.paste.cells import NUMBER, Row, rows
 from characters.text import fold, one_line
 
 _LIST_LABELS = ("traits", "skills", "pools")
+_DESCRIBES = re.compile(
+    r"desc|detail|effect|text|about|summary|spec|type|kind|use|mean|what|good", re.I
+)
 _HEADS_UNKNOWN = "these headings are not known, so the rows under them are a guess."
 
 
@@ -42,12 +45,17 @@ def tables(raws: Sequence[str | None]) -> Iterator[tuple[list[Row], list[Row]]]:
             heads = words.label_of(row.filled[0]) in ("name", *_LIST_LABELS) and not row.has_numbers
             has_text = any(one.raw.strip() and not markup.STATED.match(one.raw) for one in others)
             # Empty lines part a table from the next, but not a row of numbers from its headings.
-            is_apart = others and not others[-1].raw.strip() and not row.has_numbers
+            is_apart = others and not others[-1].raw.strip() and _could_be_a_header(row)
             if not table or len(table[0].filled) == 1 or heads or has_text or is_apart:
                 yield _trimmed(table), others
                 table, others = [], []
             table.append(row)
     yield _trimmed(table), others
+
+
+def _could_be_a_header(row: Row) -> bool:
+    filled = "".join("x" if cell else " " for cell in row.cells)
+    return not row.has_numbers and "  " not in filled.strip()
 
 
 def _trimmed(table: list[Row]) -> list[Row]:
@@ -60,7 +68,9 @@ def _trimmed(table: list[Row]) -> list[Row]:
 def _read(table: list[Row]) -> Iterator[Source]:
     header, *body = table
     heads = [fold(cell) for cell in header.cells]
-    is_wide = len(heads) > 2 and words.label_of(heads[0]) == "name" and _is_label(heads[1])
+    is_named = words.label_of(heads[0]) == "name" and any(map(_is_label, heads[1:2]))
+    has_notes = body and words.label_of(heads[0]) in ("", "name") and words.is_private(heads[-1])
+    is_wide = len(heads) > 2 and (is_named or has_notes)
     if len(heads) == 1 or header.has_numbers or not (is_wide or any(r.has_numbers for r in body)):
         yield from map(_down_the_side, table)
     elif _names_columns(heads):
@@ -95,10 +105,22 @@ def _lists(header: Row, body: list[Row]) -> Iterator[Source]:
         yield from (Source(header.number, f"{title}:") for title in titles)
         for row in body:
             pairs = list(zip(header.cells, row.cells, strict=True))[start:end]
-            notes = [cell for head, cell in pairs if cell and words.is_private(head)]
+            notes = [
+                cell
+                for head, cell in pairs
+                if cell and not NUMBER.fullmatch(cell) and not _is_public(head)
+            ]
             part = row._replace(raw="", cells=[cell for _, cell in pairs if cell not in notes])
             yield from [_down_the_side(part)] if part.filled else ()
             yield from (Source(row.number, one_line(note), is_aside=True) for note in notes)
+
+
+def _is_public(head: str) -> bool:
+    """Whether words under this head of a list are a name or a description."""
+    names_or_describes = words.label_of(head) in ("name", *_LIST_LABELS) or _DESCRIBES.match(head)
+    return not words.is_private(head) and bool(
+        names_or_describes or fold(head) in ("", *words.VALUE_WORDS)
+    )
 
 
 def _is_label(cell: str) -> bool:
@@ -123,7 +145,7 @@ def _one_to_a_row(header: Row, body: list[Row]) -> Iterator[Source]:
     if _label(heads[0]) == "name" and not (is_sure or any(map(_is_label, heads[1:]))):
         yield Source(header.number, "", doubt="each row under this was read as a character.")
     for row in body:
-        if re.fullmatch(r"(?:grand |sub)?totals?:?|sum|average", fold(row.filled[0])):
+        if re.fullmatch(r"(?:grand |sub)?totals?:?|sum|averages?", fold(row.filled[0])):
             yield Source(row.number, "", doubt=f"{row.filled[0]} is no character, and is left out.")
             continue
         pairs = list(zip(heads, row.cells, strict=True))
@@ -131,8 +153,8 @@ def _one_to_a_row(header: Row, body: list[Row]) -> Iterator[Source]:
             cell for head, cell in pairs if _label(head) in ("name", "sheet")
         ):
             yield Source(row.number, "Name: \\", doubt="this row of the table has no name.")
-        cells = [(row.number, (header.number, head), cell) for head, cell in pairs]
-        if fold(header.cells[0]) == "npc" and heads[0] == "Name":
+        cells = [(row.number, (header.number, head), cell) for head, cell in pairs if head != "#"]
+        if fold(header.cells[0]) in ("npc", "name: \\ npc") and _label(heads[0]) == "name":
             cells.append((row.number, (header.number, "NPC"), "yes"))
         yield from _sheet(cells)
 
@@ -176,10 +198,10 @@ def _down_the_side(row: Row) -> Source:
     if NUMBER.fullmatch(first) and not NUMBER.fullmatch(rest[0]):
         first, rest[0] = rest[0], first
     if (
-        not (words.label_of(first) or row.has_numbers or first[-1] in "0123456789)")
+        not (words.label_of(first.rstrip(":")) or row.has_numbers or first[-1] in "0123456789)")
         and row.delimiter != "|"
     ):
-        return Source(row.number, f"{first}: {', '.join(rest)}")
+        return Source(row.number, f"{first.rstrip(':')}: {', '.join(rest)}")
     label, numbers = words.label_of(first.rstrip(":")), list(filter(NUMBER.fullmatch, rest))
     if len(numbers) == 1 and not label:
         # The value may come after its description.

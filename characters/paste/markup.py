@@ -12,7 +12,7 @@ MOST_MARKS = 24
 # A longer run is an ornament, which is never parsed, and so counts as one.
 MARK_OR_ORNAMENT = re.compile(f"{_MARKED.pattern}{{{MOST_MARKS + 1},}}|{_MARKED.pattern}")
 _BBCODE = re.compile(
-    r"\[/?(?:[biu*]|list|center|code|quote|spoiler|size|color|font)(?:=[^\]]*)?\]", re.I
+    r"\[/?(?:[biu*]|list|center|code|quote|spoiler|size|color|font)(?:=[^\]]{0,80})?\]", re.I
 )
 _LOOSE_BOLD = re.compile(r"(\*\*|__)(.+?)\1")
 _ORNAMENTS = "-=~—─═"
@@ -33,10 +33,14 @@ ROLES = (
 STATED = re.compile(rf"\s*({'|'.join(ROLES)}): \\(?: |$)(.*)", re.I)
 # As forums, Reddit and Discord write one. Two pipes in a table's row are an empty cell.
 SPOILER = re.compile(
-    r"\[(spoiler|sblock|hide)\b[^\]]*\](.*?)(?:\[/\1\]|\Z)|>!(.+?)(?:!<|$)"
+    r"\[(spoiler|sblock)\b[^\]]{0,200}\]((?:\[\1\b[^\[]*\[/\1\]|.)*?)(?:\[/\1\]|\Z)"
+    # Hide is also a Skill's name, so that one must be closed.
+    r"|\[hide(?:=[^\]]{0,80})?\]((?:(?!\[hide\b).)*?)\[/hide\]|>!(.+?)(?:!<|$)"
     r"|(?<!\|)\|\|(?![\d\s]*\|)([^|]+)\|\|(?![\w-]*\|(?!\|))|(?<!\S)\|\|([^|\n]+)$",
     re.I | re.S | re.M,
 )
+
+_IN_PIPES = re.compile(r"(?<![^\s|])\|\|([^\s|].*?)\|\|")
 
 
 def without_spoilers(raws: list[str]) -> tuple[list[str | None], dict[int, str]]:
@@ -50,12 +54,18 @@ def without_spoilers(raws: list[str]) -> tuple[list[str | None], dict[int, str]]
         return "\n" * found[0].count("\n")
 
     kept = {n: raw for n, raw in enumerate(raws) if STATED.match(raw) or raw.startswith("\\ ")}
-    text = "\n".join("" if n in kept else raw for n, raw in enumerate(raws))
+    text = "\n".join("" if n in kept else _settled(raw) for n, raw in enumerate(raws))
     left = [kept.get(n, raw) for n, raw in enumerate(SPOILER.sub(hide, text).split("\n"))]
     return [
         None if raw.lower().startswith("skip: \\") or (n in hidden and not raw.strip("> ")) else raw
         for n, raw in enumerate(left, 1)
     ], hidden
+
+
+def _settled(raw: str) -> str:
+    """A line whose pipes all pair up is no table's row, whatever stands between them."""
+    settled = _IN_PIPES.sub(lambda pair: f">!{pair[1].replace('|', '/')}!<", raw)
+    return raw if "|" in settled else settled
 
 
 def is_heading(text: str) -> bool:

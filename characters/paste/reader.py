@@ -90,4 +90,7 @@ def _has_rows(lines: list[Line]) -> bool:
 
 def _unfolded(spoiler: re.Match[str]) -> str:
     inside = spoiler[spoiler.lastindex or 0]
-    return inside if _has_rows(lines_in(inside.splitlines())) else spoiler[0]
+    # One number may be part of a secret, as in "a werewolf, rank 4".
+    lines = lines_in(inside.splitlines())
+    is_a_sheet = _has_rows(lines) and sum(len(line.entries) or 1 for line in lines) > 1
+    return inside if is_a_sheet else spoiler[0]

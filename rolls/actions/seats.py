@@ -49,6 +49,11 @@ def claim_seat(member: Membership, name: str, seat: Membership | None) -> None:
         SeatClaim.objects.create(member=member, name=name, seat=seat)
 
 
+def withdraw_claim(member: Membership) -> None:
+    with writing(member):
+        SeatClaim.objects.filter(member=member).delete()
+
+
 def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
     with writing(gm, as_gm=True) as write:
         claim = SeatClaim.objects.filter(member__campaign=write.campaign, pk=claim_id).first()
@@ -57,6 +62,10 @@ def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
         claim.delete()
         if not confirmed:
             return
+        # A guest takes the name only now, so that a mistaken claim leaves no second Ann behind.
+        if (user := claim.member.user).is_unnamed:
+            user.display_name = claim.name
+            user.save(update_fields=["display_name"])
         if claim.seat:
             _move_seat(write, claim.seat, claim.member)
         else:

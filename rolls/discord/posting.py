@@ -1,17 +1,20 @@
 """One request to Discord, and what its answer means."""
 
+import json
 import logging
 import re
+import socket
 import ssl
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from http import HTTPStatus
+from http.client import HTTPException, HTTPResponse, InvalidURL
+from urllib import request
+from urllib.error import URLError
 
 import truststore
-import urllib3
 from django.conf import settings
-from urllib3 import exceptions
 
 from rolls.models import Webhook
 
@@ -52,9 +55,15 @@ class Reply:
 
 
 @cache
-def _connections() -> urllib3.PoolManager:
+def _opener() -> request.OpenerDirector:
+    """With these handlers alone, no redirect is followed and no status is raised as an error."""
+    opener = request.OpenerDirector()
+    proxies = request.getproxies()
+    opener.add_handler(request.ProxyHandler({k: v for k, v in proxies.items() if k == "https"}))
+    opener.add_handler(request.HTTPHandler())
     # Some builds of Python come with no root certificates, and the system always has them.
-    return urllib3.PoolManager(ssl_context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+    opener.add_handler(request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
+    return opener
 
 
 def post(webhook: Webhook, content: str) -> Reply:
@@ -63,38 +72,39 @@ def post(webhook: Webhook, content: str) -> Reply:
     # Users' text has an invisible space after each @, so these can only be a request's own.
     awaited = list(dict.fromkeys(re.findall("<@([0-9]+)>", content)))
     mentions: dict[str, list[str]] = {"parse": []} | ({"users": awaited} if awaited else {})
+    body = {"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS}
+    message = request.Request(
+        f"{url}&thread_id={webhook.thread}" if webhook.thread else url,
+        json.dumps(body).encode(),
+        {"User-Agent": settings.DISCORD_USER_AGENT, "Content-Type": "application/json"},
+    )
     try:
-        response = _connections().request(
-            "POST",
-            f"{url}&thread_id={webhook.thread}" if webhook.thread else url,
-            json={"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS},
-            # A kept connection that has died would pass for a message that got no answer.
-            headers={"User-Agent": settings.DISCORD_USER_AGENT, "Connection": "close"},
-            timeout=urllib3.Timeout(total=TIMEOUT_SECONDS),
-            redirect=False,
-            retries=False,
-        )
-    except exceptions.HTTPError as error:
-        reply, cause = _failure(error), str(error).replace(webhook.path, "…")
-    else:
-        reply, cause = _meaning(response), f"status {response.status}"
+        with _opener().open(message, timeout=TIMEOUT_SECONDS) as response:
+            reply, cause = _meaning(response), f"status {response.status}"
+    except URLError as error:
+        # urllib wraps a failure to connect or to send, and lets one after that through as it is.
+        reply, cause = _not_sent(error.reason), str(error.reason)
+    except (InvalidURL, ValueError):
+        # The error's own words may hold the proxy's password.
+        reply, cause = Reply(RETRY_SECONDS, error="The server's HTTPS_PROXY is no address."), ""
+    except (OSError, HTTPException) as error:
+        reply = Reply(RETRY_SECONDS, error="Discord did not answer.", doubt=Doubt.UNANSWERED)
+        cause = repr(error)
     if reply.error and reply.error != webhook.error:
         logger.warning("Discord, for campaign %s: %s (%s)", webhook.campaign_id, reply.error, cause)
     return reply
 
 
-def _failure(error: exceptions.HTTPError) -> Reply:
-    if isinstance(error, exceptions.ReadTimeoutError | exceptions.ProtocolError):
-        return Reply(RETRY_SECONDS, error="Discord did not answer.", doubt=Doubt.UNANSWERED)
+def _not_sent(reason: object) -> Reply:
     cause = "the connection failed"
-    if isinstance(error, exceptions.SSLError):
+    if isinstance(reason, ssl.SSLError):
         cause = "TLS failed, perhaps since this computer does not trust its certificate"
-    elif isinstance(error, exceptions.NameResolutionError):
+    elif isinstance(reason, socket.gaierror):
         cause = "its address could not be looked up"
     return Reply(RETRY_SECONDS, error=f"Discord cannot be reached: {cause}.")
 
 
-def _meaning(response: urllib3.BaseHTTPResponse) -> Reply:
+def _meaning(response: HTTPResponse) -> Reply:
     status, headers = response.status, response.headers
     answered = f"Discord answered {status}."
     if status < HTTPStatus.MULTIPLE_CHOICES:
@@ -118,10 +128,10 @@ def _meaning(response: urllib3.BaseHTTPResponse) -> Reply:
     return Reply(RETRY_SECONDS, error=answered, doubt=Doubt.UNANSWERED if timed_out else None)
 
 
-def _code(response: urllib3.BaseHTTPResponse) -> int:
+def _code(response: HTTPResponse) -> int:
     try:
-        return int(response.json()["code"])
-    except (ValueError, TypeError, KeyError):
+        return int(json.load(response)["code"])
+    except (ValueError, TypeError, KeyError, OSError, HTTPException):
         return 0
 
 

@@ -13,6 +13,7 @@ from characters.responses.once import forget_unfinished
 from characters.responses.pacing import stopping
 from rolls.discord.delivery import deliver_due
 from rolls.hosting.checkpoints import checkpoint
+from rolls.hosting.daily import back_up_daily
 from rolls.hosting.housekeeping import tidy_up
 from rolls.hosting.live import hub
 
@@ -20,6 +21,7 @@ from rolls.hosting.live import hub
 # webhook does not hold up every other campaign's.
 CHORES: list[tuple[Callable[[], None], float]] = [
     (tidy_up, 300),
+    (back_up_daily, 60),
     (checkpoint, 1),
     *[(deliver_due, 1)] * 3,
 ]

@@ -1,6 +1,7 @@
 """A SQLite installation as one zip file: the database, and the key that its logins depend on."""
 
 import json
+import os
 import shutil
 import sqlite3
 import zlib
@@ -25,9 +26,12 @@ def database_path() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
+def backups_folder() -> Path:
+    return Path(settings.DATA_DIR, "backups")
+
+
 def kept_path(name: str, suffix: str = "") -> Path:
-    folder: Path = settings.DATA_DIR / "backups"
-    folder.mkdir(exist_ok=True)
+    (folder := backups_folder()).mkdir(exist_ok=True)
     return folder / f"{name}-{timezone.now():%Y%m%d-%H%M%S-%f}{suffix}"
 
 
@@ -54,7 +58,15 @@ def write_backup(target: Path) -> None:
             zipped.writestr("manifest.json", json.dumps(MANIFEST))
             zipped.writestr(KEY, settings.SECRET_KEY)
             zipped.write(copy, DATABASE)
+        _check_written(archive)
         archive.replace(target)
+
+
+def _check_written(archive: Path) -> None:
+    with archive.open("r+b") as file, ZipFile(file) as zipped:
+        os.fsync(file.fileno())
+        if zipped.testzip():
+            raise CommandError("The backup did not read back as it was written. Check the disk.")
 
 
 def _is_backup(path: Path) -> bool:

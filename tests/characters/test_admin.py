@@ -197,3 +197,33 @@ def test_a_new_password_ends_links_and_perhaps_tokens(admin_client, table, way, 
         ticked = {"end_tokens": "on"} if way == "ticked" else {}
         table.player.post("password", old_password=PASSWORD, **typed, **ticked)
     assert (user.login_links.count(), user.tokens.count()) == (0, tokens)
+
+
+@pytest.mark.parametrize("right", ["is_active", "is_staff", "is_superuser"])
+def test_the_last_admin_cannot_lock_themselves_out(admin_client, admin_user, right):
+    fields = fields_on(admin_client, page_of(admin_user))
+    del fields[right]
+    other = User.objects.create_user("other", is_superuser=True, is_staff=False)
+    assert "needs an admin" in admin_client.post(page_of(admin_user), fields).text
+    other.is_staff = True
+    other.save()
+    assert admin_client.post(page_of(admin_user), fields).status_code == 302
+
+
+def test_characters_are_found_by_their_owners_username(admin_client, table):
+    User.objects.filter(pk=table.player.user.pk).update(username="moonbeam")
+    found = admin_client.get("/admin/characters/character/", {"q": "moonbeam"})
+    assert list(found.context["cl"].result_list) == [table.hero]
+    assert "Pat (moonbeam)" in text_of(found)
+
+
+def test_campaigns_of_one_name_are_told_apart(admin_client, table):
+    table.roll(2, 3)
+    twin = Campaign.objects.create(name=table.campaign.name, system="dicex")
+    names = {f"{one} (no. {one.pk})" for one in (table.campaign, twin)}
+    for model in ("characters/character", "characters/encounter", "characters/scene", "rolls/roll"):
+        page = text_of(admin_client.get(f"/admin/{model}/"))
+        assert all(name in page for name in names), model
+    field = {"app_label": "characters", "model_name": "character", "field_name": "campaign"}
+    picker = admin_client.get("/admin/autocomplete/", field).json()["results"]
+    assert {choice["text"] for choice in picker} == names

@@ -227,3 +227,84 @@ def test_the_cast_is_downloaded_and_uploaded_again(table):
     assert (len(texts), texts[::2]) == (4, texts[1::2])
     latin = {"file": SimpleUploadedFile("cast.csv", "Name\nÉel".encode("cp1252")), "cast": "npc"}
     assert "Save the file as UTF-8" in table.gm.post("upload", table.campaign, **latin).text
+
+
+def with_line_3_as(role, text):
+    parts = parts_of(SKILLED, text, read_paste(SKILLED, text))
+    part = next(one for one in parts if (one.number, one.head) == (3, None))
+    return read_paste(SKILLED, corrected(text, part, role)).sheets
+
+
+def assert_only_in_the_notes(sheets, secret="mole"):
+    assert any(secret in sheet.notes for sheet in sheets)
+    assert secret not in repr([sheet.model_copy(update={"notes": ""}) for sheet in sheets])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Innkeeper\nA kindly host\n||Secretly a mole, rank 4||",
+        "Kit\nSly 4 - a fox ||spy||||mole||",
+        "Kit\nSly 4 - ||mole | spy||",
+        "Kit\nSly 4 - a fox [spoiler]a [spoiler]b[/spoiler] the mole[/spoiler]",
+        "Kit\nSly 4 - a fox [hide]the mole[/hide]",
+        "Kit\nTrait,Level,Notizen\nSly,4,mole\nBig,3,spy",
+        "Name,Sly,Big,Notes for the GM only\nGoblin,4,3,is the mole\nOrc,3,2,spy",
+        "Monster,Role,Secret\nGoblin,Scout,is the mole\nOrc,Brute,spy",
+    ],
+)
+def test_a_secret_is_kept_however_it_is_marked(text):
+    assert_only_in_the_notes(read_paste(SKILLED, text).sheets)
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("Kit\nSly 4\nWerewolf 5\n> is the mole", "note"),
+        ("Name,Sly,Big,Notes\nKit,4,3,x\n,3,2,is the mole", "name"),
+    ],
+)
+def test_a_correction_lays_nothing_open(text, role):
+    assert_only_in_the_notes(with_line_3_as(role, text))
+
+
+@pytest.mark.parametrize(
+    ("line", "role", "kept"),
+    [
+        ("Swim: 2 - like a fish", "skill", "Swim 2"),
+        ("Broken arm: 1 harder", "tag", "Broken arm"),
+        ("Stolen items ledger", "tag", "Stolen items ledger"),
+    ],
+)
+def test_a_correction_keeps_the_lines_words(line, role, kept):
+    [kit] = with_line_3_as(role, f"Kit\nSly 4\n{line}")
+    assert kept in " ".join(
+        f"{one.name} {getattr(one, 'value', '')}" for one in (*kit.skills, *kit.tags)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Name:\tKit\nSly:\t4", ["Kit: Sly 4"]),
+        ("Kit\n[Hide 3]\n[Sly 4]", ["Kit: Hide 3, Sly 4"]),
+        ("#,Name,Sly\n1,Ghoul,4\n2,Orc,3\nAverages,,3", ["Ghoul: Sly 4", "Orc: Sly 3"]),
+        (
+            "Name,Sly,Big,Notes\nGhoul,4,,x\n\nHost,,,y\nOrc,3,,z",
+            ["Ghoul: Sly 4", "Host: ", "Orc: Sly 3"],
+        ),
+    ],
+)
+def test_what_only_looks_like_a_mark_or_a_header(text, expected):
+    assert list(map(told, read_paste(SKILLED, text).sheets)) == expected
+
+
+def test_typed_commas_make_no_table():
+    [kit] = read_paste(SKILLED, "Kit\nSly 4\nGear:\nRope, lamp\nArrows, 5").sheets
+    assert "Rope" in [tag.name for tag in kit.tags]
+
+
+@pytest.mark.parametrize("name", ["Total", "Character"])
+def test_a_name_that_is_a_tables_own_word_reads_back(name):
+    sheets = read_paste(SKILLED, f"Name: \\ {name}\nNotes: the mole").sheets
+    assert read_paste(SKILLED, "".join(cast_csv(SKILLED, sheets))).sheets == sheets

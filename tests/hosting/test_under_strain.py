@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from tests.hosting.play import BusyTable
 from tests.servers import QuickServer, eventually
@@ -69,6 +70,8 @@ def test_play_resumes_after_postgresql_restarts(cluster, tmp_path):
                 try:
                     assert_honest_error(table)
                     assert not server.is_healthy()
+                    with pytest.raises(InvalidStatus, match="HTTP 503"):
+                        table.gm.watch(table.campaign)
                 finally:
                     cluster.control("start")
                 more_rolls(table, 10)

@@ -8,6 +8,7 @@ Its webhook has been refused for good, so that no test ever posts to Discord.
 import json
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -108,6 +109,16 @@ def test_migrating_keeps_every_value_of_every_row(old):
     for pool in after["characters_pool"]:
         started_high = starts.get(pool["id"], 0) > (pool["maximum"] or 0) // 2
         assert (pool["counts"] == "down") == (started_high and not pool["built_in"])
+
+
+@pytest.mark.parametrize("release", ["1.0"])
+def test_an_upgrade_that_is_killed_at_any_step_has_not_begun(old):
+    before = len(old.tables()["django_migrations"])
+    env = old.server.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+    command = [sys.executable, "-m", "tests.hosting.killed_upgrades"]
+    printed = subprocess.check_output(command, env=env, cwd=ROOT)
+    *killed, finished = map(int, printed.split())
+    assert (killed, finished > before + 12) == ([before] * (finished - before), True)
 
 
 def test_the_table_plays_on_with_nobody_signed_out(old):

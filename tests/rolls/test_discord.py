@@ -1,4 +1,7 @@
 import re
+import socket
+import struct
+from threading import Thread
 
 import pytest
 
@@ -7,6 +10,7 @@ from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
+from rolls.discord import posting
 from rolls.discord.delivery import deliver_due
 from rolls.models import Webhook
 from tests.factories import make_character
@@ -17,7 +21,10 @@ ADDRESS = "https://discord.com/api/webhooks/1234567890/to-ken_1"
 
 
 @pytest.fixture
-def discord(table, settings):
+def discord(table, settings, monkeypatch):
+    for name in ("https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    posting._opener.cache_clear()
     table.roll(6, 1, label="Before connecting")
     table.gm.post("discord", table.campaign, address=ADDRESS)
     with stand_in_discord() as server:
@@ -154,6 +161,35 @@ def test_a_certificate_that_is_not_trusted_is_named(table, discord, settings):
     table.roll(6, 1)
     deliver_due()
     assert "does not trust its certificate" in table.gm.reads("discord", table.campaign)
+
+
+@pytest.mark.parametrize("resets", [True, False], ids=["reset", "stalled"])
+def test_a_handshake_that_fails_loses_no_roll(table, discord, settings, monkeypatch, wait, resets):
+    def reset():
+        with listener.accept()[0] as client:
+            client.recv(1)
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+
+    table.roll(6, 1)
+    with socket.create_server(("127.0.0.1", 0)) as listener, monkeypatch.context() as quick:
+        quick.setattr(posting, "TIMEOUT_SECONDS", 0.1)
+        settings.DISCORD_ORIGIN = f"https://127.0.0.1:{listener.getsockname()[1]}"
+        for _ in range(3):
+            if resets:
+                Thread(target=reset, daemon=True).start()
+            deliver_due()
+            wait(days=1)
+    settings.DISCORD_ORIGIN = discord.origin
+    assert (len(lines(discord)), Webhook.objects.get().unconfirmed) == (1, 0)
+
+
+def test_discord_is_reached_through_the_hosts_proxy(table, discord, settings, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", discord.origin)
+    settings.DISCORD_ORIGIN = "https://127.0.0.1:9"
+    table.roll(6, 1)
+    deliver_due()
+    assert discord.posts == [{"tunnel": "127.0.0.1:9"}]
+    assert "1 roll wait" in table.gm.reads("discord", table.campaign)
 
 
 @pytest.mark.parametrize(("button", "posted"), [({}, 2), ({"drop": ""}, 0)])

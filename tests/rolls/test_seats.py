@@ -59,6 +59,44 @@ def test_a_refused_claim_moves_nothing(table, guest):
     assert "The plot" not in back.reads("table", table.campaign)
 
 
+@pytest.mark.parametrize("typed", ["Pat", " pat ", "PÁT"])
+def test_a_name_that_is_at_the_table_is_asked_about_once(table, guest, typed):
+    person, code = Person(), table.campaign.invite_code
+    page = person.post("join", code, display_name=typed, asked_about="")
+    assert ("Is that you?" in page.text, "I am Pat" in text_of(page)) == (True, True)
+    assert table.campaign.members.count() == 3
+    [asked] = re.findall('name="asked_about" value="([^"]*)"', page.text)
+    person.post("join", code, display_name=typed, asked_about=asked)
+    assert table.campaign.members.count() == 4
+
+
+def test_the_name_of_an_account_leads_to_signing_in_and_a_new_name_just_joins(table, guest):
+    code = table.campaign.invite_code
+    page = text_of(Person().post("join", code, display_name="Gail", asked_about=""))
+    assert ("Yes, sign in" in page, "I am" in page) == (True, False)
+    assert Person().post("join", code, display_name="Pat B", asked_about="Pat").status_code == 302
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_a_mistaken_claim_leaves_no_namesake_and_can_be_made_again(table, guest, refused):
+    back, claim = say_i_am(table.campaign, f"seat {guest.member.pk}")
+    assert re.findall(r"I am (\w+)", Person().reads("join", table.campaign.invite_code)) == ["Pat"]
+    if refused:
+        table.gm.tap("answer-claim", table.campaign, claim)
+    else:
+        back.post("choose-again", table.campaign, withdraw="")
+    assert table.gm.tap("answer-claim", table.campaign, claim, confirm="yes").status_code == 409
+    assert "Say who you are" in back.reads("table", table.campaign)
+    back.post("choose-again", table.campaign, display_name="Sam", asked_about="")
+    assert sorted(map(str, table.campaign.members.all())) == ["Gail", "Olu", "Pat", "Sam"]
+
+
+def test_a_confirmed_guest_takes_the_seats_name(table, guest):
+    _, claim = say_i_am(table.campaign, f"seat {guest.member.pk}")
+    table.gm.tap("answer-claim", table.campaign, claim, confirm="yes")
+    assert sorted(map(str, table.campaign.members.all())) == ["Gail", "Olu", "Pat"]
+
+
 def test_an_account_or_a_gm_is_never_taken_over(table, guest):
     for seat in (table.other.member, table.gm.member):
         assert (
