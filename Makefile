@@ -31,7 +31,7 @@ test-postgresql: .venv/dev-ready
 test-lowest: BIN = .venv/lowest/bin
 test-lowest:
 	$(PYTHON) -m venv .venv/lowest
-	$(BIN)/python -m tests.lowest | $(BIN)/python -m pip install --quiet --disable-pip-version-check -r /dev/stdin
+	$(BIN)/python -I tests/lowest.py | $(BIN)/python -m pip install --quiet --disable-pip-version-check -r /dev/stdin
 	$(PYTEST) $(ARGS)
 
 wheel: .venv/dev-ready

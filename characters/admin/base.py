@@ -73,7 +73,7 @@ def its_campaign(one: Any) -> str:
 
 
 class CampaignFilter(admin.RelatedFieldListFilter):
-    def field_choices(self, *args: Any) -> list[Any]:  # type: ignore[override]
+    def field_choices(self, *args: Any) -> list[Any]:
         return [(one.pk, told_apart(one)) for one in Campaign.objects.only("name").order_by("name")]
 
 
