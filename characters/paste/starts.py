@@ -97,7 +97,8 @@ class Place:
         """Whether the list has an item to a line, as a neighbour with no comma or a price shows."""
         text, below = self.line.text, self.later[:1]
         others = [one for one in (above, *below) if one.shape is Shape.TEXT and not one.after_blank]
-        is_one = text.count(",") == 1 and text[-1] != "," and any("," not in o.text for o in others)
+        has_an_aside = text.count(",") == 1 and not re.search(",(?: and |$)", text)
+        is_one = has_an_aside and any(len(gear.items_in(one.text)) == 1 for one in others)
         return (
             gear.is_one_item(self.line.raw) or is_one or ("," in text and bool(_PRICE.search(text)))
         )
