@@ -60,6 +60,6 @@ def socket_logins(inner: Any) -> Any:
             # Only a handshake reads the database. Its page tries again by itself.
             status = HTTPStatus.SERVICE_UNAVAILABLE
             await send({"type": "websocket.http.response.start", "status": status, "headers": []})
-            await send({"type": "websocket.http.response.body"})
+            await send({"type": "websocket.http.response.body", "body": b""})
 
     return CookieMiddleware(adopting)
