@@ -67,6 +67,7 @@ def check(folder):
         container,
         "--",
     )
+    output(*run, "python", "-c", "import psycopg")
     on_loopback = ("--host", "127.0.0.1", "--port", str(port))
     with (
         log.open("w") as out,
