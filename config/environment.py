@@ -58,12 +58,10 @@ def _way_to_own(data_dir: Path, in_a_container: bool) -> str:
     chown = f"chown -R {user}:{os.getgid()} {folder}"
     if in_a_container:
         command = f"docker compose run --rm --user root fivefold {chown}"
+    elif os.path.lexists(data_dir):
+        command = f"sudo {chown}"
     else:
-        command = (
-            f"sudo {chown}"
-            if os.path.lexists(data_dir)
-            else f"sudo mkdir -p {folder} && sudo {chown}"
-        )
+        command = f"sudo mkdir -p {folder} && sudo {chown}"
     return f"Fivefold runs as user {user}, and this gives it the folder: `{command}`. "
 
 
