@@ -74,7 +74,8 @@ def parts_of(system: System, text: str, paste: Paste) -> Iterator[Part]:
         return ", ".join(names.get(one, one) for one in said if one != "heading") or "heading"
 
     raws = text.splitlines() if paste.roles else []
-    rows = {row.number for table, _ in _tables(raws) for row in table} if columns else set()
+    tables = grid.tables(markup.without_spoilers(raws)[0]) if columns else ()
+    rows = {row.number for table, _ in tables for row in table}
     for number, raw in enumerate(raws, 1):
         if raw.lower().startswith("skip: \\"):
             yield Part(number, None, raw, names["skip"], False)
@@ -92,15 +93,11 @@ def _numbers(warnings: list[str]) -> set[int]:
     return {int(found[1]) for found in map(_WARNING.match, warnings) if found}
 
 
-def _tables(raws: list[str]) -> Iterator[tuple[list[cells.Row], list[cells.Row]]]:
-    return grid.tables(markup.without_spoilers(raws)[0])
-
-
 def corrected(text: str, part: Part, role: str) -> str:
     raws = text.replace("\ufeff", "").splitlines()
-    spoilers = markup.without_spoilers(raws)[1]
-    tables = (table for table, _ in _tables(raws) if any(r.number == part.number for r in table))
-    table = next(tables, [])
+    open_raws, spoilers = markup.without_spoilers(raws)
+    tables = (table for table, _ in grid.tables(open_raws))
+    table = next((one for one in tables if any(row.number == part.number for row in one)), [])
     row = next((row for row in table if row.number == part.number), None)
     if row and part.head is not None:
         changes = [(row, _with_head(raws, row, part.head, role))]

@@ -86,8 +86,9 @@ def _told(viewer: Viewer, groups: list[list[Card]]) -> list[Moment]:
     found = []
     for cards in groups:
         theirs = [public.get(card.id, card) for card in cards]
-        is_secret = any(card.secret for card in theirs) or _moment(theirs) != _moment(cards)
-        found.append(replace(_moment(cards), is_secret=is_secret))
+        moment = _moment(cards)
+        is_secret = any(card.secret for card in theirs) or _moment(theirs) != moment
+        found.append(replace(moment, is_secret=is_secret))
     return sorted(found, key=lambda moment: moment.position)
 
 
