@@ -26,6 +26,8 @@ _LABEL = re.compile(r"(?:[^\s:：(]+ ){0,2}[^\s:：(]+ ?[:：] *+(?![-+]?\d)(?=.
 _GEAR = re.compile(rf"(?:\w+ ){{0,2}}(?:{'|'.join(words.LABELS['tags'])}) +(?=\w.*[,;])", re.I)
 _INDENT = re.compile(r">|\s+\S|Description: \\")
 _WARNING = re.compile(r"Line (\d+):")
+# A line or a table's row, and the lines that take its place.
+_Change = tuple[cells.Row, list[str]]
 
 
 class Part(NamedTuple):
@@ -97,31 +99,33 @@ def corrected(text: str, part: Part, role: str) -> str:
     raws = text.replace("\ufeff", "").splitlines()
     open_raws, spoilers = markup.without_spoilers(raws)
     tables = (table for table, _ in grid.tables(open_raws))
-    table = next((one for one in tables if any(row.number == part.number for row in one)), [])
-    row = next((row for row in table if row.number == part.number), None)
-    if row and part.head is not None:
-        changes = [(row, _with_head(raws, row, part.head, role))]
-    elif row and row is table[0] and table[1:] and not row.has_numbers:
-        # A header stands for every row under it.
-        changes = [
-            (one, _stated("skip", row.filled) if one is row else _row(role, one, row))
-            for one in table
-        ]
-    elif row:
-        changes = [(row, _row(role, row, table[0]))]
-    else:
-        changes = [(cells.Row(part.number, "", []), _line(role, raws[part.number - 1]))]
-        if role in ("note", "skip") and not _INDENT.match(raws[part.number - 1]):
-            # What described it would otherwise describe the Trait above, for all to read.
-            for number, raw in enumerate(
-                takewhile(_INDENT.match, raws[part.number :]), part.number + 1
-            ):
-                changes.append((cells.Row(number, "", []), _line(role, raw)))
+    table = next((one for one in tables if any(row.number == part.number for row in one)), None)
+    changes = _in_table(raws, table, part, role) if table else _in_lines(raws, part.number, role)
     for old, lines in reversed(changes):
         span = range(old.number, old.number + old.length)
         notes = [f"Note: \\ {spoilers[number]}" for number in span if number in spoilers]
         raws[span.start - 1 : span.stop - 1] = lines + notes
     return "\n".join(raws)
+
+
+def _in_table(raws: list[str], table: list[cells.Row], part: Part, role: str) -> list[_Change]:
+    header, *body = table
+    row = next(row for row in table if row.number == part.number)
+    if part.head is not None:
+        return [(row, _with_head(raws, row, part.head, role))]
+    if row is header and body and not row.has_numbers:
+        # A header stands for every row under it.
+        return [(row, _stated("skip", row.filled)), *((one, _row(role, one, row)) for one in body)]
+    return [(row, _row(role, row, header))]
+
+
+def _in_lines(raws: list[str], number: int, role: str) -> list[_Change]:
+    first, *below = raws[number - 1 :]
+    lines = [first]
+    if role in ("note", "skip") and not _INDENT.match(first):
+        # What described it would otherwise describe the Trait above, for all to read.
+        lines += takewhile(_INDENT.match, below)
+    return [(cells.Row(n, "", []), _line(role, raw)) for n, raw in enumerate(lines, number)]
 
 
 def _with_head(raws: list[str], row: cells.Row, head: str, role: str) -> list[str]:
@@ -174,7 +178,8 @@ def _stated(role: str, pieces: list[str]) -> list[str]:
         lines = []
         for one in entries:
             maximum = f"/{one.maximum}" if role == "pool" and one.maximum is not None else ""
-            lines.append(f"{role.title()}: \\ {one.name} ({one.value}{maximum})")
+            counts = f" counts {one.counts}" if role == "pool" and one.counts else ""
+            lines.append(f"{role.title()}: \\ {one.name} ({one.value}{maximum}){counts}")
             lines += [f"Description: \\ {one.description}"] * bool(one.description)
         return lines
     elif role == "tag":

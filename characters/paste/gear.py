@@ -21,6 +21,15 @@ _BETWEEN_ITEMS = re.compile(
     r"(?!\d{3}|[^(]*\)| ?(?:\d\d? (?:steps? )?(?:harder|easier)|always|chosen|once)\b)",
     re.IGNORECASE,
 )
+# A sentence, a weight, or a price straight after the name. Money later in a list is an item.
+_WITH_DETAILS = re.compile(
+    r"\w\w\w\. \S.*,|, \d[\d.,]* ?(?:lbs?|kg|g|oz)\b|^[^,]*, (?:[$€£]|\d[\d.,]* ?[cgsp]p\b)", re.I
+)
+
+
+def has_details(text: str) -> bool:
+    """Whether this is one item with its price or weight, as in "Pike, 6 lbs"."""
+    return bool(_WITH_DETAILS.search(text))
 
 
 def is_one_item(raw: str) -> bool:

@@ -55,6 +55,7 @@ def read_paste(system: System, text: str) -> Paste:
     open_raws, spoilers = markup.without_spoilers(raws)
     lines = lines_in(open_raws)
     # On forums a whole sheet is folded away in a spoiler.
+    folded = spoilers
     if not _has_rows(lines) and _has_rows(lines_in(list(spoilers.values()))):
         open_raws, spoilers = markup.without_spoilers(
             markup.SPOILER.sub(_unfolded, text).splitlines()
@@ -70,6 +71,8 @@ def read_paste(system: System, text: str) -> Paste:
         is_only_a_name = "name" in draft.fields and not (draft.has_rows or draft.guesses)
         if is_only_a_name and len(drafts) > 1:
             draft.warn(draft.first_line, doubts.about_an_empty_sheet(draft.fields["name"]))
+    if opened := folded.keys() - spoilers.keys():
+        drafts[0].warn(min(opened), "this spoiler holds a whole sheet, and is not kept secret.")
     for number, secret in spoilers.items():
         owner = next((one for one in reversed(drafts) if one.first_line <= number), drafts[0])
         owner.notes += filter(None, [secret])

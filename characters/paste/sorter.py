@@ -58,7 +58,7 @@ class Sorter:
             if line.shape is Shape.STATED:
                 self.take_stated(line)
             elif self.is_tag(place, self.lines[index - 1]):
-                self.take_tags(line, place.has_one_item(self.lines[index - 1]))
+                self.take_tags(line, place.seems_one_item(self.lines[index - 1]))
             elif place.heads_npcs():
                 self.all_are_npcs = True
                 if not self.draft.awaits_a_name:
@@ -127,12 +127,17 @@ class Sorter:
         self.section, self.draft.last_row = _AFTER_TAGS, None
         return False
 
-    def take_tags(self, line: Line, is_one_item: bool = False) -> None:
+    def take_tags(self, line: Line, seems_one_item: bool = False) -> None:
         use = _TAG_LISTS.get(line.label) or _TAG_LISTS[self.section]
         if markup.is_literal(line.raw):
             self.draft.add_tag(line.number, line.raw[1:].lstrip(), use)
             return
-        items = [line.text] if is_one_item else gear.items_in(line.rest or line.text)
+        items = gear.items_in(line.rest or line.text)
+        if not line.label and (gear.is_one_item(line.raw) or gear.has_details(line.text)):
+            items = [line.text]
+        elif seems_one_item and len(items) > 1:
+            items = [line.text]
+            self.draft.warn(line.number, f"“{line.text}” was taken as one tag.")
         for item in items:
             self.draft.warn(line.number, doubts.about_a_tag(item))
             self.draft.add_tag(line.number, item, use)

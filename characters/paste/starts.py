@@ -13,7 +13,6 @@ MOST_WORDS_IN_A_NAME = 7
 LINES_TO_FIRST_ROW = 5
 _NUMBERED = (["bare"], ["dash"], ["aside"], ["unspaced"])
 _CHAT_HEADER = re.compile(r" [—–-] .*\b\d\d?:\d\d(?: ?[AP]M)?$", re.IGNORECASE)
-_PRICE = re.compile(r"\w\w\w\. \S|, (?:[$€£]|\d[\d.,]* ?(?:lbs?|kg|g|oz|[cgsp]p)\b)", re.I)
 NPC_MARK = re.compile(r"\s*(?:[(\[]npc[)\]]|[,–—-] npc$)", re.IGNORECASE)
 
 
@@ -93,15 +92,12 @@ class Place:
         is_a_heading = line.is_heading or (names_a_list(line.text) and " " not in line.text)
         return not (is_a_heading or gear.is_a_remark(line.text) or self.is_name())
 
-    def has_one_item(self, above: Line) -> bool:
-        """Whether the list has an item to a line, as a neighbour with no comma or a price shows."""
+    def seems_one_item(self, above: Line) -> bool:
+        """As "Sword, rusty" does, in a list that has a single item on the line above or below."""
         text, below = self.line.text, self.later[:1]
         others = [one for one in (above, *below) if one.shape is Shape.TEXT and not one.after_blank]
         has_an_aside = text.count(",") == 1 and not re.search(",(?: and |$)", text)
-        is_one = has_an_aside and any(len(gear.items_in(one.text)) == 1 for one in others)
-        return (
-            gear.is_one_item(self.line.raw) or is_one or ("," in text and bool(_PRICE.search(text)))
-        )
+        return has_an_aside and any(len(gear.items_in(one.text)) == 1 for one in others)
 
     def follows_a_whole_sheet(self) -> bool:
         """Whether this stands under a closing Trouble, on a sheet that describes nothing else."""

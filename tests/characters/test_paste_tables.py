@@ -117,7 +117,8 @@ def test_empty_cells_between_pipes_are_no_spoiler():
     [
         ("Buckler. $40, 8 lbs.|Pike. $90, 6 lbs.", 2),
         ("Buckler, 8 lbs|Pike, 6 lbs", 2),
-        ("Sword, rusty|Rope", 2),
+        ("Buckler, oak, 8 lbs|Pike, 9 gp", 2),
+        ("Sword, shield, 15 gp", 3),
         ("Rope, 2 torches, chalk", 3),
         ("Rope, 2 torches|Lamp, oil", 4),
     ],
@@ -125,6 +126,25 @@ def test_empty_cells_between_pipes_are_no_spoiler():
 def test_a_list_with_an_item_to_a_line_is_not_split(gear, count):
     [kit] = read(f"Kit|Sly 4|Equipment|{gear}".replace("|", "\n"), SKILLED)
     assert len(kit.tags) == count
+
+
+def test_a_line_that_may_be_one_item_or_two_is_marked_and_a_tap_splits_it():
+    text = "Kit\nSly 4\nEquipment\nRope, lamp\nChalk"
+    paste = read_paste(SKILLED, text)
+    assert [tag.name for tag in paste.sheets[0].tags] == ["Rope, lamp", "Chalk"]
+    assert after(text, (4, "tag")) == "Kit: Sly 4 [Rope] [lamp] [Chalk]"
+
+
+def test_a_sheet_inside_a_spoiler_is_read_with_a_warning():
+    paste = read_paste(SKILLED, "[spoiler=My sheet]Kit\nSly 4\nBig 2[/spoiler]")
+    assert [told(sheet) for sheet in paste.sheets] == ["Kit: Sly 4, Big 2"]
+    assert paste.warnings == ["Line 1: this spoiler holds a whole sheet, and is not kept secret."]
+
+
+def test_a_line_that_is_made_a_pool_keeps_the_way_that_it_counts():
+    text = "Kit\nSly 4\nDoom 6/6 counts up"
+    *_, line = parts_of(SKILLED, text, read_paste(SKILLED, text))
+    assert read(corrected(text, line, "pool"), SKILLED) == read(text, SKILLED)
 
 
 def after(text, *taps):
