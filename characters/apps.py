@@ -37,5 +37,7 @@ class CharactersConfig(KeepsOldNames):
         "characters.views.editing.stage": "characters.views.npcs.stage",
         "characters.admin.base.NamesPeople": "characters.admin.base.DescribesChoices",
         "characters.paste.markup.unbulleted": "characters.paste.signs.unbulleted",
+        "characters.sheet.Standing": "characters.sheet.SheetSnapshot",
+        "characters.history.standing_of": "characters.history.snapshot_of",
         "characters.views.replies.attachment": "characters.responses.downloads.attachment",
     }

@@ -13,7 +13,7 @@ from characters.sheet import (
     PoolRow,
     Row,
     Sheet,
-    Standing,
+    SheetSnapshot,
     Trouble,
 )
 from characters.systems import System
@@ -76,8 +76,8 @@ def sheet_of(
     return sheet
 
 
-def standing_of(character: Character) -> Standing:
-    return Standing(
+def snapshot_of(character: Character) -> SheetSnapshot:
+    return SheetSnapshot(
         name=character.name,
         in_party=not (character.npc or character.retired),
         player=character.player_name,
@@ -92,14 +92,14 @@ def record(
     summary: str,
     *,
     notable: bool = False,
-    before: Standing | None = None,
+    before: SheetSnapshot | None = None,
 ) -> None:
     """Add a line to the history. Call this before making the change, or else pass `before`."""
     character.changes.create(
         revision=write.revision,
         summary=summary,
         notable=notable,
-        before=(before or standing_of(character)).model_dump(),
+        before=(before or snapshot_of(character)).model_dump(),
         **write.signature,
     )
 
@@ -113,7 +113,7 @@ def record_arrival(write: Write, character: Character, origin: str) -> None:
     effects = {tag.name: tag.effect(write.campaign.game) for tag in sheet.tags if tag.modifier}
     values += [f"{name} ({effect})" for name, effect in effects.items()]
     summary = f"{origin}: {', '.join(values) or 'an empty sheet'}."
-    record(write, character, summary, notable=True, before=Standing(name=character.name))
+    record(write, character, summary, notable=True, before=SheetSnapshot(name=character.name))
 
 
 @contextmanager
@@ -138,7 +138,7 @@ def recording_edit(
         summary = " ".join([*changes, source]).strip()
         notable = (_values(before), _defence(before)) != (_values(after), _defence(after))
         notable = notable and not by_the_rules
-        record(write, character, summary, notable=notable, before=standing_of(was))
+        record(write, character, summary, notable=notable, before=snapshot_of(was))
 
 
 def changes_since(character: Character, revision: int) -> str:

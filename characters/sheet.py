@@ -298,7 +298,7 @@ def _repeats(section: str, rows: Sequence[Row | PoolRow | TagRow]) -> Iterator[P
         seen.add(key)
 
 
-class Standing(schema.Record):
+class SheetSnapshot(schema.Record):
     """What a recap needs to know of a character at some past time."""
 
     name: schema.Name

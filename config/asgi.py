@@ -6,6 +6,7 @@ django = get_wsgi_application()
 
 # These import models, so they wait until Django is set up.
 from config.cookies import socket_logins  # noqa: E402
+from config.errors import refusing_while_down  # noqa: E402
 from config.lanes import Lanes  # noqa: E402
 from config.limits import BodyLimit  # noqa: E402
 from rolls.hosting.background import lifespan  # noqa: E402
@@ -20,7 +21,7 @@ sockets = [
 application = ProtocolTypeRouter(
     {
         "http": BodyLimit(http),
-        "websocket": socket_logins(URLRouter(sockets)),
+        "websocket": refusing_while_down(socket_logins(URLRouter(sockets))),
         "lifespan": lifespan,
     }
 )

@@ -4,13 +4,11 @@ That cookie is read and never changed, since it may be another installation's on
 """
 
 from collections.abc import Callable
-from http import HTTPStatus
 from typing import Any
 
 from channels.auth import AuthMiddleware
 from channels.sessions import CookieMiddleware, SessionMiddleware
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
 OLD_NAME = "fivefold_session"
@@ -54,12 +52,6 @@ def socket_logins(inner: Any) -> Any:
 
     async def adopting(scope: dict, receive: Callable, send: Callable) -> None:
         _adopt(scope["cookies"])
-        try:
-            await sessions(scope, receive, send)
-        except (OperationalError, InterfaceError):
-            # Only a handshake reads the database. Its page tries again by itself.
-            status = HTTPStatus.SERVICE_UNAVAILABLE
-            await send({"type": "websocket.http.response.start", "status": status, "headers": []})
-            await send({"type": "websocket.http.response.body", "body": b""})
+        await sessions(scope, receive, send)
 
     return CookieMiddleware(adopting)

@@ -2,6 +2,7 @@
 
 import errno
 import sys
+from collections.abc import Callable
 from http import HTTPStatus
 
 from django.core.exceptions import DisallowedHost
@@ -75,3 +76,19 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 def locked_out(request: HttpRequest, response: object, credentials: object) -> HttpResponse:
     message = "Too many wrong passwords for that username. Try again in ten minutes."
     return failure(request, HTTPStatus.TOO_MANY_REQUESTS, message)
+
+
+def refusing_while_down(sockets: Callable) -> Callable:
+    """Answers a socket's handshake with a 503 while the database is down. Its page tries again."""
+
+    async def application(scope: dict, receive: Callable, send: Callable) -> None:
+        try:
+            await sockets(scope, receive, send)
+        except Exception as error:
+            if not is_out_of_service(error):
+                raise
+            status = HTTPStatus.SERVICE_UNAVAILABLE
+            await send({"type": "websocket.http.response.start", "status": status, "headers": []})
+            await send({"type": "websocket.http.response.body", "body": b""})
+
+    return application

@@ -80,7 +80,11 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["characters.templatetags.faces", "characters.templatetags.users_text"],
+            "builtins": [
+                "characters.templatetags.faces",
+                "characters.templatetags.users_text",
+                "rolls.templatetags.cards",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

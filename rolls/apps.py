@@ -22,10 +22,14 @@ class RollsConfig(KeepsOldNames):
         "rolls.review.story": "rolls.review.recap.story",
         "characters.views.people.people": "rolls.views.people.people",
         "characters.views.people.join": "rolls.views.seats.join",
-        **{
-            f"rolls.views.people.{view}": f"rolls.views.seats.{view}"
-            for view in ("join", "claim_seat", "answer_claim")
-        },
+        "rolls.views.people.join": "rolls.views.seats.join",
+        "rolls.views.people.claim_seat": "rolls.views.seats.claim_seat",
+        "rolls.views.people.answer_claim": "rolls.views.seats.answer_claim",
+        "rolls.pages.calls": "rolls.pages.request_groups",
+        "rolls.pages.calls.Call": "rolls.pages.request_groups.RequestGroup",
+        "rolls.screen.Call": "rolls.pages.request_groups.RequestGroup",
+        "rolls.api.schemas.Call": "rolls.api.schemas.ApiRequest",
+        "rolls.views.habits": "rolls.views.preferences",
         "characters.views.campaigns.home": "rolls.views.home.home",
         "rolls.archive.checks.replayed_rolls": "rolls.archive.checks.recorded_rolls",
     }

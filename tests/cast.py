@@ -14,12 +14,12 @@ from django.test import Client
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from characters.accounts import create_token
-from characters.editing import Cast
+from characters.actions.accounts import create_token
+from characters.actions.editing import Cast
 from characters.models import Campaign, Pool, SheetChange, User
+from rolls.actions.orders import Order
 from rolls.actions.rolling import roll_test
 from rolls.archive.export import export_campaign
-from rolls.orders import Order
 from tests.factories import WREN, CampaignFactory, MemberFactory, UserFactory, make_character
 
 FIVE_BY_FIVE = (WREN, "Anselm\nLearned 5, Tough 2\nKarma 1", "Ogre\nBrutal 5, Dim 1\nKarma 7")

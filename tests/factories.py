@@ -1,6 +1,6 @@
 import factory
 
-from characters.editing import Cast, create_characters
+from characters.actions.editing import Cast, create_characters
 from characters.models import Campaign, Membership, User
 from characters.paste.reader import read_paste
 

@@ -1,50 +1,46 @@
-"""A program written against release 1.0 still finds what it imported."""
+"""A program written against an earlier release still finds what it imported."""
 
 import os
 import subprocess
 import sys
-from importlib import import_module
-
-import pytest
 
 from tests.servers import ROOT
 
-MODULES = {
-    "characters.accounts": "create_guest",
-    "characters.advancement": "buy_advance",
-    "characters.editing": "create_characters",
-    "characters.membership": "join_campaign",
-    "characters.points": "award_points",
-    "rolls.background": "lifespan",
-    "rolls.feed": "Feed",
-    "rolls.housekeeping": "tidy_up",
-    "rolls.ledger": "ledger_lines",
-    "rolls.live": "Hub",
-    "rolls.orders": "Order",
-    "rolls.play": "Play",
-    "rolls.screen": "Screen",
-}
-NAMES = {
-    "characters.models.campaigns": "Membership",
-    "characters.views.replies": "attachment",
-    "config.errors": "failure",
-    "rolls.archive.checks": "replayed_rolls",
-}
+# Written out, so that dropping one from an app's `moved` fails.
+OLD_NAMES = """
+    characters.accounts characters.actions.membership.set_on_stage
+    characters.admin.base.NamesPeople characters.advancement characters.editing
+    characters.history.standing_of characters.membership characters.models.campaigns.Membership
+    characters.paste.markup.unbulleted characters.points characters.sheet.Standing
+    characters.views.campaigns.home characters.views.editing.duplicate
+    characters.views.editing.stage characters.views.people.join characters.views.people.people
+    characters.views.replies.attachment config.errors.failure rolls.api.schemas.Call
+    rolls.archive.checks.replayed_rolls rolls.background rolls.cards.Rung rolls.feed
+    rolls.housekeeping rolls.ledger rolls.live rolls.orders rolls.pages.calls
+    rolls.pages.calls.Call rolls.play rolls.review.accounts rolls.review.accounts.Books
+    rolls.review.party rolls.review.party.Member rolls.review.recap.Share
+    rolls.review.recap.counted rolls.review.recap_text rolls.review.story rolls.screen
+    rolls.views.habits rolls.views.people.answer_claim rolls.views.people.claim_seat
+    rolls.views.people.join
+    rolls.screen.Call
+"""
+PROGRAM = """
+import django, inspect, pkgutil, sys
+django.setup()
+for old in sys.argv[1:]:
+    parent, _, name = old.rpartition(".")
+    exec(f"from {parent} import {name} as thing")
+    if inspect.ismodule(thing):
+        exec(f"import {old}; assert {old} is thing")
+        present = thing.__name__
+    else:
+        present = f"{thing.__module__}.{thing.__name__}"
+    assert present != old and pkgutil.resolve_name(present) is thing, old
+"""
 
 
-@pytest.mark.parametrize(("old", "name"), MODULES.items())
-def test_an_old_module_is_the_new_one_and_not_a_copy(old, name):
-    module = import_module(old)
-    assert module is import_module(getattr(module, name).__module__)
-    assert module.__name__ != old
-
-
-def test_a_fresh_program_imports_them_in_every_way(tmp_path):
-    lines = ["import django", "django.setup()"]
-    for module, name in (MODULES | NAMES).items():
-        package, _, last = module.rpartition(".")
-        lines += [f"from {module} import {name}", f"from {package} import {last}"]
-        lines += [f"import {module}", f"assert {module}.{name} is {last}.{name} is {name}"]
+def test_a_fresh_program_gets_the_present_thing_by_each_old_name(tmp_path):
     env = os.environ | {"FIVEFOLD_DATA_DIR": str(tmp_path)}
-    program = subprocess.run([sys.executable, "-c", "\n".join(lines)], env=env, cwd=ROOT)
-    assert program.returncode == 0
+    command = [sys.executable, "-c", PROGRAM, *OLD_NAMES.split()]
+    program = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, text=True)
+    assert program.returncode == 0, program.stderr

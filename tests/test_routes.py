@@ -8,7 +8,7 @@ from django.db import OperationalError, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.urls import URLResolver, get_resolver, reverse
 
-from characters import accounts
+from characters.actions import accounts
 from characters.actions.scenes import start_scene
 from characters.models import ApiToken
 from rolls.actions import sharing

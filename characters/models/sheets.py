@@ -219,7 +219,7 @@ class SheetChange(Signed):
     summary = models.TextField()
     # A new sheet or a changed value, which the GM's screen shows.
     notable = models.BooleanField(default=False)
-    # The `Standing` that this change ended. Empty where that was not recorded, as in release 1.0.
+    # The `SheetSnapshot` that this change ended. Release 1.0 left it empty.
     before = models.JSONField(default=dict, editable=False)
 
     class Meta:

@@ -66,8 +66,8 @@ class OnceMiddleware:
         with taking_turns(), transaction.atomic():
             submission, is_first = Submission.objects.get_or_create(key=key, defaults=expiry)
             if not is_first:
-                told = {"HX-Trigger": submission.led_to}
-                return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=told)
+                headers = {"HX-Trigger": submission.led_to}
+                return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=headers)
             response = self.get_response(request)
             if response.status_code == HTTPStatus.NO_CONTENT and "HX-Trigger" in response:
                 submission.led_to = response["HX-Trigger"]

@@ -7,8 +7,8 @@ from characters.actions.points import Report
 
 def changed(notice: str = "", undo: str = "") -> HttpResponse:
     """Tell a page that its move went through, with any words to show and address to undo it at."""
-    told = {"notice": notice} | ({"undo": undo} if undo else {})
-    return trigger_client_event(HttpResponse(status=204), "changed", told)
+    details = {"notice": notice} | ({"undo": undo} if undo else {})
+    return trigger_client_event(HttpResponse(status=204), "changed", details)
 
 
 def reported(campaign_id: int, report: Report) -> HttpResponse:

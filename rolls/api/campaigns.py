@@ -21,7 +21,7 @@ from characters.responses.pacing import heavy
 from characters.sheet import CharacterFile, TagRow
 from rolls.api.schemas import (
     KEY_HEADER,
-    Call,
+    ApiRequest,
     CampaignChanges,
     CampaignOut,
     CharacterOut,
@@ -43,17 +43,17 @@ router = Router(tags=["Campaigns and characters"])
 
 
 @router.get("/me", response=answers(200, Me))
-def me(request: Call) -> Me:
+def me(request: ApiRequest) -> Me:
     return Me(id=str(request.auth.pk), username=request.auth.username, name=str(request.auth))
 
 
 @router.get("/campaigns", response=answers(200, list[CampaignOut]))
-def list_campaigns(request: Call) -> list[CampaignOut]:
+def list_campaigns(request: ApiRequest) -> list[CampaignOut]:
     return list(map(CampaignOut.of, request.auth.memberships.select_related("campaign")))
 
 
 @router.post("/campaigns", response=answers(201, CampaignOut))
-def create_campaign(request: Call, body: NewCampaign) -> Status:
+def create_campaign(request: ApiRequest, body: NewCampaign) -> Status:
     throttle.take_campaign(request, request.auth)
     gm = membership.create_campaign(request.auth, **dict(body))
     return Status(201, CampaignOut.of(gm))
@@ -72,17 +72,17 @@ _TAKES_A_FILE = {"requestBody": {"required": True, "content": _FILE}}
     openapi_extra=_TAKES_A_FILE,
 )
 @heavy("POST", most_bytes=settings.CAMPAIGN_UPLOAD_BYTES)
-def upload_campaign(request: Call) -> Status:
+def upload_campaign(request: ApiRequest) -> Status:
     throttle.take_import(request, request.auth, len(request.body))
     return import_campaign(request, read_campaign(request.body, MOST_CHARACTERS))
 
 
-def import_campaign(request: Call, file: CampaignFile) -> Status:
+def import_campaign(request: ApiRequest, file: CampaignFile) -> Status:
     return Status(201, CampaignOut.of(restore.import_campaign(request.auth, file)))
 
 
 @router.patch("/campaigns/{id}", response=answers(200, CampaignOut))
-def change_campaign(request: Call, id: PathId, body: CampaignChanges) -> CampaignOut:
+def change_campaign(request: ApiRequest, id: PathId, body: CampaignChanges) -> CampaignOut:
     gm = get_gm(request.auth, pk(id))
     membership.configure_campaign(gm, body.model_dump(exclude_unset=True))
     return CampaignOut.of(get_member(request.auth, gm.campaign_id))
@@ -91,14 +91,14 @@ def change_campaign(request: Call, id: PathId, body: CampaignChanges) -> Campaig
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))
 @heavy("GET")
 def export_campaign(
-    request: Call, id: PathId, version: Annotated[int | None, Field(ge=1, le=3)] = None
+    request: ApiRequest, id: PathId, version: Annotated[int | None, Field(ge=1, le=3)] = None
 ) -> StreamingHttpResponse:
     """With no `version`, the oldest that loses nothing."""
     return export.export_response(get_member(request.auth, pk(id)), version)
 
 
 @router.post("/invites/{code}/accept", response=answers(200, CampaignOut))
-def accept_invite(request: Call, code: str) -> CampaignOut:
+def accept_invite(request: ApiRequest, code: str) -> CampaignOut:
     try:
         campaign = find_invite(request, code)
     except Gone as error:
@@ -107,7 +107,7 @@ def accept_invite(request: Call, code: str) -> CampaignOut:
 
 
 @router.get("/campaigns/{id}/characters", response=answers(200, list[CharacterOut]))
-def list_characters(request: Call, id: PathId) -> list[CharacterOut]:
+def list_characters(request: ApiRequest, id: PathId) -> list[CharacterOut]:
     member = get_member(request.auth, pk(id))
     characters = member.campaign.characters.prefetch_related("rows", "pools", "tags")
     visible = characters if member.is_gm else characters.filter(npc=False)
@@ -116,7 +116,7 @@ def list_characters(request: Call, id: PathId) -> list[CharacterOut]:
 
 @router.post("/campaigns/{id}/characters", response=answers(201, CharacterOut))
 @heavy("POST")
-def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
+def create_character(request: ApiRequest, id: PathId, file: CharacterFile) -> Status:
     member = get_member(request.auth, pk(id))
     if file.portrait:
         throttle.take_portrait(request, request.auth)
@@ -125,7 +125,7 @@ def create_character(request: Call, id: PathId, file: CharacterFile) -> Status:
 
 
 @router.post("/campaigns/{id}/characters/paste", response=answers(201, list[CharacterOut]))
-def paste_characters(request: Call, id: PathId, body: PasteIn) -> Status:
+def paste_characters(request: ApiRequest, id: PathId, body: PasteIn) -> Status:
     member = get_member(request.auth, pk(id))
     sheets = read_paste(member.campaign.game, body.text).checked_sheets()
     created = editing.create_characters(member, sheets, origin="Pasted")
@@ -133,18 +133,18 @@ def paste_characters(request: Call, id: PathId, body: PasteIn) -> Status:
 
 
 @router.post("/campaigns/{id}/characters/paste/preview", response=answers(200, PastePreview))
-def preview_paste(request: Call, id: PathId, body: PasteIn) -> PastePreview:
+def preview_paste(request: ApiRequest, id: PathId, body: PasteIn) -> PastePreview:
     paste = read_paste(get_member(request.auth, pk(id)).campaign.game, body.text)
     return PastePreview(sheets=paste.sheets, warnings=paste.warnings, problems=paste.problems)
 
 
 @router.get("/characters/{id}", response=answers(200, CharacterOut))
-def read_character(request: Call, id: PathId) -> CharacterOut:
+def read_character(request: ApiRequest, id: PathId) -> CharacterOut:
     return character_out(*get_character(request.auth, pk(id)), request)
 
 
 @router.post("/characters/{id}/stage", response=answers(200, CharacterOut))
-def stage_npc(request: Call, id: PathId, body: StageIn) -> CharacterOut:
+def stage_npc(request: ApiRequest, id: PathId, body: StageIn) -> CharacterOut:
     gm, character = get_character(request.auth, pk(id))
     require_gm(gm)
     if not character.npc:
@@ -154,7 +154,9 @@ def stage_npc(request: Call, id: PathId, body: StageIn) -> CharacterOut:
 
 
 @router.post("/characters/{id}/pools", response=answers(200, CharacterOut))
-def change_pool(request: Call, id: PathId, body: PoolChange, key: str = KEY_HEADER) -> CharacterOut:
+def change_pool(
+    request: ApiRequest, id: PathId, body: PoolChange, key: str = KEY_HEADER
+) -> CharacterOut:
     member, character = get_own_character(request.auth, pk(id))
     if not (pool := points.find_pool(character, body.name)):
         raise BadInput(f"name: this sheet has no pool called {body.name}.")
@@ -168,7 +170,7 @@ def change_pool(request: Call, id: PathId, body: PoolChange, key: str = KEY_HEAD
 
 
 @router.post("/characters/{id}/tags", response=answers(201, CharacterOut) | {200: CharacterOut})
-def set_tag(request: Call, id: PathId, tag: TagRow) -> Status:
+def set_tag(request: ApiRequest, id: PathId, tag: TagRow) -> Status:
     """Adds the tag, or replaces the one of that name."""
     member, character = get_own_character(request.auth, pk(id))
     added = tags.set_tag(member, [character], tag.model_copy(update={"pk": None}))
@@ -176,7 +178,7 @@ def set_tag(request: Call, id: PathId, tag: TagRow) -> Status:
 
 
 @router.delete("/characters/{id}/tags/{path:name}", response=answers(200, CharacterOut))
-def remove_tag(request: Call, id: PathId, name: str) -> CharacterOut:
+def remove_tag(request: ApiRequest, id: PathId, name: str) -> CharacterOut:
     member, character = get_own_character(request.auth, pk(id))
     if not tags.remove_tag(member, character, name):
         raise Http404
@@ -193,7 +195,7 @@ _PICTURES = dict.fromkeys(pictures.ACCEPT.split(","), _BYTES)
     openapi_extra={"requestBody": {"required": True, "content": _PICTURES}},
 )
 @heavy("PUT", most_bytes=pictures.MOST_BYTES)
-def set_portrait(request: Call, id: PathId) -> CharacterOut:
+def set_portrait(request: ApiRequest, id: PathId) -> CharacterOut:
     """The middle square of the picture is kept."""
     member, character = get_own_character(request.auth, pk(id))
     throttle.take_portrait(request, request.auth)
@@ -202,7 +204,7 @@ def set_portrait(request: Call, id: PathId) -> CharacterOut:
 
 
 @router.delete("/characters/{id}/portrait", response=answers(200, CharacterOut))
-def remove_portrait(request: Call, id: PathId) -> CharacterOut:
+def remove_portrait(request: ApiRequest, id: PathId) -> CharacterOut:
     member, character = get_own_character(request.auth, pk(id))
     looks.set_portrait(member, character, None)
     return character_out(member, character, request)

@@ -5,29 +5,29 @@ from ninja import Router, Status
 from characters.access import get_encounter, get_gm
 from characters.actions import encounters
 from characters.models import Encounter, Membership
-from rolls.api.schemas import Call, EncounterIn, EncounterOut, PartIn, PathId, answers, pk
+from rolls.api.schemas import ApiRequest, EncounterIn, EncounterOut, PartIn, PathId, answers, pk
 
 router = Router(tags=["Encounters"])
 
 
 @router.get("/campaigns/{id}/encounters", response=answers(200, list[EncounterOut]))
-def list_encounters(request: Call, id: PathId) -> list[EncounterOut]:
+def list_encounters(request: ApiRequest, id: PathId) -> list[EncounterOut]:
     gm = get_gm(request.auth, pk(id))
     return list(map(_out, gm.campaign.encounters.prefetch_related("cast")))
 
 
 @router.post("/campaigns/{id}/encounters", response=answers(201, EncounterOut))
-def create_encounter(request: Call, id: PathId, body: EncounterIn) -> Status:
+def create_encounter(request: ApiRequest, id: PathId, body: EncounterIn) -> Status:
     return Status(201, _save(get_gm(request.auth, pk(id)), None, body))
 
 
 @router.put("/encounters/{id}", response=answers(200, EncounterOut))
-def replace_encounter(request: Call, id: PathId, body: EncounterIn) -> EncounterOut:
+def replace_encounter(request: ApiRequest, id: PathId, body: EncounterIn) -> EncounterOut:
     return _save(*get_encounter(request.auth, pk(id)), body)
 
 
 @router.delete("/encounters/{id}", response=answers(204, None))
-def delete_encounter(request: Call, id: PathId) -> Status:
+def delete_encounter(request: ApiRequest, id: PathId) -> Status:
     encounters.delete_encounter(*get_encounter(request.auth, pk(id)))
     return Status(204, None)
 

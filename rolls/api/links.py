@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from characters.access import get_gm
 from characters.invites import SharedLink
 from rolls.actions import sharing
-from rolls.api.schemas import Call, PathId, answers, pk
+from rolls.api.schemas import ApiRequest, PathId, answers, pk
 from rolls.review.shared import Shared
 from rolls.visibility import get_roll
 
@@ -25,24 +25,24 @@ class ShareOut(LinkOut):
 
 
 @router.post("/rolls/{id}/share", response=answers(201, ShareOut))
-def share_roll(request: Call, id: PathId) -> Status:
+def share_roll(request: ApiRequest, id: PathId) -> Status:
     shared = Shared.of(request, sharing.share_roll(*get_roll(request.auth, pk(id))))
     return Status(201, ShareOut(url=shared.url, **shared.texts))
 
 
 @router.delete("/rolls/{id}/share", response=answers(204, None))
-def revoke_share(request: Call, id: PathId) -> Status:
+def revoke_share(request: ApiRequest, id: PathId) -> Status:
     sharing.revoke_share(*get_roll(request.auth, pk(id)))
     return Status(204, None)
 
 
 @router.post("/campaigns/{id}/display", response=answers(201, LinkOut))
-def open_display(request: Call, id: PathId) -> Status:
+def open_display(request: ApiRequest, id: PathId) -> Status:
     code = sharing.open_display(get_gm(request.auth, pk(id)))
     return Status(201, LinkOut(url=SharedLink.to(request, reverse("display", args=[code])).url))
 
 
 @router.delete("/campaigns/{id}/display", response=answers(204, None))
-def revoke_display(request: Call, id: PathId) -> Status:
+def revoke_display(request: ApiRequest, id: PathId) -> Status:
     sharing.revoke_display(get_gm(request.auth, pk(id)))
     return Status(204, None)

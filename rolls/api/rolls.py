@@ -14,7 +14,7 @@ from rolls.actions import karma, rolling, rulings
 from rolls.actions.orders import Order
 from rolls.api.schemas import (
     KEY_HEADER,
-    Call,
+    ApiRequest,
     DiceIn,
     Odds,
     PathId,
@@ -57,7 +57,7 @@ CSV = {"responses": {200: {"content": {"text/csv": {"schema": {"type": "string"}
 
 @router.post("/characters/{id}/rolls", response=answers(201, RollOut))
 def make_roll(
-    request: Call,
+    request: ApiRequest,
     id: PathId,
     body: RollIn,
     key: str = KEY_HEADER,
@@ -89,7 +89,7 @@ def _modifier(campaign: Campaign, body: RollIn) -> int:
 
 
 @router.post("/campaigns/{id}/dice", response=answers(201, RollOut))
-def roll_dice(request: Call, id: PathId, body: DiceIn, key: str = KEY_HEADER) -> Status:
+def roll_dice(request: ApiRequest, id: PathId, body: DiceIn, key: str = KEY_HEADER) -> Status:
     member = get_member(request.auth, pk(id))
     dice, label = read_typed(body.dice, body.label or "")
     at = pk(body.at) if body.at else None
@@ -98,35 +98,35 @@ def roll_dice(request: Call, id: PathId, body: DiceIn, key: str = KEY_HEADER) ->
 
 
 @router.post("/rolls/{id}/spend", response=answers(200, RollOut))
-def spend_karma(request: Call, id: PathId) -> RollOut:
+def spend_karma(request: ApiRequest, id: PathId) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     karma.spend_karma(member, roll)
     return _one(member, roll)
 
 
 @router.post("/rolls/{id}/undo", response=answers(200, RollOut))
-def undo_spend(request: Call, id: PathId) -> RollOut:
+def undo_spend(request: ApiRequest, id: PathId) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     karma.undo_spend(member, roll)
     return _one(member, roll)
 
 
 @router.post("/rolls/{id}/reveal", response=answers(200, RollOut))
-def reveal_roll(request: Call, id: PathId) -> RollOut:
+def reveal_roll(request: ApiRequest, id: PathId) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     rulings.reveal_roll(member, roll)
     return _one(member, roll)
 
 
 @router.post("/rolls/{id}/void", response=answers(200, RollOut))
-def void_roll(request: Call, id: PathId, body: VoidIn | None = None) -> RollOut:
+def void_roll(request: ApiRequest, id: PathId, body: VoidIn | None = None) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     rulings.void_roll(member, roll, (body and body.reason) or "")
     return _one(member, roll)
 
 
 @router.get("/campaigns/{id}/rolls", response=answers(200, RollPage), openapi_extra=FILTERS)
-def list_rolls(request: Call, id: PathId, cursor: str = "") -> RollPage:
+def list_rolls(request: ApiRequest, id: PathId, cursor: str = "") -> RollPage:
     member = get_member(request.auth, pk(id))
     page = page_of(RollFilter(member, request.GET).checked(), "position", cursor)
     return RollPage(items=_shown(member, page.items), next=page.next)
@@ -134,7 +134,7 @@ def list_rolls(request: Call, id: PathId, cursor: str = "") -> RollPage:
 
 @router.get("/campaigns/{id}/rolls.csv", response=answers(200, None), openapi_extra=FILTERS | CSV)
 @heavy("GET")
-def export_rolls(request: Call, id: PathId) -> StreamingHttpResponse:
+def export_rolls(request: ApiRequest, id: PathId) -> StreamingHttpResponse:
     member = get_member(request.auth, pk(id))
     filters = RollFilter(member, request.GET)
     return csv_response(member.campaign, filters.viewer, filters.checked())

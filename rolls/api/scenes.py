@@ -13,8 +13,8 @@ from rolls.api.campaigns import character_out
 from rolls.api.schemas import (
     KEY_HEADER,
     ActedIn,
+    ApiRequest,
     ApplyIn,
-    Call,
     CharacterOut,
     PathId,
     RoundIn,
@@ -29,7 +29,7 @@ router = Router(tags=["Scenes and harm"])
 
 
 @router.post("/campaigns/{id}/scene", response=answers(201, SceneOut))
-def start_scene(request: Call, id: PathId, body: SceneIn | None = None) -> Status:
+def start_scene(request: ApiRequest, id: PathId, body: SceneIn | None = None) -> Status:
     gm = get_gm(request.auth, pk(id))
     if body and body.encounter:
         encounter = get_object_or_404(gm.campaign.encounters.all(), pk=pk(body.encounter))
@@ -40,19 +40,19 @@ def start_scene(request: Call, id: PathId, body: SceneIn | None = None) -> Statu
 
 
 @router.get("/campaigns/{id}/scene", response=answers(200, SceneOut))
-def read_scene(request: Call, id: PathId) -> SceneOut:
+def read_scene(request: ApiRequest, id: PathId) -> SceneOut:
     return _scene(get_member(request.auth, pk(id)))
 
 
 @router.patch("/campaigns/{id}/scene", response=answers(200, SceneOut))
-def go_to_round(request: Call, id: PathId, body: RoundIn) -> SceneOut:
+def go_to_round(request: ApiRequest, id: PathId, body: RoundIn) -> SceneOut:
     gm = get_gm(request.auth, pk(id))
     scenes.go_to_round(gm, body.round, _scene_id(gm))
     return _scene(gm)
 
 
 @router.delete("/campaigns/{id}/scene", response=answers(204, None))
-def end_scene(request: Call, id: PathId) -> Status:
+def end_scene(request: ApiRequest, id: PathId) -> Status:
     """The copies that its encounters made are cleared away. Everyone else stays on stage."""
     gm = get_gm(request.auth, pk(id))
     encounters.finish_scene(gm, _scene_id(gm))
@@ -60,14 +60,16 @@ def end_scene(request: Call, id: PathId) -> Status:
 
 
 @router.post("/characters/{id}/acted", response=answers(200, SceneOut))
-def set_acted(request: Call, id: PathId, body: ActedIn) -> SceneOut:
+def set_acted(request: ApiRequest, id: PathId, body: ActedIn) -> SceneOut:
     member, character = get_own_character(request.auth, pk(id))
     scenes.set_acted(member, character, body.acted)
     return _scene(member)
 
 
 @router.post("/rolls/{id}/apply", response=answers(200, CharacterOut))
-def apply_harm(request: Call, id: PathId, body: ApplyIn, key: str = KEY_HEADER) -> CharacterOut:
+def apply_harm(
+    request: ApiRequest, id: PathId, body: ApplyIn, key: str = KEY_HEADER
+) -> CharacterOut:
     member, roll = get_roll(request.auth, pk(id))
     if not body.amount:
         raise BadInput("amount: zero changes nothing.")

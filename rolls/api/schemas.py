@@ -25,7 +25,7 @@ PathId = Annotated[str, Field(examples=["1"])]
 KEY_HEADER = Header("", alias="Idempotency-Key", max_length=255)
 
 
-class Call(HttpRequest):
+class ApiRequest(HttpRequest):
     """A request whose token has been checked. For type checking only."""
 
     auth: User

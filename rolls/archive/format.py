@@ -29,7 +29,7 @@ from characters.sheet import (
     Round,
     Row,
     Sheet,
-    Standing,
+    SheetSnapshot,
     TagRow,
 )
 from characters.text import numbered
@@ -79,7 +79,7 @@ class Signed(schema.Record):
 class Change(Signed):
     summary: Annotated[str, schema.AS_LINE]
     notable: StrictBool = False
-    before: Annotated[Standing | None, Since(2, "the earlier states of sheets")] = None
+    before: Annotated[SheetSnapshot | None, Since(2, "the earlier states of sheets")] = None
 
 
 class ShareRecord(schema.Record):

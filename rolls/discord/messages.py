@@ -110,8 +110,8 @@ def _line(viewer: Viewer, roll: Roll, event: RollEvent) -> str:
     line = f"{who}{about}{_result(card, verdict or card.verdict)}"
     if event.kind == Kind.ROLLED:
         return line
-    told = [one for one in earlier if viewer.may_tell(roll, one)]
-    return " · ".join([f"Revealed: {line}", *(plain(one.note) for one in _standing(told))])
+    public = [one for one in earlier if viewer.may_tell(roll, one)]
+    return " · ".join([f"Revealed: {line}", *(plain(one.note) for one in _standing(public))])
 
 
 def _standing(events: list[RollEvent]) -> list[RollEvent]:

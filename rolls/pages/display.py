@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from characters.models import Campaign, Character, Scene
 from rolls.cards import Card
 from rolls.models import RollRequest
-from rolls.pages.calls import Call
 from rolls.pages.feed import LIVE_CARDS
+from rolls.pages.request_groups import RequestGroup
 from rolls.visibility import Viewer
 
 ROLLS_SHOWN = 5
@@ -62,7 +62,7 @@ class Display:
         return {card.character_id: card for card in cards}
 
     @cached_property
-    def call(self) -> Call | None:
+    def request_group(self) -> RequestGroup | None:
         """The newest request, until it is cleared or its answers have left the live log."""
         asked = self._table.requests()
         recent = self._table.rolls().order_by("-position").values("pk")[:LIVE_CARDS]
@@ -70,4 +70,4 @@ class Display:
             return None
         requests: list[RollRequest] = list(asked.filter(batch=newest.batch))
         answers = self._table.rolls().filter(request__in=requests)
-        return Call(requests, "", {roll.pk: self._table.card(roll) for roll in answers})
+        return RequestGroup(requests, "", {roll.pk: self._table.card(roll) for roll in answers})

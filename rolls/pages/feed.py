@@ -22,7 +22,7 @@ LIVE_CARDS = 30
 _own = Prepared(
     lambda campaign, user: Character.objects.only("retired").filter(campaign=campaign, owner=user)
 )
-_asks = Prepared(
+_waiting = Prepared(
     lambda campaign, user: (
         RollRequest.objects.waiting()
         .filter(character__campaign=campaign, character__owner=user, character__retired=False)
@@ -96,9 +96,9 @@ class Feed:
         return self.viewer.cards(self.rolls)
 
     @cached_property
-    def asks(self) -> list[RollRequest]:
+    def waiting_requests(self) -> list[RollRequest]:
         """The requests that wait for the viewer's own characters."""
-        return list(_asks.all(self.member.campaign_id, self.member.user_id))
+        return list(_waiting.all(self.member.campaign_id, self.member.user_id))
 
     @cached_property
     def last_time(self) -> GameSession | None:

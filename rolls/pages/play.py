@@ -151,7 +151,9 @@ class Play:
     def requests(self) -> list[RollRequest]:
         if self.character.owner_id != self.feed.member.user_id:
             return _requests.all(self.character.pk)
-        return [asked for asked in self.feed.asks if asked.character_id == self.character.pk]
+        return [
+            asked for asked in self.feed.waiting_requests if asked.character_id == self.character.pk
+        ]
 
     @property
     def request(self) -> RollRequest | None:

@@ -17,7 +17,7 @@ from rolls.actions.orders import Order, terms_of
 from rolls.cards import Card
 from rolls.models import Roll, RollRequest, Webhook
 from rolls.models.table import RollRequestQuerySet
-from rolls.pages.calls import Call
+from rolls.pages.request_groups import RequestGroup
 from rolls.pages.rows import Row
 from rolls.pages.table import Table
 from rolls.rules import RULES
@@ -209,11 +209,11 @@ class Screen(Table):
         return list(self._requests.filter(wanted, withdrawn=False).select_related("character"))
 
     @cached_property
-    def calls(self) -> list[Call]:
+    def request_groups(self) -> list[RequestGroup]:
         """The newest first."""
         groups = [list(group) for _, group in groupby(self._asked, lambda request: request.batch)]
         return [
-            Call(group, terms_of(group[0]).in_words(self.rules), self._cards, self._rows)
+            RequestGroup(group, terms_of(group[0]).in_words(self.rules), self._cards, self._rows)
             for group in reversed(groups)
         ]
 

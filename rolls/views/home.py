@@ -17,17 +17,19 @@ def home(request: HttpRequest) -> HttpResponse:
         welcome = {"open_signup": settings.OPEN_SIGNUP, "sample": sample_play()}
         return render(request, "welcome.html", welcome)
     user = request.user
-    characters, asks = defaultdict(list), defaultdict(list)
+    characters, requests = defaultdict(list), defaultdict(list)
     for character in user.characters.filter(retired=False):
         characters[character.campaign_id].append(character)
     waiting = RollRequest.objects.waiting().filter(character__owner=user, character__retired=False)
     for asked in waiting.select_related("character"):
-        asks[asked.character.campaign_id].append(asked)
+        requests[asked.character.campaign_id].append(asked)
     gms = {"gms": Count("campaign__members", filter=Q(campaign__members__is_gm=True))}
     seats = user.memberships.select_related("campaign").annotate(**gms).order_by("-id")
     context = {
-        "seats": [(seat, characters[seat.campaign_id], asks[seat.campaign_id]) for seat in seats],
-        "waiting": sum(map(len, asks.values())),
+        "seats": [
+            (seat, characters[seat.campaign_id], requests[seat.campaign_id]) for seat in seats
+        ],
+        "waiting": sum(map(len, requests.values())),
         "may_start": may_start(user),
         "open_signup": settings.OPEN_SIGNUP,
     }

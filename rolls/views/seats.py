@@ -11,7 +11,7 @@ from characters.actions import accounts, membership
 from characters.forms.accounts import NameForm
 from characters.forms.base import cleaned
 from characters.invites import find_invite
-from characters.models import Campaign, Membership
+from characters.models import Campaign, Membership, User
 from characters.views.replies import changed
 from characters.views.signin import sign_in
 from rolls.actions import seats
@@ -35,12 +35,8 @@ def choose_again(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def _ask_who(request: HttpRequest, campaign: Campaign, member: Membership | None) -> HttpResponse:
-    user = request.user if request.user.is_authenticated else None
     seat_form = SeatForm(campaign, member, request.POST if "i_am" in request.POST else None)
-    # A guest from a demo or a solo game has had no chance to give a name.
-    nameless = user is None or user.is_unnamed
-    named = "display_name" in request.POST or (user is None and not seat_form.is_bound)
-    form = NameForm(request.POST or None if named else None) if nameless else None
+    form = _name_form(request, is_claiming=seat_form.is_bound)
     name = form.cleaned_data["display_name"] if form and form.is_valid() else ""
     # The page sends the name that it has already asked about. A program sends none, and just joins.
     is_in_doubt = request.POST.get("asked_about", name) != name and seat_form.narrow_to(name)
@@ -48,19 +44,33 @@ def _ask_who(request: HttpRequest, campaign: Campaign, member: Membership | None
         context = {"campaign": campaign, "form": form, "seat_form": seat_form, "seated": member}
         return render(request, "campaigns/join.html", context | {"namesake": is_in_doubt and name})
     claim = cleaned(seat_form)["i_am"] if seat_form.is_bound else None
-    if user is None:
-        throttle.NEW_ACCOUNTS.take(request)
-        user = accounts.create_guest(name or accounts.UNNAMED)
-        sign_in(request, user)
-    elif name:
-        accounts.rename_user(user, name)
+    user = _signed_in_as(request, name)
+    seated = member or membership.join_campaign(user, campaign)
     if claim:
-        seats.claim_seat(member or membership.join_campaign(user, campaign), *claim)
+        seats.claim_seat(seated, *claim)
     elif member:
         seats.withdraw_claim(member)
-    else:
-        membership.join_campaign(user, campaign)
     return redirect(campaign)
+
+
+def _name_form(request: HttpRequest, is_claiming: bool) -> NameForm | None:
+    """For a visitor, or a guest from a demo or a solo game, who has had no chance to give one."""
+    if request.user.is_authenticated and not request.user.is_unnamed:
+        return None
+    is_needed = not (request.user.is_authenticated or is_claiming)
+    return NameForm(request.POST or None if is_needed or "display_name" in request.POST else None)
+
+
+def _signed_in_as(request: HttpRequest, name: str) -> User:
+    """A visitor becomes a guest. With no name, whoever is signed in keeps theirs."""
+    if request.user.is_authenticated:
+        if name:
+            accounts.rename_user(request.user, name)
+        return request.user
+    throttle.NEW_ACCOUNTS.take(request)
+    guest = accounts.create_guest(name or accounts.UNNAMED)
+    sign_in(request, guest)
+    return guest
 
 
 @require_POST

@@ -19,7 +19,7 @@ function passCard(card) {
 }
 
 // A tab in the background shows how many requests wait.
-const countRequests = (count = all("#asks .request").length) => setText(one("title"), count ? `(${count}) ${title}` : title);
+const countRequests = (count = all("#waiting-requests .request").length) => setText(one("title"), count ? `(${count}) ${title}` : title);
 
 // A roll is seen once the top of the log has been on the screen with it. The server is told on
 // arriving and leaving, for the member's other devices.

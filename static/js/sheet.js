@@ -71,7 +71,7 @@ if (form) {
   });
   addEventListener("resize", fitTray);
   // A waiting request floats at the foot of the screen while the tray is out of sight.
-  const watcher = new IntersectionObserver(([tray]) => one("#asks")?.classList.toggle("in-the-tray", tray.isIntersecting));
+  const watcher = new IntersectionObserver(([tray]) => one("#waiting-requests")?.classList.toggle("in-the-tray", tray.isIntersecting));
   watcher.observe(one("#terms").parentElement);
   showChoices();
   fitTray();

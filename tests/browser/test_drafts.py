@@ -159,7 +159,7 @@ def test_a_requests_draft_keeps_its_secrecy_and_ends_in_every_tab(devices):
     page.locator("#ask-label").fill("Spot")
     page.locator("#ask-visibility").select_option("blind")
     button(tool, "Ask").click()
-    expect(page.locator(".call")).to_have_count(1)
+    expect(page.locator(".request-group")).to_have_count(1)
     button(unfold(page, "Ask for a roll"), "Everyone").click()
     page.locator("#ask-label").fill("Notice the traitor")
 
@@ -167,6 +167,6 @@ def test_a_requests_draft_keeps_its_secrecy_and_ends_in_every_tab(devices):
     expect(other.locator("#ask-label")).to_have_value("Notice the traitor")
     expect(other.locator("#ask-visibility")).to_have_value("blind")
     button(tool, "Ask").click()
-    expect(other.locator(".call")).to_have_count(2)
+    expect(other.locator(".request-group")).to_have_count(2)
     expect(other.locator("#ask-label")).to_have_value("")
     expect(other.locator("#ask-visibility")).to_have_value("blind")

@@ -82,7 +82,7 @@ def test_asking_everyone_takes_two_clicks_and_a_round_needs_no_mouse(devices, fi
     button(tool, "Everyone").click()
     expect(tool.get_by_label("What for")).to_be_focused()
     page.keyboard.type("Duck\n")
-    expect(page.locator(".call li")).to_have_count(len(HEROES))
+    expect(page.locator(".request-group li")).to_have_count(len(HEROES))
     button(row(page, RAIDERS[0]), "Roll Tough").focus()
     for rolled, name in enumerate(RAIDERS, start=1):
         page.keyboard.press("Enter")
@@ -190,9 +190,9 @@ def test_a_group_test(devices, fight):
 
     slow_down(page)
     button(page, "Ask again").dblclick()
-    expect(page.locator(".call")).to_have_count(2)
+    expect(page.locator(".request-group")).to_have_count(2)
     button(page, "Withdraw").first.click()
-    expect(page.locator(".call")).to_have_count(1)
+    expect(page.locator(".request-group")).to_have_count(1)
     expect(page.locator(".tally")).to_have_text(f"{passed} of 6")
 
 
@@ -204,11 +204,11 @@ def test_a_second_tap_on_clear_leaves_the_next_request_alone(devices, fight):
     stop_the_clock(page)
     click = finger_over(button(page, "Withdraw").first)
     click()
-    expect(page.locator(".call")).to_have_count(1)
+    expect(page.locator(".request-group")).to_have_count(1)
     expect(button(page, "Withdraw")).to_be_disabled()
     click()
     page.reload()
-    expect(page.locator(".call")).to_contain_text("Duck")
+    expect(page.locator(".request-group")).to_contain_text("Duck")
 
 
 def test_a_split_from_the_row(devices):

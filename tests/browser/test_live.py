@@ -5,7 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
-from rolls.feed import LIVE_CARDS
+from rolls.pages.feed import LIVE_CARDS
 from tests.browser.chromium import button, cards, expect_live, follow, look, more, unfold
 from tests.browser.party import opened
 from tests.servers import QuickServer

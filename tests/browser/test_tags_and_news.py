@@ -92,11 +92,13 @@ def test_a_request_reaches_a_player_wherever_they_look(devices, party):
             f"{party.path}requests/", characters=who["id"], label=label, visibility="public"
         )
     for reading in (page, log):
-        expect(reading.locator("#asks")).to_contain_text("Duck")
-        expect(reading.locator("#asks").get_by_text(LONG_REQUEST)).to_be_in_viewport(ratio=1)
+        expect(reading.locator("#waiting-requests")).to_contain_text("Duck")
+        expect(reading.locator("#waiting-requests").get_by_text(LONG_REQUEST)).to_be_in_viewport(
+            ratio=1
+        )
     look(log, "asked-in-the-log")
 
-    link(page.locator("#asks"), "Answer as Wren").tap()
+    link(page.locator("#waiting-requests"), "Answer as Wren").tap()
     expect(page.locator("#terms").get_by_text(LONG_REQUEST)).to_be_in_viewport(ratio=1)
     look(page, "asked-twice")
     page.get_by_label("Later").check()

@@ -3,7 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from characters import accounts, throttle
+from characters import throttle
+from characters.actions import accounts
 from characters.models import ApiToken, Campaign, User
 from tests.cast import Person, text_of, url
 from tests.factories import PASSWORD, UserFactory

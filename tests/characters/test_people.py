@@ -1,4 +1,4 @@
-from characters.editing import Cast
+from characters.actions.editing import Cast
 from characters.models import Campaign
 from tests.cast import text_of
 from tests.factories import make_character

@@ -1,5 +1,5 @@
+from characters.actions.points import adjust_pool, award_points
 from characters.models import Pool
-from characters.points import adjust_pool, award_points
 from characters.sheet import MOST_POINTS
 from tests.cast import assert_ledgers_balance
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from characters.advancement import buy_advance
+from characters.actions.advancement import buy_advance
+from characters.actions.points import award_points
 from characters.history import read_sheet
-from characters.points import award_points
 from tests.cast import text_of
 from tests.characters.test_sheets import as_opened, typed
 

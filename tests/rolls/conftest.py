@@ -1,9 +1,9 @@
 import pytest
 
 from rolls.actions.karma import spend_karma
+from rolls.actions.orders import Order
 from rolls.actions.rolling import roll_test
 from rolls.actions.rulings import rule_fumble, void_roll
-from rolls.orders import Order
 from rolls.rules.base import Test
 
 

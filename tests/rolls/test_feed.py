@@ -5,8 +5,8 @@ import pytest
 from characters.models import Campaign
 from rolls.actions.karma import spend_karma
 from rolls.actions.rulings import void_roll
-from rolls.feed import LIVE_CARDS
 from rolls.models import Roll, RollRequest
+from rolls.pages.feed import LIVE_CARDS
 
 
 def cards_after(table, cursor):

@@ -1,8 +1,8 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from characters.actions.points import award_points
 from characters.errors import Refused
-from characters.points import award_points
 from rolls.actions import events
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-from characters.membership import remove_member
+from characters.actions.membership import remove_member
 from characters.models import Character
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rolling import roll_dice

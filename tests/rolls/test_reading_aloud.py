@@ -17,6 +17,7 @@ from rolls.models import RollRequest
 from rolls.pages.ledger import during
 from rolls.review.recap import recap_of
 from rolls.rules.dice import parse_dice
+from rolls.templatetags.cards import facts, marks
 from rolls.visibility import Viewer
 from tests.cast import text_of
 from tests.factories import make_character
@@ -182,8 +183,8 @@ def test_the_words_on_a_card_find_it_with_no_quotation_marks(request, system):
             move(table)
     for person in (table.gm, table.other):
         for _, card in person.get("log", table.campaign).context["rows"]:
-            parts = [card.character_name, card.what, card.verdict, card.goal, *card.marks]
-            parts += [*card.facts, "rolled in secret" * card.secret]
+            parts = [card.character_name, card.what, card.verdict, card.goal, *marks(card)]
+            parts += [*dict(facts(card)), "rolled in secret" * card.secret]
             for words in filter(None, parts):
                 found = person.get("log", table.campaign, q=words.replace(" + ", " "))
                 assert card.id in [one.id for _, one in found.context["rows"]], words

@@ -1,6 +1,6 @@
 import pytest
 
-from characters.points import award_points
+from characters.actions.points import award_points
 from rolls.models import GameSession
 from tests.cast import text_of
 from tests.factories import make_character

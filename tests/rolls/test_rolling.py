@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from characters.errors import BadInput, Refused, Throttled
 from characters.models import Character
 from rolls.actions import rolling
+from rolls.actions.orders import Order
 from rolls.models import Roll
-from rolls.orders import Order
 from rolls.rules.base import Test
 from rolls.rules.dice import Dice
 from tests.bulk import long_campaign

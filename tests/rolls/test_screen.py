@@ -52,7 +52,7 @@ def test_a_row_answers_for_whoever_has_no_player_and_the_answer_outlasts_them(ta
     assert [row.character for row in rows if row.request] == [odo, table.npc]
     table.roll(1, 2, who=table.npc, request=table.npc.requests.get().pk)
     clear_away(gm, [table.npc])
-    assert screen(table).calls[0].tally == "1 of 3"
+    assert screen(table).request_groups[0].tally == "1 of 3"
 
 
 def test_a_row_keeps_its_defender_until_that_leaves_the_stage(dicex):
@@ -243,7 +243,7 @@ def test_asking_again_repeats_the_terms_once(dicex):
     batch = ask(dicex, dicex.hero, dicex.friend, difficulty=9, hide="on", modifier=-1)
     for _ in "12":
         dicex.gm.tap("ask-again", dicex.campaign, batch, key="k")
-    again, first = screen(dicex).calls
+    again, first = screen(dicex).request_groups
     assert (again.terms, len(again.requests)) == (first.terms, 2)
 
 

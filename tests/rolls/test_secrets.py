@@ -12,20 +12,20 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from characters.actions.encounters import save_encounter, start_encounter
+from characters.actions.membership import set_on_stage
 from characters.actions.scenes import start_scene
 from characters.actions.tags import set_tag
 from characters.errors import Refused
-from characters.membership import set_on_stage
 from characters.models import Campaign
 from characters.sheet import TagRow
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
+from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
 from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
 from rolls.models import RollRequest, Share
-from rolls.orders import Terms
 from rolls.pages.news import ping
 from rolls.rules.base import Test
 from tests.cast import Table

@@ -13,8 +13,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from characters.actions.points import award_points
 from characters.errors import Refused
-from characters.points import award_points
 from characters.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, void_roll

@@ -68,14 +68,14 @@ class Recap:
         totals: Counter[tuple[Character, str, str, str]] = Counter()
         for line in self.changes:
             totals[line.pool.character, line.kind, line.pool_name, line.reason] += line.amount
-        told = defaultdict(list)
+        characters = defaultdict(list)
         for (character, kind, pool, reason), amount in totals.items():
             change = f"{amount:+}".replace("-", "−")
             words = f"{change} {isolated(pool)} ({isolated(reason)})"
             if amount:
                 is_advance = kind == LedgerEntry.Kind.SPENT
-                told[f"advanced {reason}" if is_advance else words].append(character.name)
-        return {words: story.listed(names) for words, names in told.items()}
+                characters[f"advanced {reason}" if is_advance else words].append(character.name)
+        return {words: story.listed(names) for words, names in characters.items()}
 
     @property
     def endings(self) -> list[RollCount]:
@@ -118,8 +118,8 @@ def recap_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
 
     moments = story.moments(viewer, rolls, bool(campaign.game.points))
     scenes = scene_stories(campaign, viewer, session, public, moments, party_names)
-    told = {scene.pk for scene in scenes}
-    moments = [moment for moment in moments if moment.scene_id not in told]
+    scene_ids = {scene.pk for scene in scenes}
+    moments = [moment for moment in moments if moment.scene_id not in scene_ids]
     return Recap(
         campaign,
         session,
@@ -128,7 +128,7 @@ def recap_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
         without_character=[member for member in players if member.user_id not in owners],
         accounts=ledgers.karma(set(present)),
         left_out=left_out(party, rolled, people) if not session or session.last_roll_at else [],
-        moments=moments or story.last_rolls(viewer, rolls.exclude(scene__in=told)),
+        moments=moments or story.last_rolls(viewer, rolls.exclude(scene__in=scene_ids)),
         met=story.met(table, public, party_names),
         changes=ledgers.changes(),
         scenes=scenes,

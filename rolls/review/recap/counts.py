@@ -49,8 +49,8 @@ class RollCount:
 
     @property
     def played_by(self) -> str:
-        standings = self.member.throughout if self.member else []
-        return ", ".join(sorted({it.player for it in standings} - {""}))
+        snapshots = self.member.throughout if self.member else []
+        return ", ".join(sorted({it.player for it in snapshots} - {""}))
 
     @property
     def traits(self) -> list[Trait]:
@@ -67,14 +67,14 @@ class RollCount:
     @property
     def never_used(self) -> list[str]:
         """A roll that is hidden from the viewer may have used any Trait, so then there are none."""
-        standings = self.member.throughout if self.member and not self.secret else []
-        if not standings:
+        snapshots = self.member.throughout if self.member and not self.secret else []
+        if not snapshots:
             return []
         used = {
             *map(fold, self.uses),
             *map(fold, () if self.is_past else self.present_names.values()),
         }
-        kept = [name for name in standings[0].traits if name in standings[-1].traits]
+        kept = [name for name in snapshots[0].traits if name in snapshots[-1].traits]
         return [name for name in kept if fold(name) not in used]
 
     @property

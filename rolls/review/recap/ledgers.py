@@ -88,9 +88,9 @@ class Ledgers:
     def changes(self) -> list[LedgerEntry]:
         """The latest awards, wounds and advances, oldest first."""
         built_in = [pk for pk, pool in self._pools.items() if pool.built_in and pool.name != KARMA]
-        told = Q(kind=Kind.ADJUSTED) | Q(kind=Kind.SPENT, pool__in=built_in)
+        listed = Q(kind=Kind.ADJUSTED) | Q(kind=Kind.SPENT, pool__in=built_in)
         # A tap with no reason tells no story, and the character's last balance shows it.
-        entries = list(self._lines.filter(told).exclude(reason=BY_HAND)[:MOST_LINES])[::-1]
+        entries = list(self._lines.filter(listed).exclude(reason=BY_HAND)[:MOST_LINES])[::-1]
         for entry in entries:
             entry.pool = self._pools[entry.pool_id]
         return entries

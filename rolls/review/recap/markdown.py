@@ -44,8 +44,8 @@ def _story(recap: Recap) -> Iterator[tuple[str, list[str]]]:
     """Each heading, with its lines."""
     yield "What happened", _moments(recap.moments) or _paragraphs(recap.in_place_of_a_story)
     for scene in recap.scenes:
-        told = _moments(scene.moments)
-        yield as_text(scene.name), [as_text(scene.outline), *[""] * bool(told), *told]
+        moments = _moments(scene.moments)
+        yield as_text(scene.name), [as_text(scene.outline), *[""] * bool(moments), *moments]
     yield "Who was met", [f"- {as_text(name)}" for name in recap.met]
     changes = recap.changes_in_words.items()
     yield (

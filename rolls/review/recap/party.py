@@ -7,34 +7,34 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 
-from characters.history import standing_of
+from characters.history import snapshot_of
 from characters.models import Campaign, Character, SheetChange
-from characters.sheet import Standing
+from characters.sheet import SheetSnapshot
 from rolls.models import GameSession
 from rolls.visibility import Viewer
 
 
 @dataclass(frozen=True)
 class PartyMember:
-    """A standing is None where the history does not record it. The recap then says less."""
+    """A snapshot is None where the history does not record it. The recap then says less."""
 
     character: Character
     name: str
     # False once it has become an NPC, whose present names are hidden from players.
     is_followed: bool
-    at_start: Standing | None
-    at_last_roll: Standing | None
-    at_end: Standing | None
+    at_start: SheetSnapshot | None
+    at_last_roll: SheetSnapshot | None
+    at_end: SheetSnapshot | None
 
     @property
     def was_there(self) -> bool:
         return bool(self.at_last_roll and self.at_last_roll.in_party)
 
     @property
-    def throughout(self) -> list[Standing]:
-        """Its standing at the session's last roll and, if it was there by then, at the start."""
+    def throughout(self) -> list[SheetSnapshot]:
+        """Its snapshot at the session's last roll and, if it was there by then, at the start."""
         both = (self.at_last_roll, self.at_start) if self.at_last_roll else ()
-        return [standing for standing in both if standing and standing.in_party]
+        return [snapshot for snapshot in both if snapshot and snapshot.in_party]
 
 
 def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> list[PartyMember]:
@@ -42,7 +42,7 @@ def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
     characters = campaign.characters.unspent().select_related("owner")
     characters = characters.prefetch_related("rows", "tags")
     if session is None:
-        now = {one: standing_of(one) for one in characters.filter(npc=False)}
+        now = {one: snapshot_of(one) for one in characters.filter(npc=False)}
         return [PartyMember(one, one.name, True, None, it, it) for one, it in now.items()]
 
     last_roll = session.last_roll_at or session.closed_at
@@ -63,7 +63,7 @@ def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
     members = []
     for one in marked.filter(Q(npc=False) | Q(was_in_party=True) | Q(rolled_as__isnull=False)):
         start, last, end = (
-            _standing(one, it) for it in (one.at_start, one.at_last_roll, one.at_end)
+            _snapshot(one, it) for it in (one.at_start, one.at_last_roll, one.at_end)
         )
         last = last if one.existed or one.rolled_as else None
         if one.npc and not (one.rolled_as or (last and last.in_party)):
@@ -74,10 +74,10 @@ def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
     return members
 
 
-def _standing(character: Character, ended_later: dict[str, Any] | None) -> Standing | None:
+def _snapshot(character: Character, ended_later: dict[str, Any] | None) -> SheetSnapshot | None:
     if ended_later is None:
-        return standing_of(character)
-    return Standing(**ended_later) if ended_later else None
+        return snapshot_of(character)
+    return SheetSnapshot(**ended_later) if ended_later else None
 
 
 def left_out(party: list[PartyMember], rolled: set[int], people: set[str]) -> list[str]:

@@ -88,12 +88,12 @@ def scene_stories(
     for one in stories.values():
         own = [moment for moment in moments if moment.scene_id == one.pk]
         own = story.best_of(own, MOST_TURNING_POINTS)
-        own += [_told(fall) for fall in falls if fall.scene_id == one.pk]
+        own += [_as_moment(fall) for fall in falls if fall.scene_id == one.pk]
         one.moments = sorted(own, key=lambda moment: moment.round or 0)
     return list(stories.values())
 
 
-def _told(fall: Fall) -> story.Moment:
+def _as_moment(fall: Fall) -> story.Moment:
     ending, where = f"went down in round {fall.round}", (fall.scene_id, fall.round)
     return story.Moment(story.Kind.ROLL, 0, 0, fall.name, "", ending, *where, not fall.shown)
 

@@ -60,7 +60,7 @@ def moments(viewer: Viewer, rolls: QuerySet[Roll], has_karma: bool) -> list[Mome
     groups = _group_tests(viewer, rolls)
     grouped = {card.id for answers in groups for card in answers}
     singles = [[card] for card in cards if has_karma or card.id not in grouped]
-    return _told(viewer, singles + groups)
+    return _as_moments(viewer, singles + groups)
 
 
 def last_rolls(viewer: Viewer, rolls: QuerySet[Roll]) -> list[Moment]:
@@ -70,7 +70,7 @@ def last_rolls(viewer: Viewer, rolls: QuerySet[Roll]) -> list[Moment]:
 
 
 def moments_of(viewer: Viewer, rolls: list[Roll]) -> list[Moment]:
-    return _told(viewer, [[card] for card in viewer.cards(rolls)])
+    return _as_moments(viewer, [[card] for card in viewer.cards(rolls)])
 
 
 def best_of(moments: list[Moment], most: int) -> list[Moment]:
@@ -78,7 +78,7 @@ def best_of(moments: list[Moment], most: int) -> list[Moment]:
     return sorted(best, key=lambda one: one.position)
 
 
-def _told(viewer: Viewer, groups: list[list[Card]]) -> list[Moment]:
+def _as_moments(viewer: Viewer, groups: list[list[Card]]) -> list[Moment]:
     """A moment for each roll or group test. It is secret if the table's own telling differs."""
     table = Viewer(viewer.campaign_id)
     ids = [] if viewer == table else [card.id for cards in groups for card in cards]

@@ -12,7 +12,7 @@ from rolls.rules.base import Outcome
 
 
 @dataclass(frozen=True)
-class Call:
+class RequestGroup:
     """One request, to all the characters that it went to."""
 
     requests: list[RollRequest]

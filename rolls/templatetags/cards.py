@@ -1,0 +1,107 @@
+"""The captions and classes with which a page draws a `Card`."""
+
+from django import template
+from django.utils import timezone
+
+from characters.models import Visibility
+from characters.text import isolated
+from rolls.cards import Card
+from rolls.models import FREE
+from rolls.rules.base import Outcome
+
+register = template.Library()
+
+
+@register.filter
+def in_a_line(card: Card) -> str:
+    """What passes over a page whose log is out of sight."""
+    who = isolated(card.character_name)
+    if card.secret:
+        return f"{who} rolled in secret"
+    whom = f" → {isolated(card.at_name)}" if card.at_name else ""
+    result = card.verdict or ("rolled" if card.result is None else card.result)
+    return f"{who}{whom}: {result}" + (f" · {isolated(card.label)}" if card.label else "")
+
+
+@register.filter
+def tone(card: Card | None) -> str:
+    """The CSS class of its verdict. An NPC's roll is judged from the party's side."""
+    if not (card and card.outcome):
+        return ""
+    if card.outcome == Outcome.FAILURE:
+        return "missed" if card.npc else "failure"
+    return "harm" if card.npc else "hit" if card.defender_name else card.outcome
+
+
+@register.filter
+def harm_amounts(card: Card) -> list[int]:
+    """The harm that one tap applies: 1, and a success's level or the total of plain dice."""
+    level = card.level if card.outcome != Outcome.FAILURE else None
+    other = card.result if card.test == FREE else level
+    return [1, other] if other and other > 1 else [1]
+
+
+@register.filter
+def margin(card: Card) -> str:
+    """The verdict, with the ladder steps by which a test passed or failed."""
+    if card.spent:
+        return f"{card.verdict} with Karma"
+    if card.fumble or not any(rung.is_crossed for rung in card.ladder):
+        return card.verdict + (", may be a fumble" if card.awaits_ruling else "")
+    return f"{card.verdict} by {ladder_steps(card)}"
+
+
+@register.filter
+def ladder_steps(card: Card) -> str:
+    steps = max(sum(rung.is_crossed for rung in card.ladder) - 1, 0)
+    return f"{steps} step{'' if steps == 1 else 's'}"
+
+
+@register.filter
+def when(card: Card) -> str:
+    local = timezone.localtime(card.created_at)
+    today = local.date() == timezone.localdate()
+    return f"{local:%H:%M}" if today else f"{local.day} {local:%b, %H:%M}"
+
+
+@register.filter
+def facts(card: Card) -> list[tuple[str, bool]]:
+    """What has followed from the roll, a sentence each, and whether a GM typed that sentence."""
+    earned = {"Karma": card.karma_earned, "Advancement": card.advancement_earned}
+    earnings = " and ".join(f"{amount} {name}" for name, amount in earned.items() if amount)
+    said = []
+    if card.awaits_ruling:
+        said.append("May be a fumble")
+    if card.fumble is not None:
+        said += [f"Ruled {'a' if card.fumble else 'no'} fumble", card.ruling_note]
+    if card.voided:
+        said += ["Voided", card.void_reason, card.shortfall]
+    elif earnings and card.awaits_reveal:
+        said.append(f"Earns {earnings} once revealed")
+    elif earnings:
+        said.append(f"Earned {earnings}")
+    typed = (card.ruling_note, card.void_reason)
+    return [(_as_sentence(fact), fact in typed) for fact in said if fact]
+
+
+def _as_sentence(text: str) -> str:
+    """With a full stop, so that a GM's note does not run into what follows it."""
+    return text if text.endswith(tuple(".!?…。！？")) else f"{text}."
+
+
+@register.filter
+def marks(card: Card) -> list[str]:
+    said = ["real dice"] if card.real_dice else []
+    if card.visibility not in (None, Visibility.PUBLIC):
+        said.append(f"{card.visibility}{', revealed' if card.revealed else ''}")
+    if card.by_gm and not card.npc:
+        said.append(f"rolled by GM {isolated(card.roller_name or '')}")
+    if card.imported:
+        said.append("imported")
+    return said
+
+
+@register.filter
+def offer_in_words(card: Card) -> str:
+    to_succeed = card.offer and card.offer.outcome is Outcome.SUCCESS
+    return "to succeed" if to_succeed else "for a critical"
