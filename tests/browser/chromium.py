@@ -10,9 +10,9 @@ from pathlib import Path
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The headless shell is Chromium without a window's own interface, and opens pages twice as fast.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, PROGRAMS)), None)
 PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
 # A name for loopback that the browser does not trust, as it does not trust a Wi-Fi address.
 WIFI_NAME = "laptop.test"
