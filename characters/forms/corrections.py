@@ -76,8 +76,12 @@ def parts_of(system: System, text: str, paste: Paste) -> Iterator[Part]:
         return ", ".join(names.get(one, one) for one in said if one != "heading") or "heading"
 
     raws = text.splitlines() if paste.roles else []
-    tables = grid.tables(markup.without_spoilers(raws)[0]) if columns else ()
-    rows = {row.number for table, _ in tables for row in table}
+    found = grid.tables(markup.without_spoilers(raws)[0]) if columns else ()
+    tables = [table for table, _ in found if table]
+    rows = {row.number for table in tables for row in table}
+    odd = {table[0].number: _odd_columns(system, table, paste) for table in tables}
+    # One tap on such a column mends every row, so the rows are not offered.
+    doubtful -= {row.number for table in tables if odd[table[0].number] for row in table}
     for number, raw in enumerate(raws, 1):
         if raw.lower().startswith("skip: \\"):
             yield Part(number, None, raw, names["skip"], False)
@@ -88,7 +92,19 @@ def parts_of(system: System, text: str, paste: Paste) -> Iterator[Part]:
             is_aside = roles[0] == "note" and not (
                 words.label_of(head) or markup.STATED.match(head)
             )
-            yield Part(number, head, head or "no heading", in_words(roles), is_aside)
+            is_doubtful = is_aside or head in odd.get(number, ())
+            yield Part(number, head, head or "no heading", in_words(roles), is_doubtful)
+
+
+def _odd_columns(system: System, table: list[cells.Row], paste: Paste) -> set[str]:
+    """The heads of columns that were read as Traits, and hold a number that no Trait can have."""
+    legal = set(map(str, system.traits.values))
+    return {
+        head
+        for head, *below in zip(*(row.cells for row in table), strict=True)
+        if "trait" in paste.roles.get((table[0].number, head), ())
+        and any(cell.isdecimal() and cell not in legal for cell in below)
+    }
 
 
 def _numbers(warnings: list[str]) -> set[int]:

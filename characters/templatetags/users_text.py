@@ -27,10 +27,12 @@ def own(words: object) -> SafeString:
 
 @register.filter
 def clipped(name: object) -> SafeString:
-    """A name for a narrow place. It is cut short before its number, which tells copies apart."""
+    """A name for a narrow place. A copy keeps what tells it apart: its number and last word."""
     stem, number = text.numbered(str(name))
-    markup = '<span class="clipped" translate="no" dir="auto"><span>{}</span><span>{}</span></span>'
-    return SafeString(markup.format(escape(stem), escape(number)))
+    start, space, last_word = stem.rpartition(" ")
+    parts = (start, space + last_word, number) if start and number else (stem, number)
+    spans = "".join(f"<span>{escape(part)}</span>" for part in parts)
+    return SafeString(f'<span class="clipped" translate="no" dir="auto">{spans}</span>')
 
 
 @register.filter

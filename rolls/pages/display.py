@@ -63,10 +63,12 @@ class Display:
 
     @cached_property
     def request_group(self) -> RequestGroup | None:
-        """The newest request, until it is cleared or its answers have left the live log."""
-        asked = self._table.requests()
+        """The newest request, until it is cleared, or its answers' scene or cards are gone."""
+        asked, scene = self._table.requests(), self.campaign.scene_id
         recent = self._table.rolls().order_by("-position").values("pk")[:LIVE_CARDS]
-        if not (newest := asked.filter(Q(roll=None) | Q(roll__in=recent)).last()):
+        if not (
+            newest := asked.filter(Q(roll=None) | Q(roll__in=recent, roll__scene=scene)).last()
+        ):
             return None
         requests: list[RollRequest] = list(asked.filter(batch=newest.batch))
         answers = self._table.rolls().filter(request__in=requests)

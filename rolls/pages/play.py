@@ -140,6 +140,12 @@ class Play:
         return tracked(self.pools)
 
     @property
+    def balances(self) -> list[Pool]:
+        """The two at the head of the sheet. In a scene, harm matters more than Advancement."""
+        points = [pool for pool in self.pools_of_use if pool.built_in]
+        return [*points[:1], self.tracked] if self.tracked and self.feed.scene else points
+
+    @property
     def karma(self) -> int:
         return next(pool.balance for pool in self.pools if pool.built_in and pool.name == KARMA)
 

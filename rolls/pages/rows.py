@@ -79,9 +79,9 @@ class Row:
         return [tag for tag in self.tags if tag.modifier]
 
     @property
-    def timed_notes(self) -> list[Tag]:
-        """The tags that modify nothing and run out, such as "Prone". Plain gear is in the menu."""
-        return [tag for tag in self.tags if tag.until and not tag.modifier]
+    def plain_tags(self) -> list[Tag]:
+        """Those that modify nothing, such as "Flying". A player's lasting gear is in the menu."""
+        return [tag for tag in self.tags if (tag.until or self.character.npc) and not tag.modifier]
 
     @cached_property
     def pools_in_sight(self) -> list[Pool]:

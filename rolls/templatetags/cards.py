@@ -14,13 +14,13 @@ register = template.Library()
 
 @register.filter
 def in_a_line(card: Card) -> str:
-    """What passes over a page whose log is out of sight."""
+    """What passes over a page whose log is out of sight. Its end may be cut off."""
     who = isolated(card.character_name)
     if card.secret:
         return f"{who} rolled in secret"
     whom = f" → {isolated(card.at_name)}" if card.at_name else ""
     result = card.verdict or ("rolled" if card.result is None else card.result)
-    return f"{who}{whom}: {result}" + (f" · {isolated(card.label)}" if card.label else "")
+    return f"{who}: {result}{whom}" + (f" · {isolated(card.label)}" if card.label else "")
 
 
 @register.filter

@@ -50,7 +50,7 @@ def notes(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     if request.method != "POST":
         session = sessions.open_session(gm.campaign)
-        context = {"session": session, "form": SessionNotesForm(session)}
+        context = {"member": gm, "session": session, "form": SessionNotesForm(session)}
         return render(request, "screen/_session_notes.html", context)
     data = cleaned(SessionNotesForm(None, request.POST))
     texts = {name: (data[f"opened_{name}"], data[name]) for name in SessionNotesForm.texts}

@@ -55,8 +55,8 @@ export function patch(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
-  // A lazy fold that the update left out keeps what it had.
-  if (old.matches("[data-lazy]") && fresh.children.length === 1) patch(old.children[0], fresh.children[0]);
+  // A fold that was opened meanwhile keeps what it had. A closed one is emptied, or its old fields would be sent.
+  if (old.matches("[data-lazy][open]") && fresh.children.length === 1) patch(old.children[0], fresh.children[0]);
   else patchChildren(old, fresh);
   if (!isField || currentValue(old) === (typed ?? serverValue(old))) return;
   old[old.type === "checkbox" ? "checked" : "value"] = typed ?? serverValue(old);

@@ -35,7 +35,9 @@ function fitTray() {
   tray.hadRoom = room - tray.firstElementChild.offsetHeight;
   const lesson = one("#lesson")?.offsetHeight ?? 0;
   tray.style.maxHeight = lesson ? `${innerHeight * 0.6 + lesson}px` : "";
-  if (tray.offsetHeight - lesson > room) tray.classList.add("compact");
+  // In a scene, the target below the buttons also counts for more than the ladder.
+  const target = one("#heading .acted") && one("#rolling > #target");
+  if (tray.offsetHeight - lesson > room - (target?.offsetHeight ?? 0)) tray.classList.add("compact");
   tray.style.bottom = lesson ? `${Math.max(-lesson, Math.min(room - tray.offsetHeight, 0))}px` : "";
 }
 

@@ -3,7 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, follow, link, look, more, row, slow_down, unfold
+from tests.browser.chromium import (
+    aim,
+    button,
+    cards,
+    follow,
+    link,
+    look,
+    more,
+    row,
+    slow_down,
+    unfold,
+)
 from tests.browser.party import opened
 
 RAIDER = "Raider (NPC)\nA hungry deserter\nTough 3\n  Fights dirty.\nTrouble: Greedy\nWounds 0/3"
@@ -68,6 +79,28 @@ def test_a_prepared_fight_starts_in_two_clicks_ends_in_two_and_runs_again(device
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("Raider ×6")
     assert party.gm.export(party.campaign)["sessions"][0]["notes"] == "Tam knows the way."
+
+
+def test_an_npc_that_comes_out_of_a_closed_fold_rolls_at_its_target(party):
+    raider = party.gm.paste(party.campaign, RAIDER)
+    page = party.gm_screen
+    party.gm.api("POST", f"/characters/{raider['id']}/stage", {"on_stage": True})
+    aim(row(page, "Raider"), "Wren")
+    expect(page.locator("[data-waiting]")).to_have_count(0)
+    button(row(page, "Raider"), "Roll Tough").click()
+    expect(cards(page)).to_contain_text("Raider → Wren")
+    expect(page.locator(f"#row-{raider['id']}")).to_have_count(1)
+
+
+def test_copies_with_long_names_are_told_apart_on_rows_and_in_the_picker(party):
+    for weapon in ("Halberd", "Crossbow"):
+        npc = party.gm.paste(party.campaign, f"Name: Choir Trooper with {weapon} 1 (NPC)\nSly 3")
+        party.gm.api("POST", f"/characters/{npc['id']}/stage", {"on_stage": True})
+    button(party.pats_phone, "Target for").tap()
+    places = (party.gm_screen.locator("#stage-rows"), party.pats_phone.locator("#editor"))
+    for place in places:
+        name = place.get_by_text("Crossbow").first
+        assert name.evaluate("(one) => one.scrollWidth <= one.clientWidth")
 
 
 def test_an_adventure_is_copied_for_another_table(devices, party):

@@ -143,6 +143,8 @@ def test_every_open_page_ends_like_a_fresh_one(devices, system, seed):
     pools = party.gm.api("GET", f"/characters/{party.wren['id']}")["pools"]
     assert pools[-1]["balance"] == evening.wounds
     for page in evening.pages:
+        ids = page.locator("[id]").evaluate_all("all => all.map((one) => one.id)")
+        assert [name for name, count in Counter(ids).items() if count > 1] == []
         fresh = opened(page.context.new_page(), page.url)
         with suppress(AssertionError):
             eventually(lambda: page.evaluate(OUTLINE) == fresh.evaluate(OUTLINE), 20)  # noqa: B023

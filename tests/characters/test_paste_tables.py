@@ -196,6 +196,13 @@ def test_one_tap_corrects_a_doubtful_line_or_a_column(text, taps, sheets):
     assert after(text, *taps) == sheets
 
 
+def test_a_column_of_numbers_that_no_trait_can_have_is_in_doubt_and_its_rows_are_not():
+    text = "Name,Sly,Vigour\nKit,4,14\nBo,2,6"
+    parts = parts_of(SKILLED, text, read_paste(SKILLED, text))
+    assert [part.text for part in parts if part.is_doubtful] == ["Vigour"]
+    assert after(text, ("Vigour", "pool")) == "Kit: Sly 4, #Vigour 14; Bo: Sly 2, #Vigour 6"
+
+
 PIECES = [*AWKWARD, "", "Name,Sly", "Kit,4", '"a', 'b",2', "a\t2\t3", "||x||", "Sly 4", "Gear:"]
 
 

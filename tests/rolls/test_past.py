@@ -89,7 +89,7 @@ def test_the_recap_tells_the_story(table, night):
         "Wren Sneak a fumble: Knocks over a vase Wren Door rescued with 3 Karma "
         "Wren Cannot leave a lock alone fell to their Trouble Wren The plot a critical success "
         "secret "
-        "Group test Swim 1 of 2 succeeded, but not Ogre Met: Ogre "
+        "The GM asked Swim 1 of 2 succeeded, but not Ogre Met Ogre "
         "Awards, wounds and advances Wren +2 Wounds (Ogre's club) secret "
         "Wren, Anselm +2 Advancement (Good night) secret Wren advanced Bluff to 2 secret "
         "How they ended Wren Karma 4 · Advancement 1 · Wounds 3 · Broken arm "
@@ -227,7 +227,7 @@ def test_a_fight_names_its_foes(db):
     table.roll(4, 4, 4, who=copies[1], defender=table.hero.pk)
     table.roll(4, 4, 4, defender=table.friend.pk)
     table.roll(4, 4, 4, who=table.npc)
-    assert "Ilse First blood hit Met: Guard ×2 " in table.player.reads("recap", table.campaign)
+    assert "Ilse First blood hit Met Guard ×2 " in table.player.reads("recap", table.campaign)
 
 
 def test_the_recap_makes_no_more_queries_for_more_characters(table, night):

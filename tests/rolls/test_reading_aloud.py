@@ -53,10 +53,18 @@ def test_a_scene_is_told(fight, show_harm):
         "Ambush Marlo, Ilse faced Raider ×2. 3 rounds. Ilse Attack hit, against Raider 2 "
         "An NPC The assassin waits success "
     )
-    assert story + "Raider 2 went down in round 3 " * show_harm + "Met:" in page
+    assert story + "Raider 2 went down in round 3 " * show_harm + "Met " in page
     assert ("went down" in markdown(fight.player, fight.campaign)) == show_harm
     told = markdown(fight.gm, fight.campaign, secrets="on")
     assert f"went down in round 3{'' if show_harm else ' **(secret)**'}\n" in told
+
+
+def test_a_scene_in_which_nobody_aimed_is_no_fight(dicex):
+    stage.set_on_stage(dicex.gm.member, dicex.npc, True)
+    scenes.start_scene(dicex.gm.member, "Supper")
+    dicex.roll(), dicex.roll(who=dicex.npc)
+    page = dicex.gm.reads("recap", dicex.campaign)
+    assert ("Supper Ilse met Guard." in page, "1 round" in page) == (True, False)
 
 
 def test_a_fall_that_was_taken_back_is_not_told(fight):

@@ -257,9 +257,28 @@ def test_the_displays_tally_outlasts_later_rolls_and_those_who_leave(scene):
     clear_away(gm, [scene.npc])
     scene.campaign.characters.filter(npc=True).update(name="The Duke")
     scene.roll()
-    assert "Duck 2 of 2 ✓ Wren Success Ogre Success" in scene.visitor.reads("display", "code")
+    assert "Duck 2 of 2 succeeded Wren Success Ogre Success" in scene.visitor.reads("display", "code")
     requests.withdraw_request(gm, scene.hero.requests.get().batch)
     assert "2 of 2" not in scene.visitor.reads("display", "code")
+
+
+def test_an_answered_request_leaves_the_display_with_its_scene(scene):
+    scene.configure(display_code="code")
+    requests.request_rolls(scene.gm.member, [scene.hero], Terms("Duck", 0, None, "public"))
+    scene.roll(request=scene.hero.requests.get().pk)
+    assert "The GM asks" in scene.visitor.reads("display", "code")
+    scenes.end_scene(scene.gm.member)
+    assert "The GM asks" not in scene.visitor.reads("display", "code")
+
+
+def test_in_a_scene_the_head_of_a_sheet_has_the_pool_for_harm(scene):
+    def balances():
+        page = scene.player.get("sheet", scene.hero)
+        return [pool.name for pool in page.context["play"].balances]
+
+    assert balances() == ["Karma", "Wounds"]
+    scenes.end_scene(scene.gm.member)
+    assert balances() == ["Karma", "Advancement"]
 
 
 def test_the_screen_grows_only_as_the_cast_does(dicex):

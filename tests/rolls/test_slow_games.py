@@ -74,7 +74,7 @@ def test_a_request_to_npcs_gives_away_neither_numbers_nor_a_name(dicex):
     set_on_stage(gm, dicex.npc, False)
     dicex.roll(who=dicex.npc, request=dicex.npc.requests.get().pk)
     set_on_stage(gm, dicex.npc, True)
-    assert Display(dicex.campaign).call is None
+    assert Display(dicex.campaign).request_group is None
 
 
 def test_a_waiting_request_is_on_its_players_home_page(table):

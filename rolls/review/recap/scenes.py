@@ -27,16 +27,21 @@ class SceneStory:
     party: list[str] = field(default_factory=list)
     foes: list[str] = field(default_factory=list)
     moments: list[story.Moment] = field(default_factory=list)
+    # Whether the table saw anyone aim at anyone.
+    was_a_fight: bool = False
 
     @property
     def outline(self) -> str:
         """Such as "Wren, Bram faced Raider ×3. 4 rounds."."""
-        sides = " faced ".join(", ".join(side) for side in (self.party, self.foes) if side)
+        verb = " faced " if self.was_a_fight else " met "
+        sides = verb.join(", ".join(side) for side in (self.party, self.foes) if side)
         rounds = counted(self.last_round, "round")
         if self.first_round > 1:
             rounds = f"Round {self.first_round}"
             rounds += f" to round {self.last_round}" * (self.last_round > self.first_round)
-        return f"{sides}. {rounds}." if sides else f"{rounds}."
+        if not self.was_a_fight and self.last_round == 1:
+            rounds = ""
+        return " ".join(f"{part}." for part in (sides, rounds) if part)
 
 
 def scene_stories(
@@ -59,28 +64,29 @@ def scene_stories(
         return []
     rolls = public.filter(scene__in=scenes)
 
-    is_a_hit = table.knows("at_name") & ~Q(at_name="")
-    is_a_hit &= Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL])
+    is_aimed = table.knows("at_name") & ~Q(at_name="")
+    is_a_hit = is_aimed & Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL])
     spans = rolls.values_list("scene").annotate(
         Min("round"),
         Max("round"),
         first_hit=Min("position", filter=is_a_hit),
         last_hit=Max("position", filter=is_a_hit),
         last_roll=Max("position", filter=table.knows("outcome")),
+        last_aim=Max("position", filter=is_aimed),
     )
     falls = list(viewer.falls().filter(fell, scene__in=scenes))
     felling = rolls.filter(
         is_a_hit, events__entries__in=[one.line_id for one in falls if one.shown]
     )
     rounds, hits = {}, set(felling.values_list("position", flat=True))
-    for pk, first, last, first_hit, last_hit, last_roll in spans.order_by():
-        rounds[pk] = first, last
+    for pk, first, last, first_hit, last_hit, last_roll, last_aim in spans.order_by():
+        rounds[pk] = first, last, last_aim is not None
         hits |= {first_hit, last_hit or last_roll} - {None}
     hits -= {moment.position for moment in moments}
     moments = moments + story.moments_of(table, list(rolls.filter(position__in=hits)))
 
     stories = {
-        scene.pk: _begin(scene, session, *rounds.get(scene.pk, (scene.round,) * 2))
+        scene.pk: _begin(scene, session, *rounds.get(scene.pk, (scene.round, scene.round, False)))
         for scene in scenes
     }
     for pk, (friends, foes) in _sides(table, rolls, party).items():
@@ -98,14 +104,16 @@ def _as_moment(fall: Fall) -> story.Moment:
     return story.Moment(story.Kind.ROLL, 0, 0, fall.name, "", ending, *where, not fall.shown)
 
 
-def _begin(scene: Scene, session: GameSession | None, first: int, last: int) -> SceneStory:
+def _begin(
+    scene: Scene, session: GameSession | None, first: int, last: int, was_a_fight: bool
+) -> SceneStory:
     """A scene may outlast a game session, and is then told in parts."""
     if not (session and session.previous and scene.started_at < session.previous.closed_at):
         first = 1
     is_whole = not session or (scene.ended_at and scene.ended_at < session.closed_at)
     if is_whole or (session and not session.is_finished):
         last = max(scene.round, first)
-    return SceneStory(scene.pk, str(scene), first, last)
+    return SceneStory(scene.pk, str(scene), first, last, was_a_fight=was_a_fight)
 
 
 def _sides(

@@ -133,7 +133,7 @@ def _group_test(answers: list[Card]) -> tuple[Kind, str, str, str]:
     ending = f"{len(answers) - len(failed)} of {len(answers)} succeeded"
     if 0 < len(failed) < len(answers):
         ending += f", but not {listed(failed)}"
-    return Kind.GROUP, "Group test", answers[0].label or "", ending
+    return Kind.GROUP, "The GM asked", answers[0].label or "", ending
 
 
 def listed(names: Iterable[str]) -> str:
