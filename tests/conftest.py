@@ -26,13 +26,22 @@ gc.set_threshold(50_000)
 SLOWEST_FIRST = [
     "tests/browser/test_every_page",
     "tests/rolls/test_live_pages",
+    "tests/rolls/test_secrets",
     "tests/hosting/test_under_strain",
     "tests/browser/",
     "tests/hosting/",
-    "tests/rolls/test_secrets",
     "tests/test_routes",
     "tests/rolls/test_state_machine",
 ]
+
+
+def pytest_itemcollected(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    if item.path.parent.name == "hosting":
+        if "cluster" in item.fixturenames or "postgresql" in parameters.values():
+            item.add_marker("postgresql")
+    elif {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker("django_db"):
+        item.add_marker("either_database")
 
 
 @pytest.hookimpl(trylast=True)

@@ -9,7 +9,7 @@ from tests.servers import Cluster
 if __name__ == "__main__":
     if not Cluster.programs():
         sys.exit("PostgreSQL is not installed.")
-    with Cluster() as cluster:
+    with Cluster("-c fsync=off") as cluster:
         sys.exit(
             subprocess.call(sys.argv[1:], env=os.environ | {"TEST_DATABASE_URL": cluster.url()})
         )

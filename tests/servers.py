@@ -16,6 +16,7 @@ from pathlib import Path
 
 import httpx
 import psycopg
+from filelock import FileLock
 from websockets.sync.client import connect
 
 ROOT = Path(__file__).parents[1]
@@ -97,18 +98,23 @@ class Server:
 
 @cache
 def _first_start():
-    """The data folder that a real first start leaves."""
-    folder = tempfile.mkdtemp(prefix="fivefold-template-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with Server(folder) as server:
-        return server.folder / "data"
+    """The data folder that a real first start leaves. The workers of one run share it."""
+    shared = os.environ.get("TEST_SHARED_FOLDER")
+    folder = Path(shared or tempfile.mkdtemp(prefix="fivefold-template-"))
+    if not shared:
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    with FileLock(folder / "lock"):
+        if not (folder / "started").exists():
+            with Server(folder):
+                (folder / "started").touch()
+    return folder / "data"
 
 
 class QuickServer(Server):
     """`serve` on a migrated database, with static files ready and cheap password hashes.
 
-    It starts in a quarter of the time, so use it unless the test is about starting, upgrading,
-    backups or production settings. Other settings for it build on `tests.quick.settings`.
+    It starts in a quarter of the time, so use it unless the test is about a first start or
+    production settings. Other settings for it build on `tests.quick.settings`.
     """
 
     def __init__(self, folder, *options, **env):
@@ -192,6 +198,9 @@ class Visitor:
 class Cluster:
     """A PostgreSQL of our own, so that a test may restart it."""
 
+    def __init__(self, options=""):
+        self.options = options
+
     @staticmethod
     def programs():
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -217,7 +226,7 @@ class Cluster:
         subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
 
     def control(self, action):
-        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1"
+        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1 {self.options}"
         self.run("pg_ctl", action, "-w", "-D", "data", "-l", "log", "-m", "fast", "-o", options)
 
     def url(self, name="postgres"):

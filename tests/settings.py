@@ -9,6 +9,8 @@ for name in [name for name in os.environ if name.startswith("FIVEFOLD_")]:
 os.environ["FIVEFOLD_DATA_DIR"] = tempfile.mkdtemp(prefix="fivefold-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 atexit.register(shutil.rmtree, os.environ["FIVEFOLD_DATA_DIR"], ignore_errors=True)
+# The first process's folder, which its workers inherit.
+os.environ.setdefault("TEST_SHARED_FOLDER", os.environ["FIVEFOLD_DATA_DIR"])
 
 from config.settings import *  # noqa: E402, F403
 

@@ -9,7 +9,7 @@ import pytest
 from django.test import Client
 
 from rolls.hosting import network
-from tests.servers import QuickServer, Server, Visitor
+from tests.servers import QuickServer, Visitor
 
 PUBLIC = "https://dice.example.org"
 
@@ -83,7 +83,7 @@ def test_the_server_renews_the_time_zone(db):
 
 def test_a_narrow_code_page_stops_nothing(tmp_path):
     narrow = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    with Server(tmp_path, FIVEFOLD_PUBLIC_URL="http://192.0.2.7", **narrow) as server:
+    with QuickServer(tmp_path, FIVEFOLD_PUBLIC_URL="http://192.0.2.7", **narrow) as server:
         gm = Visitor(server.url).sign_up()
         gm.new_campaign(name="Жанна")
         server.manage("dumpdata", "characters.campaign", "-o", "dump.json").check_returncode()

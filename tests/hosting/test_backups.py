@@ -4,20 +4,20 @@ from contextlib import closing
 from zipfile import ZipFile
 
 from tests.hosting.play import BusyTable
-from tests.servers import ROOT, Server, Visitor, eventually
+from tests.servers import ROOT, QuickServer, Server, Visitor, eventually
 
 DUMP = "dumpdata --natural-foreign -e contenttypes -e auth.permission -e axes -o everything.json"
 
 
-def test_a_backup_taken_during_play_restores_with_its_logins(production_server, tmp_path):
-    server, table = production_server, BusyTable(production_server.url)
+def test_a_backup_taken_during_play_restores_with_its_logins(sqlite_server, tmp_path):
+    server, table = sqlite_server, BusyTable(sqlite_server.url)
     with table.playing(3):
         eventually(lambda: len(table.acknowledged) > 10)
         saved = list(table.acknowledged)
         assert server.manage("backup", "copy.zip").returncode == 0
     assert "Stop the server first" in server.manage("restore", "copy.zip").stderr
 
-    elsewhere = Server(tmp_path / "elsewhere")
+    elsewhere = QuickServer(tmp_path / "elsewhere")
     assert elsewhere.manage("restore", tmp_path / "copy.zip").returncode == 0
     with elsewhere:
         table.url = elsewhere.url
@@ -25,8 +25,8 @@ def test_a_backup_taken_during_play_restores_with_its_logins(production_server, 
         assert table.client().http.get("/account/").status_code == 200
 
 
-def test_a_damaged_backup_is_refused_and_a_good_one_keeps_what_it_replaces(production_server):
-    server, folder = production_server, production_server.folder
+def test_a_damaged_backup_is_refused_and_a_good_one_keeps_what_it_replaces(sqlite_server):
+    server, folder = sqlite_server, sqlite_server.folder
     server.manage("backup", "good.zip")
     Visitor(server.url).sign_up("later")
     server.stop()
@@ -70,8 +70,8 @@ def test_a_version_1_backup_restores(tmp_path):
         assert len(gm.export({"id": 1})["rolls"]) == 9
 
 
-def test_serve_backs_up_before_it_migrates(production_server):
-    server = production_server
+def test_serve_backs_up_before_it_migrates(sqlite_server):
+    server = sqlite_server
     server.stop()
     assert not list(server.folder.glob("data/backups/*"))
     server.manage("migrate", "sessions", "zero")
@@ -84,8 +84,8 @@ def test_serve_backs_up_before_it_migrates(production_server):
     assert ("rolls" in apps, "sessions" in apps) == (True, False)
 
 
-def test_moving_to_postgresql_and_then_through_pg_dump(production_server, cluster):
-    server, table = production_server, BusyTable(production_server.url)
+def test_moving_to_postgresql_and_then_through_pg_dump(sqlite_server, cluster):
+    server, table = sqlite_server, BusyTable(sqlite_server.url)
     with table.playing(2):
         eventually(lambda: len(table.acknowledged) > 20)
     server.stop()

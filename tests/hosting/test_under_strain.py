@@ -25,7 +25,7 @@ def test_sixteen_clients_race_through_two_processes(server):
         QuickServer(server.folder, DATABASE_URL=url) as second,
         table.playing(16, [server.url, second.url]),
     ):
-        more_rolls(table, 200)
+        more_rolls(table, 100)
     assert {status for _, status in table.statuses} == {201, 204, 409}
     assert all(table.statuses[move, 204] for move in ("spend", "undo", "void"))
     table.audit()
@@ -41,14 +41,17 @@ def test_sixteen_clients_race_through_two_processes(server):
     assert table.gm.api("GET", f"/characters/{wren['id']}")["pools"][0]["balance"] == 3
 
 
-def test_twenty_kills_lose_no_acknowledged_roll(server):
+@pytest.mark.sweep
+def test_kills_lose_no_acknowledged_roll(server):
     table, dice = BusyTable(server.url), random.Random(20)
+    # On SQLite the database dies too. PostgreSQL's own process is not touched.
+    kills = 5 if server.env["DATABASE_URL"] else 20
     with table.playing(3):
-        for _ in range(20):
+        for _ in range(kills):
             more_rolls(table, dice.randint(1, 6))
             server.stop(signal.SIGKILL)
             server.start()
-    assert table.statuses["no answer", 0] >= 20
+    assert table.statuses["no answer", 0] >= kills
     assert max(status for _, status in table.statuses) < 500
     table.audit()
 

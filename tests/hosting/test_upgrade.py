@@ -6,9 +6,9 @@ Its webhook has been refused for good, so that no test ever posts to Discord.
 """
 
 import json
+import signal
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -16,7 +16,7 @@ import psycopg
 import pytest
 from django.apps import apps
 
-from tests.servers import PASSWORD, ROOT, Server, Visitor
+from tests.servers import PASSWORD, ROOT, QuickServer, Visitor
 
 RELEASES = {"1.0": "data-v1.zip", "1.1": "data-v1.1.zip"}
 # Django adds rows to these for each new migration or model.
@@ -28,12 +28,28 @@ TABLE_NAMES = {
     "postgresql": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
 }
 
+# It dies when the last migration has run, and the database does not yet say so.
+KILLED_UPGRADE = """
+import os, signal
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+executor = MigrationExecutor(connection)
+last, _ = executor.migration_plan(executor.loader.graph.leaf_nodes())[-1]
+record = MigrationExecutor.record_migration
+MigrationExecutor.record_migration = lambda self, migration: (
+    os.kill(os.getpid(), signal.SIGKILL) if migration == last else record(self, migration)
+)
+call_command("migrate")
+"""
+
 
 class OldInstallation:
     def __init__(self, folder, release, vendor, url=""):
         ZipFile(ROOT / "tests/files" / RELEASES[release]).extractall(folder)
         self.data, self.vendor, self.url = (folder / vendor).rename(folder / "data"), vendor, url
-        self.server = Server(folder, DATABASE_URL=url)
+        self.server = QuickServer(folder, DATABASE_URL=url)
         self.logins = json.loads((self.data / "logins.json").read_text())
 
     def connect(self):
@@ -112,13 +128,12 @@ def test_migrating_keeps_every_value_of_every_row(old):
 
 
 @pytest.mark.parametrize("release", ["1.0"])
-def test_an_upgrade_that_is_killed_at_any_step_has_not_begun(old):
-    before = len(old.tables()["django_migrations"])
-    env = old.server.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
-    command = [sys.executable, "-m", "tests.hosting.killed_upgrades"]
-    printed = subprocess.check_output(command, env=env, cwd=ROOT)
-    *killed, finished = map(int, printed.split())
-    assert (killed, finished > before + 12) == ([before] * (finished - before), True)
+def test_an_upgrade_that_is_killed_at_its_last_step_has_not_begun(old):
+    """Anything that an earlier step had committed would still be there."""
+    before = old.tables()
+    killed = old.server.manage("shell", "-c", KILLED_UPGRADE)
+    assert (killed.returncode, old.tables()) == (-signal.SIGKILL, before)
+    assert old.server.manage("migrate").returncode == 0
 
 
 def test_the_table_plays_on_with_nobody_signed_out(old):

@@ -3,14 +3,19 @@
 import gc
 import os
 
+from django.conf import global_settings
+
 from config.settings import *  # noqa: F403
 from config.settings import STORAGES
 
 # At Python's usual pace, looking for garbage takes a fifth of a start.
 gc.set_threshold(50_000)
 
-# The real hasher is slow on purpose.
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# The real hasher is slow on purpose. It stays on the list, for passwords that a release stored.
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.MD5PasswordHasher",
+    *global_settings.PASSWORD_HASHERS,
+]
 
 # A real first start has hashed and compressed these files, so there is nothing to collect.
 STATIC_ROOT = os.environ["TEST_STATIC_ROOT"]

@@ -18,6 +18,12 @@ from tests.pages import OpenPage, Socket
 SYSTEMS = {"five-by-five": ["attack", "split"], "dicex": ["spend", "fumble", "advance"]}
 
 
+@pytest.fixture(autouse=True)
+def short_log(monkeypatch):
+    """Drawing a full log after each move would double the time."""
+    monkeypatch.setattr(Feed, "size", 8)
+
+
 def open_pages(table):
     people = (table.gm, table.player, table.other)
     return [
@@ -49,6 +55,7 @@ class Evening:
                 page.hear(messages.get(page.person.user.pk, ping(self.socket.revision)))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_each_move_in_turn(db, system):
     evening = Evening(system)

@@ -257,7 +257,9 @@ def test_the_displays_tally_outlasts_later_rolls_and_those_who_leave(scene):
     clear_away(gm, [scene.npc])
     scene.campaign.characters.filter(npc=True).update(name="The Duke")
     scene.roll()
-    assert "Duck 2 of 2 succeeded Wren Success Ogre Success" in scene.visitor.reads("display", "code")
+    assert "Duck 2 of 2 succeeded Wren Success Ogre Success" in scene.visitor.reads(
+        "display", "code"
+    )
     requests.withdraw_request(gm, scene.hero.requests.get().batch)
     assert "2 of 2" not in scene.visitor.reads("display", "code")
 
