@@ -11,20 +11,20 @@ PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-
 BIOME = npx --yes @biomejs/biome@2.6.11
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: run test test-sweeps test-postgresql test-lowest test-wheel test-browsers test-windows test-container wheel check bench pins
+.PHONY: run test test-slow test-postgresql test-lowest test-wheel test-browsers test-windows test-container wheel check bench pins
 .DELETE_ON_ERROR:
 
 run: .venv/$(if $(DATABASE_URL),postgres,run)-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 # The tests start Python many times, and without bytecode each would compile the project again.
-test test-sweeps test-postgresql test-lowest: export PYTHONDONTWRITEBYTECODE =
+test test-slow test-postgresql test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 test: .venv/dev-ready
-	$(PYTEST) -m "not sweep and not postgresql" $(ARGS)
+	$(PYTEST) -m "not slow and not postgresql" $(ARGS)
 
-test-sweeps: .venv/dev-ready
-	$(PYTEST) --dist load --maxschedchunk 1 -m "sweep and not postgresql" $(ARGS)
+test-slow: .venv/dev-ready
+	$(PYTEST) -m "slow and not postgresql" $(ARGS)
 
 test-postgresql: .venv/dev-ready
 	$(BIN)/python -m tests.on_postgresql $(PYTEST) -m "postgresql or either_database" $(ARGS)

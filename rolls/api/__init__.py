@@ -1,5 +1,6 @@
 """The JSON API: the same access checks, actions and visibility rule as the pages."""
 
+from functools import cached_property
 from typing import Any
 
 from csp.constants import SELF, UNSAFE_INLINE
@@ -9,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 from ninja.security import HttpBearer
 
@@ -30,7 +32,20 @@ class FileParser(Parser):
         return parse_json(request.body)
 
 
-api = NinjaAPI(
+class _Api(NinjaAPI):
+    """Describes itself once, since that takes half a second and anyone may ask."""
+
+    def get_openapi_schema(self, *, path_prefix: str | None = None, **others: Any) -> OpenAPISchema:
+        if path_prefix is None:
+            return self._described
+        return super().get_openapi_schema(path_prefix=path_prefix, **others)
+
+    @cached_property
+    def _described(self) -> OpenAPISchema:
+        return super().get_openapi_schema()
+
+
+api = _Api(
     title="Fivefold API",
     version="1",
     urls_namespace="api",

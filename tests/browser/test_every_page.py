@@ -8,8 +8,6 @@ from tests.browser.chromium import Devices, button, fits_with_large_text, look, 
 from tests.browser.party import Party, opened
 from tests.servers import Visitor
 
-pytestmark = pytest.mark.sweep
-
 # Axe is slow, and each page is opened on both devices.
 THEMES = {"phone": "dark", "laptop": "light"}
 NAME, TRAIT, LABEL = "W" * text.NAME_LENGTH, "M" * text.TRAIT_LENGTH, "Ж" * text.LABEL_LENGTH

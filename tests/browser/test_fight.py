@@ -20,6 +20,7 @@ from tests.browser.party import opened
 from tests.fight import HEROES, RAIDERS, Fight
 
 PLACES = """() => [scrollY, ...[...document.querySelectorAll(".rolls button, .state button")]
+    .filter((one) => one.checkVisibility())
     .map((one) => one.getBoundingClientRect()).flatMap(({x, y}) => [x, y])]"""
 
 

@@ -125,7 +125,6 @@ class Evening:
         return self.dice.choice(ids).removeprefix("roll-")
 
 
-@pytest.mark.sweep
 @pytest.mark.parametrize(("system", "seed"), [("five-by-five", 1), ("dicex", 2)])
 def test_every_open_page_ends_like_a_fresh_one(devices, system, seed):
     evening = Evening(devices, system, seed)

@@ -156,7 +156,7 @@ def test_a_hanging_discord_holds_up_no_roll(tmp_path):
     assert ["First" in post["content"] for post in discord.posts] == [True, False]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_no_input_to_the_api_gives_a_500(server):
     gm = Visitor(server.url).sign_up()
     campaign = gm.new_campaign()

@@ -41,7 +41,7 @@ def test_sixteen_clients_race_through_two_processes(server):
     assert table.gm.api("GET", f"/characters/{wren['id']}")["pools"][0]["balance"] == 3
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_kills_lose_no_acknowledged_roll(server):
     table, dice = BusyTable(server.url), random.Random(20)
     # On SQLite the database dies too. PostgreSQL's own process is not touched.

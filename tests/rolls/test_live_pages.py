@@ -55,7 +55,7 @@ class Evening:
                 page.hear(messages.get(page.person.user.pk, ping(self.socket.revision)))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_each_move_in_turn(db, system):
     evening = Evening(system)
