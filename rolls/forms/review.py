@@ -42,7 +42,7 @@ class ScopeForm(forms.Form):
         if self.data.get("session") == "last":
             played = campaign.sessions.exclude(last_roll_at=None).values_list("pk", flat=True)
             self.data = {**dict(self.data.items()), "session": played.first()}
-        self.fields["session"] = SessionField(campaign, label="Game session", required=False)
+        self.fields["session"] = SessionField(campaign, label="Session", required=False)
 
 
 class LedgerForm(ScopeForm):

@@ -65,7 +65,7 @@ class RollFilter(filters.FilterSet):
         max_length=LABEL_LENGTH,
         widget=forms.SearchInput,
     )
-    session = SessionFilter(label="Game session")
+    session = SessionFilter(label="Session")
     since = _day("From", "from_day")
     until = _day("To", "to_day")
     character = filters.ModelChoiceFilter(

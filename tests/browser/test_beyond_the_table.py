@@ -14,7 +14,7 @@ def test_a_display_runs_through_a_restart_until_it_is_revoked(server, devices):
     fight = Fight(devices.url, off_stage=1)
     gm = devices.laptop(fight.gm)
     gm.goto(f"{fight.path}people/")
-    follow(link(gm, "Display for a TV"))
+    follow(link(gm, "A display for the table"))
     follow(button(gm, "Make a display link"))
     look(gm, "display-settings")
     address = gm.get_by_label("Display link").input_value()
