@@ -60,8 +60,6 @@ class OpenPage:
             update = news["cards"]
         else:
             self.requests += 1
-            if (regions, cards, frame) == split(self.html):
-                return None
             reply = self.fetch(path, {"Fivefold-Cursor": cursor, "Fivefold-Layout": layout})
             assert reply.status_code == self.status
             if reply.status_code != 200 or "HX-Refresh" in reply:

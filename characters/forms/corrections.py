@@ -79,9 +79,10 @@ def parts_of(system: System, text: str, paste: Paste) -> Iterator[Part]:
     found = grid.tables(markup.without_spoilers(raws)[0]) if columns else ()
     tables = [table for table, _ in found if table]
     rows = {row.number for table in tables for row in table}
-    odd = {table[0].number: _odd_columns(system, table, paste) for table in tables}
-    # One tap on such a column mends every row, so the rows are not offered.
-    doubtful -= {row.number for table in tables if odd[table[0].number] for row in table}
+    odd = [cell for table in tables for cell in _odd_cells(system, table, paste)]
+    odd_columns = {column for _, column in odd}
+    # One tap on such a column mends its rows, so they are not offered.
+    doubtful -= {number for number, _ in odd}
     for number, raw in enumerate(raws, 1):
         if raw.lower().startswith("skip: \\"):
             yield Part(number, None, raw, names["skip"], False)
@@ -92,19 +93,19 @@ def parts_of(system: System, text: str, paste: Paste) -> Iterator[Part]:
             is_aside = roles[0] == "note" and not (
                 words.label_of(head) or markup.STATED.match(head)
             )
-            is_doubtful = is_aside or head in odd.get(number, ())
+            is_doubtful = is_aside or (number, head) in odd_columns
             yield Part(number, head, head or "no heading", in_words(roles), is_doubtful)
 
 
-def _odd_columns(system: System, table: list[cells.Row], paste: Paste) -> set[str]:
-    """The heads of columns that were read as Traits, and hold a number that no Trait can have."""
-    legal = set(map(str, system.traits.values))
-    return {
-        head
-        for head, *below in zip(*(row.cells for row in table), strict=True)
-        if "trait" in paste.roles.get((table[0].number, head), ())
-        and any(cell.isdecimal() and cell not in legal for cell in below)
-    }
+def _odd_cells(
+    system: System, table: list[cells.Row], paste: Paste
+) -> Iterator[tuple[int, tuple[int, str]]]:
+    """The line and the column of each number that was read as a Trait's, and cannot be one."""
+    (header, *body), legal = table, set(map(str, system.traits.values))
+    for place, head in enumerate(header.cells):
+        if "trait" in paste.roles.get(column := (header.number, head), ()):
+            numbers = (row for row in body if row.cells[place].isdecimal())
+            yield from ((row.number, column) for row in numbers if row.cells[place] not in legal)
 
 
 def _numbers(warnings: list[str]) -> set[int]:

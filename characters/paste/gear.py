@@ -21,9 +21,11 @@ _BETWEEN_ITEMS = re.compile(
     r"(?!\d{3}|[^(]*\)| ?(?:\d\d? (?:steps? )?(?:harder|easier)|always|chosen|once)\b)",
     re.IGNORECASE,
 )
-# A sentence, a weight, or a price straight after the name. Money later in a list is an item.
+# A weight, or a full stop or price straight after the name. Money later in a list is an item.
 _WITH_DETAILS = re.compile(
-    r"\w\w\w\. \S.*,|, \d[\d.,]* ?(?:lbs?|kg|g|oz)\b|^[^,]*, (?:[$€£]|\d[\d.,]* ?[cgsp]p\b)", re.I
+    r", \d[\d.,]* ?(?:lbs?|kg|g|oz)\.?(?:,|$)"
+    r"|^[^,]*(?:\w\w\w\. \S.*,|, (?:[$€£]|\d[\d.,]* ?[cgsp]p\b))",
+    re.IGNORECASE,
 )
 
 

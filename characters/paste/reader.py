@@ -71,7 +71,7 @@ def read_paste(system: System, text: str) -> Paste:
         is_only_a_name = "name" in draft.fields and not (draft.has_rows or draft.guesses)
         if is_only_a_name and len(drafts) > 1:
             draft.warn(draft.first_line, doubts.about_an_empty_sheet(draft.fields["name"]))
-    if opened := folded.keys() - spoilers.keys():
+    if opened := [number for number, secret in folded.items() if secret != spoilers.get(number)]:
         drafts[0].warn(min(opened), "this spoiler holds a whole sheet, and is not kept secret.")
     for number, secret in spoilers.items():
         owner = next((one for one in reversed(drafts) if one.first_line <= number), drafts[0])

@@ -63,12 +63,12 @@ class Display:
 
     @cached_property
     def request_group(self) -> RequestGroup | None:
-        """The newest request, until it is cleared, or its answers' scene or cards are gone."""
-        asked, scene = self._table.requests(), self.campaign.scene_id
+        """The newest request, until it is cleared, or is answered and the table has moved on."""
+        asked = self._table.requests()
         recent = self._table.rolls().order_by("-position").values("pk")[:LIVE_CARDS]
-        if not (
-            newest := asked.filter(Q(roll=None) | Q(roll__in=recent, roll__scene=scene)).last()
-        ):
+        ended_since = self.campaign.scenes.filter(ended_at__gt=OuterRef("roll__created_at"))
+        is_fresh = Q(roll__in=recent) & ~Exists(ended_since)
+        if not (newest := asked.filter(Q(roll=None) | is_fresh).last()):
             return None
         requests: list[RollRequest] = list(asked.filter(batch=newest.batch))
         answers = self._table.rolls().filter(request__in=requests)

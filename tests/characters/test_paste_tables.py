@@ -119,6 +119,8 @@ def test_empty_cells_between_pipes_are_no_spoiler():
         ("Buckler, 8 lbs|Pike, 6 lbs", 2),
         ("Buckler, oak, 8 lbs|Pike, 9 gp", 2),
         ("Sword, shield, 15 gp", 3),
+        ("Rope, lamp, 3 lbs of flour", 3),
+        ("Rope, Mrs. Hale's letter, lamp", 3),
         ("Rope, 2 torches, chalk", 3),
         ("Rope, 2 torches|Lamp, oil", 4),
     ],
@@ -200,6 +202,9 @@ def test_a_column_of_numbers_that_no_trait_can_have_is_in_doubt_and_its_rows_are
     text = "Name,Sly,Vigour\nKit,4,14\nBo,2,6"
     parts = parts_of(SKILLED, text, read_paste(SKILLED, text))
     assert [part.text for part in parts if part.is_doubtful] == ["Vigour"]
+    nameless = f"{text}\n,3,3"
+    parts = parts_of(SKILLED, nameless, read_paste(SKILLED, nameless))
+    assert [part.text for part in parts if part.is_doubtful] == ["Vigour", ",3,3"]
     assert after(text, ("Vigour", "pool")) == "Kit: Sly 4, #Vigour 14; Bo: Sly 2, #Vigour 6"
 
 

@@ -264,10 +264,15 @@ def test_the_displays_tally_outlasts_later_rolls_and_those_who_leave(scene):
     assert "2 of 2" not in scene.visitor.reads("display", "code")
 
 
-def test_an_answered_request_leaves_the_display_with_its_scene(scene):
+@pytest.mark.parametrize("is_before_the_scene", [False, True])
+def test_an_answered_request_leaves_the_display_when_a_scene_ends(scene, is_before_the_scene):
     scene.configure(display_code="code")
+    if is_before_the_scene:
+        scenes.end_scene(scene.gm.member)
     requests.request_rolls(scene.gm.member, [scene.hero], Terms("Duck", 0, None, "public"))
     scene.roll(request=scene.hero.requests.get().pk)
+    if is_before_the_scene:
+        scenes.start_scene(scene.gm.member)
     assert "The GM asks" in scene.visitor.reads("display", "code")
     scenes.end_scene(scene.gm.member)
     assert "The GM asks" not in scene.visitor.reads("display", "code")
