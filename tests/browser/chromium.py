@@ -175,8 +175,12 @@ VIOLATIONS = """async ([exclude, runOnly]) => {
   // What lies under a bar that sticks to the window's edge can be scrolled clear of it.
   const bars = [...document.querySelectorAll(".top, .at-hand, .screen .live-log")];
   for (const bar of bars) bar.style.position = "static";
+  // A card that is far out of sight has no true size until it is scrolled to.
+  const cards = [...document.querySelectorAll("#log > article")];
+  for (const card of cards) card.style.contentVisibility = "visible";
   const { violations } = await axe.run({ exclude }, options);
   for (const bar of bars) bar.style.position = "";
+  for (const card of cards) card.style.contentVisibility = "";
   return violations;
 }"""
 
