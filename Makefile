@@ -27,7 +27,7 @@ test-slow: .venv/dev-ready
 	$(PYTEST) -m "slow and not postgresql" $(ARGS)
 
 test-postgresql: .venv/dev-ready
-	$(BIN)/python -m tests.on_postgresql $(PYTEST) -m "postgresql or either_database" $(ARGS)
+	$(BIN)/python -m tests.on_postgresql $(PYTEST) -m "postgresql or (either_database and not slow)" $(ARGS)
 
 # The tests, on the oldest version of each library that pyproject.toml allows.
 test-lowest: BIN = .venv/lowest/bin
