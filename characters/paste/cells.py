@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from characters.paste import markup, signs, words
-from characters.text import one_line
+from characters.text import fold, one_line
 
 MOST_COLUMNS = 100
 _LONGEST_HEAD = 200
 # A quotation mark that is never closed would otherwise have the whole text read again.
 _MOST_LINES_IN_A_ROW = 1_000
 NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?(?:(?: ?/ ?| of )\d+)?")
+# Most cells, which are spared the passes for markup and invisible signs.
+_NEEDS_NO_TIDYING = re.compile(r"(?:[A-Za-z0-9,;]+(?: [A-Za-z0-9,;]+)*)?")
 # No head of a column is a sentence, or has a value of its own, as "Attack 5" has.
 _NO_HEAD = re.compile(r"[:.!?] (?!\\)|[^\W\d]\W+\d+\W*$|(?:\S+ ){4}")
 
@@ -55,21 +57,26 @@ def _starts_a_table(raws: Sequence[str | None], row: Row) -> bool:
         return len(row.cells) - len(row.filled) > 1
     if max(map(len, row.cells)) > _LONGEST_HEAD:
         return False
-    labels = [words.label_of(cell) for cell in row.cells]
+    # One look at the whole row spares most rows a look at each cell.
+    whole = fold(" ".join(row.cells))
+    may_be_named = any(word in whole for word in words.LABELS["name"])
+    is_named = may_be_named and "name" in map(words.label_of, row.cells)
     has_a_sentence = any(_NO_HEAD.search(c) and not markup.STATED.match(c) for c in row.cells)
-    if has_a_sentence and "name" not in labels:
+    if has_a_sentence and not is_named:
         return False
     later = range(row.number - 1 + row.length, len(raws))
     index = next((n for n in later if (raws[n] or "").strip(f' "{row.delimiter}')), None)
     below = None if index is None else _row(raws, index, row.delimiter)
-    if "name" in labels and not has_a_sentence:
+    if is_named and not has_a_sentence:
         return bool(below) or len(row.cells) > 2
     if not below or len(below.cells) != len(row.cells):
         return False
     if len(row.cells) > 2:
-        return below.has_numbers or "name" in labels or words.is_private(row.cells[-1])
+        return below.has_numbers or is_named or words.is_private(row.cells[-1])
     # "Rope, lamp" over "Arrows, 5" was typed, since a spreadsheet puts no space there.
-    return below.has_numbers and (any(labels) or f"{row.delimiter} " not in row.raw)
+    return below.has_numbers and (
+        any(map(words.label_of, row.cells)) or f"{row.delimiter} " not in row.raw
+    )
 
 
 def _row(raws: Sequence[str | None], index: int, delimiter: str) -> Row | None:
@@ -99,6 +106,8 @@ def split(raws: Sequence[str | None], index: int, delimiter: str) -> tuple[list[
 
 
 def plain(cell: str) -> str:
+    if _NEEDS_NO_TIDYING.fullmatch(cell):
+        return cell
     # An apostrophe keeps a spreadsheet from taking the cell for a formula.
     cell = re.sub(r"^'(?='*[-=+@＝＋－＠])", "", cell.strip())
     if "\n" in cell or cell.startswith("\\ ") or markup.STATED.match(cell):
