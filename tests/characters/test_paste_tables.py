@@ -201,10 +201,14 @@ def test_one_tap_corrects_a_doubtful_line_or_a_column(text, taps, sheets):
 def test_a_column_of_numbers_that_no_trait_can_have_is_in_doubt_and_its_rows_are_not():
     text = "Name,Sly,Vigour\nKit,4,14\nBo,2,6"
     parts = parts_of(SKILLED, text, read_paste(SKILLED, text))
-    assert [part.text for part in parts if part.is_doubtful] == ["Vigour"]
+    assert [part.text for part in parts if part.is_doubtful] == ["Name,Sly,Vigour", "Vigour"]
     nameless = f"{text}\n,3,3"
     parts = parts_of(SKILLED, nameless, read_paste(SKILLED, nameless))
-    assert [part.text for part in parts if part.is_doubtful] == ["Vigour", ",3,3"]
+    assert [part.text for part in parts if part.is_doubtful] == [
+        "Name,Sly,Vigour",
+        "Vigour",
+        ",3,3",
+    ]
     assert after(text, ("Vigour", "pool")) == "Kit: Sly 4, #Vigour 14; Bo: Sly 2, #Vigour 6"
 
 
