@@ -172,14 +172,16 @@ VIOLATIONS = """async ([exclude, runOnly]) => {
   for (const one of document.getAnimations()) one.transitionProperty && one.finish();
   // No rule here reads style sheets or media files, which axe would otherwise fetch again.
   const options = { runOnly, resultTypes: ["violations"], preload: false };
-  // What lies under a bar that sticks to the window's edge can be scrolled clear of it.
-  const bars = [...document.querySelectorAll(".top, .at-hand, .screen .live-log")];
-  for (const bar of bars) bar.style.position = "static";
+  // What lies under a bar that stays at the window's edge can be scrolled clear of it.
+  const stays = (part) => ["sticky", "fixed"].includes(getComputedStyle(part).position);
+  const bars = [...document.querySelectorAll(":not(dialog, .notices, .toasts)")].filter(stays);
+  const styles = bars.map((bar) => bar.style.cssText);
+  for (const bar of bars) Object.assign(bar.style, { position: "relative", inset: "auto" });
   // A card that is far out of sight has no true size until it is scrolled to.
   const cards = [...document.querySelectorAll("#log > article")];
   for (const card of cards) card.style.contentVisibility = "visible";
   const { violations } = await axe.run({ exclude }, options);
-  for (const bar of bars) bar.style.position = "";
+  for (const [place, bar] of bars.entries()) bar.style.cssText = styles[place];
   for (const card of cards) card.style.contentVisibility = "";
   return violations;
 }"""

@@ -22,6 +22,9 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def devices(browser, server):
+    # A test that failed with the server stopped must not fail the rest of its file.
+    if server.process.poll() is not None:
+        server.start()
     with Devices(browser, server.url) as opened:
         yield opened
 

@@ -51,7 +51,7 @@ def test_a_blind_roll_reaches_no_player_until_it_is_revealed(party):
 
 def test_pages_catch_up_after_a_restart(server, party):
     pages = party.gm_screen, party.pats_phone, party.olus_phone
-    old = party.pat.roll(party.wren, label="Before")
+    old = party.pat.roll(party.wren, label="Before", faces=[6, 1])
     expect(cards(party.pats_phone)).to_have_count(1)
     party.pats_phone.get_by_placeholder("Label").fill("Half typ")
     server.stop(signal.SIGKILL)

@@ -2,6 +2,8 @@
 
 import gc
 import os
+import random
+import secrets
 
 from django.conf import global_settings
 
@@ -10,6 +12,9 @@ from config.settings import STORAGES
 
 # At Python's usual pace, looking for garbage takes a fifth of a start.
 gc.set_threshold(50_000)
+
+# The dice are seeded, so that a test meets the same results, and the same layouts, in every run.
+secrets.randbelow = random.Random(5).randrange
 
 # The real hasher is slow on purpose. It stays on the list, for passwords that a release stored.
 PASSWORD_HASHERS = [
