@@ -7,6 +7,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, settings
 
 from tests.cast import fresh_table
+from tests.quick.stack import give_room
 
 settings.register_profile(
     "seeded",
@@ -20,6 +21,7 @@ settings.load_profile("seeded")
 
 # At Python's usual pace, looking for garbage takes a seventh of the run.
 gc.set_threshold(50_000)
+give_room(pytest.CallInfo.from_call.__func__)
 
 
 # Workers take files in this order, so that the run ends on short ones and no worker waits long.

@@ -187,21 +187,17 @@ VIOLATIONS = """async ([exclude, runOnly]) => {
 }"""
 
 
-def look(page, name, without=(), only=None):
-    """WCAG 2.2 AA in both themes, or in `only` one, and no sideways scroll."""
+def look(page, name, without=()):
+    """WCAG 2.2 AA in both themes, and no sideways scroll."""
     width = page.viewport_size["width"]
     # A fold that has just opened is dim until it has been fetched.
     expect(page.locator("[data-stale][open]")).to_have_count(0)
     for theme, rules in (("dark", ABOUT_COLOUR), ("light", WCAG_AA)):
         page.emulate_media(color_scheme=theme)
         picture(page, f"{name}-{theme}")
-        if only not in (None, theme):
-            continue
         if not page.evaluate("Boolean(window.axe?.run)"):
             page.evaluate(AXE_SCRIPT)
-        found = AxeResults(
-            {"violations": page.evaluate(VIOLATIONS, [list(without), WCAG_AA if only else rules])}
-        )
+        found = AxeResults({"violations": page.evaluate(VIOLATIONS, [list(without), rules])})
         assert not found.violations_count, f"{name}, {theme}: {found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth") <= width, name
 

@@ -8,8 +8,6 @@ from tests.browser.chromium import Devices, button, fits_with_large_text, look, 
 from tests.browser.party import Party, opened
 from tests.servers import Visitor
 
-# Axe is slow, and each page is opened on both devices.
-THEMES = {"phone": "dark", "laptop": "light"}
 NAME, TRAIT, LABEL = "W" * text.NAME_LENGTH, "M" * text.TRAIT_LENGTH, "Ж" * text.LABEL_LENGTH
 SHEETS = {
     "five-by-five": f"{NAME}\n{TRAIT} 4\nNimble 3\nSkills: {TRAIT} 2\nTrouble: {TRAIT}\nKarma 999",
@@ -97,7 +95,7 @@ def test_pages(devices, parties, system, who, device):
             "for (const one of document.querySelectorAll('details:not(.pop)')) one.open = true"
         )
         name = "-".join(["long", system, str(who), "".join(filter(str.isalnum, path))])
-        look(page, name, only=THEMES[device])
+        look(page, name)
         if device == "laptop":
             tab_through(page, path)
         elif "print" not in path and "blank" not in path:
@@ -114,12 +112,7 @@ def test_admin_pages(devices, server, parties, device):
     for path in ADMIN.format(campaign=party.campaign["id"], character=party.wren["id"]).split():
         assert page.goto(f"/admin/{path}").ok
         # Django's two pickers fail in markup that its own scripts write.
-        look(
-            page,
-            "admin-" + "".join(filter(str.isalnum, path)),
-            (".select2", ".selector"),
-            only=THEMES[device],
-        )
+        look(page, "admin-" + "".join(filter(str.isalnum, path)), (".select2", ".selector"))
         if device == "laptop":
             tab_through(page, path)
 

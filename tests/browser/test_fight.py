@@ -22,6 +22,8 @@ from tests.fight import HEROES, RAIDERS, Fight
 PLACES = """() => [scrollY, ...[...document.querySelectorAll(".rolls button, .state button")]
     .filter((one) => one.checkVisibility())
     .map((one) => one.getBoundingClientRect()).flatMap(({x, y}) => [x, y])]"""
+# Playwright would scroll the page itself, whenever it has had to wait for a button.
+IN_PLACE = {"scroll": "none"}
 
 
 @pytest.fixture
@@ -58,8 +60,8 @@ def test_a_round_takes_five_clicks_and_moves_nothing(devices, system, trait, cho
     places = page.evaluate(PLACES)
     page.locator("#next-roll").get_by_label("Label").fill("Charge")
     for name in RAIDERS:
-        button(row(page, name), f"Roll {trait}").click()
-    button(page, "One more Wounds for Raider 5").click(click_count=3)
+        button(row(page, name), f"Roll {trait}").click(**IN_PLACE)
+    button(page, "One more Wounds for Raider 5").click(click_count=3, **IN_PLACE)
     expect(cards(page, told)).to_have_count(10)
     expect(cards(page, "Charge")).to_contain_text(["Raider 1"])
     expect(row(page, "Raider 5")).to_contain_text("Wounds down")

@@ -17,7 +17,7 @@ from tests.browser.chromium import (
     unfold,
 )
 from tests.browser.party import opened
-from tests.browser.test_fight import PLACES, screen_of
+from tests.browser.test_fight import IN_PLACE, PLACES, screen_of
 from tests.fight import HEROES, RAIDERS, Fight
 
 # What lies under a notice, of the names, balances and buttons.
@@ -60,15 +60,15 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     slow_down(page, 300)
     button(phone, "Roll Nimble").tap()
     expect(phone.locator("#heading")).to_contain_text("has acted")
-    button(page, "Apply 1 to Raider 2").click()
+    button(page, "Apply 1 to Raider 2").click(**IN_PLACE)
     for raider in RAIDERS:
-        button(row(page, raider), "Roll Tough").click()
+        button(row(page, raider), "Roll Tough").click(**IN_PLACE)
     expect(page.locator("#scene")).to_contain_text("6 of 10 have acted")
-    button(page, "Apply 1 to Brother Anselm").click()
+    button(page, "Apply 1 to Brother Anselm").click(**IN_PLACE)
     expect(row(page, "Brother Anselm")).to_contain_text("1/5")
     expect(row(page, "Raider 2")).to_contain_text("1/3")
     look(page, "scene")
-    button(page, "Next round").dblclick()
+    button(page, "Next round").dblclick(**IN_PLACE)
     expect(page.locator("#scene")).to_contain_text("Round 2 0 of 10")
     assert page.evaluate(PLACES) == places
 

@@ -164,7 +164,7 @@ def test_no_input_to_the_api_gives_a_500(server):
     gm.roll(gm.paste(campaign))
     seed = "6" if server.env["DATABASE_URL"] else "5"
     command = [Path(sys.executable).with_name("schemathesis"), "run"]
-    command += [f"{server.url}/api/v1/openapi.json", "--seed", seed, "--max-examples", "8"]
+    command += [f"{server.url}/api/v1/openapi.json", "--seed", seed, "--max-examples", "15"]
     command += ["--header", f"Authorization: Bearer {gm.token}"]
     command += ["--checks", "not_a_server_error,response_schema_conformance"]
     command += ["--phases", "examples,fuzzing", "--suppress-health-check", "all"]

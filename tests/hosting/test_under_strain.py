@@ -25,7 +25,7 @@ def test_sixteen_clients_race_through_two_processes(server):
         QuickServer(server.folder, DATABASE_URL=url) as second,
         table.playing(16, [server.url, second.url]),
     ):
-        more_rolls(table, 100)
+        more_rolls(table, 200)
     assert {status for _, status in table.statuses} == {201, 204, 409}
     assert all(table.statuses[move, 204] for move in ("spend", "undo", "void"))
     table.audit()
@@ -44,14 +44,12 @@ def test_sixteen_clients_race_through_two_processes(server):
 @pytest.mark.slow
 def test_kills_lose_no_acknowledged_roll(server):
     table, dice = BusyTable(server.url), random.Random(20)
-    # On SQLite the database dies too. PostgreSQL's own process is not touched.
-    kills = 5 if server.env["DATABASE_URL"] else 20
     with table.playing(3):
-        for _ in range(kills):
+        for _ in range(20):
             more_rolls(table, dice.randint(1, 6))
             server.stop(signal.SIGKILL)
             server.start()
-    assert table.statuses["no answer", 0] >= kills
+    assert table.statuses["no answer", 0] >= 20
     assert max(status for _, status in table.statuses) < 500
     table.audit()
 

@@ -1,1 +1,1 @@
-"""What a `QuickServer` runs with."""
+"""What makes the tests quicker, and what a `QuickServer` runs with."""

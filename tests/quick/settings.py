@@ -4,14 +4,18 @@ import gc
 import os
 import random
 import secrets
+from threading import Thread
 
 from django.conf import global_settings
+from django.core.management import ManagementUtility
 
 from config.settings import *  # noqa: F403
 from config.settings import STORAGES
+from tests.quick.stack import give_room
 
 # At Python's usual pace, looking for garbage takes a fifth of a start.
 gc.set_threshold(50_000)
+give_room(ManagementUtility.execute, Thread.run)
 
 # The dice are seeded, so that a test meets the same results, and the same layouts, in every run.
 secrets.randbelow = random.Random(5).randrange

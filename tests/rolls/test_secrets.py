@@ -152,15 +152,10 @@ def test_a_hidden_roll_changes_nothing_that_a_player_can_fetch(table, visibility
     check()
 
 
-def test_the_comparison_can_fail(table):
-    one, another = (as_seen(table, table.other, lambda: table.roll(2, n)) for n in (3, 4))  # noqa: B023
-    assert one != another
-
-
-def test_the_comparison_covers_pushed_cards(table):
+def test_the_comparison_can_fail_in_pages_and_in_pushed_cards(table):
     table.roll(2, 3)
     one, another = (as_seen(table, table.other, lambda: table.roll(2, n)) for n in (3, 4))  # noqa: B023
-    assert one["socket", 0] != another["socket", 0]
+    assert all(one[place] != another[place] for place in ("log", ("socket", 0)))
 
 
 @pytest.mark.parametrize("on_stage", [True, False])
