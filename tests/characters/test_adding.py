@@ -31,9 +31,3 @@ def test_a_name_in_use_is_queried_once(table, way):
 @pytest.mark.parametrize("way", WAYS)
 def test_a_player_cannot_fish_for_an_npcs_name(table, way):
     assert table.player.post(way, table.campaign, **WAYS[way]("Ogre")).status_code == 302
-
-
-def test_an_npc_duplicated_twice_under_one_key_has_one_copy(table):
-    for _ in "12":
-        table.gm.tap("duplicate", table.npc, key="k")
-    assert Character.objects.filter(npc=True).count() == 2

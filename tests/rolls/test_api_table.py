@@ -56,6 +56,8 @@ def test_a_pool_changes_once_for_a_key(table):
             "maximum": 3,
             "counts": "up",
         }
+    other = table.player.api("POST", path, {"name": "Wounds", "change": -1}, key)
+    assert (other.status_code, table.balance("Wounds")) == (409, 3)
     refused = [("Wounds", 1, 409), ("Karma", 1, 403), ("Luck", 1, 422), ("Wounds", 0, 422)]
     for name, change, status in refused:
         assert (
@@ -79,12 +81,3 @@ def test_undo(table):
     table.player.api("POST", f"/rolls/{roll.pk}/spend")
     undone = table.player.api("POST", f"/rolls/{roll.pk}/undo").json()
     assert (undone["outcome"], undone["offer"]["cost"], table.balance()) == ("failure", 2, 5)
-
-
-def test_a_key_changes_a_pool_once_and_takes_no_other_change(dicex):
-    def change(amount):
-        body, key = {"name": "Wounds", "change": amount}, {"Idempotency-Key": "one"}
-        return dicex.player.api("POST", f"/characters/{dicex.hero.pk}/pools", body, key).status_code
-
-    assert [change(2), change(2), change(3), change(3)] == [200, 200, 409, 409]
-    assert dicex.balance("Wounds") == 2

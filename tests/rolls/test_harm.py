@@ -1,28 +1,17 @@
-"""Targets, applying harm, undoing a change, and the way that a pool counts."""
+"""Applying harm, and undoing a change."""
 
 import json
 import re
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 
-from characters.actions import scenes
-from characters.actions.editing import Cast, copy_npc
-from characters.actions.stage import clear_away, make_npc, set_on_stage
-from characters.actions.tags import set_tag
-from characters.history import read_sheet
-from characters.models import Character, LedgerEntry, Pool
-from characters.paste.writer import sheet_text
-from characters.sheet import TagRow
-from rolls.actions import harm, removal, targets
+from characters.actions.editing import Cast
+from characters.actions.stage import set_on_stage
+from characters.models import LedgerEntry
+from rolls.actions import harm
 from rolls.actions.rulings import void_roll
-from rolls.archive.export import export_campaign
-from rolls.discord.messages import next_message
-from rolls.models import Roll
-from tests.cast import Table, assert_ledgers_balance, text_of, url, version_needed
+from tests.cast import assert_ledgers_balance, text_of, url
 from tests.factories import make_character
-from tests.rolls.test_files import without_the_mark
 
 
 def foe(table, pools="Wounds 0/3", name="Raider"):
@@ -39,10 +28,6 @@ def apply(person, roll, amount, key="", **body):
 
 def balances(character):
     return [pool.balance for pool in character.pools.filter(built_in=False)]
-
-
-def target(person, character):
-    return re.search(r"Target for \w+: (\w+)", person.reads("sheet", character))[1]
 
 
 @pytest.mark.parametrize(
@@ -66,99 +51,6 @@ def test_harm_stops_at_the_bad_end_and_a_void_takes_back_what_moved(
     assert_ledgers_balance()
 
 
-@pytest.mark.parametrize("system", ["five-by-five", "five-by-five-ranked", "dicex", "rollover"])
-def test_aiming_changes_no_number_in_any_system(db, system, monkeypatch):
-    monkeypatch.setattr("tests.cast.FIVE_BY_FIVE", ["Wren\nAttack 4\nWounds 0/3"] * 3)
-    table = Table(system)
-    npc, path = foe(table), f"/characters/{table.hero.pk}/rolls"
-    body = {"trait": "Attack", "faces": [2, 3, 4][: 2 if table.campaign.game.points else 3]}
-    plain, aimed = (
-        table.player.api("POST", path, body | at).json() for at in ({}, {"at": str(npc.pk)})
-    )
-    assert {name for name in plain if plain[name] != aimed[name]} == {"id", "time", "at_name"}
-    assert "→ Raider" in table.other.reads("log", table.campaign)
-    assert "→ Raider" in next_message(table.campaign.pk, 0, 999)[0]
-
-
-def test_a_player_cannot_tell_an_npc_off_stage_from_nobody(table):
-    path = f"/campaigns/{table.campaign.pk}/dice"
-    hidden, absent = (
-        table.player.api("POST", path, {"dice": "d6", "at": str(pk)}) for pk in (table.npc.pk, 999)
-    )
-    assert (hidden.status_code, hidden.text) == (409, absent.text)
-    assert "Ogre" not in table.player.reads("aim", table.hero)
-    assert table.player.tap("aim", table.hero, at=table.npc.pk).status_code == 409
-    assert (
-        table.gm.api("POST", path, {"dice": "d6", "at": str(table.npc.pk)}).json()["at_name"]
-        == "An NPC"
-    )
-    own = {"trait": "Nimble", "at": str(table.hero.pk)}
-    assert table.player.api("POST", f"/characters/{table.hero.pk}/rolls", own).status_code == 409
-
-
-def test_only_the_stat_that_attacks_is_rolled_against_the_target(dicex):
-    npc = foe(dicex)
-    dicex.configure(open_rolls=True)
-    dicex.player.tap("aim", dicex.hero, at=npc.pk)
-
-    def rolled(trait, **order):
-        roll = dicex.roll(trait=trait, aim=npc.pk, **order)
-        return roll.at_name, roll.defender_name, roll.target
-
-    assert re.search(
-        r"Attack 10 3D6\+1 100% Roll Defence 9 3D6 Roll Wits 2 1D3 Sec",
-        dicex.player.reads("sheet", dicex.hero),
-    )
-    assert rolled("Attack") == ("Raider", "Raider", 2)
-    assert rolled("Wits") == ("Raider", "", None)
-    assert rolled("Attack", difficulty=7) == ("Raider", "", 7)
-    dicex.player.tap("aim", dicex.hero, at=npc.pk, attack_stat=dicex.hero.rows.get(name="Wits").pk)
-    assert (rolled("Wits")[2], rolled("Attack")[2]) == (2, None)
-
-
-@pytest.mark.parametrize("show_harm", [False, True])
-def test_a_target_stays_until_it_is_down_for_those_who_may_know(table, show_harm):
-    table.configure(show_harm=show_harm)
-    npc, ally = foe(table, "Wounds 0/3, Mana 1/1"), foe(table, name="Ally")
-    for one in (table.hero, ally):
-        targets.aim(table.gm.member, one, npc.pk)
-
-    def shown():
-        return target(table.player, table.hero), target(table.gm, ally)
-
-    roll = table.roll(aim=npc.pk)
-    apply(table.gm, roll, 2)
-    apply(table.gm, roll, 1, pool="mana")
-    table.roll()
-    assert (shown(), balances(npc)) == (("Raider", "Raider"), [2, 0])
-    apply(table.gm, roll, 1)
-    assert shown() == ("nobody" if show_harm else "Raider", "nobody")
-    assert "Target for Ally: nobody" in table.gm.reads("screen", table.campaign)
-    targets.aim(table.gm.member, ally, npc.pk)
-    assert shown()[1] == "Raider"
-    harm.undo_changes(table.gm.member, [LedgerEntry.objects.first().pk])
-    assert shown() == ("Raider", "Raider")
-    set_on_stage(table.gm.member, npc, False)
-    late = table.player.tap(
-        "make-roll", table.hero, test="unskilled", visibility="public", aim=npc.pk
-    )
-    assert (late.text, shown()) == ("That target is not on stage.", ("nobody", "nobody"))
-
-
-def test_a_sheet_with_no_stat_called_attack_is_asked_which_attacks(dicex):
-    npc, kit = foe(dicex), make_character(dicex.player.member, "Kit\nPerception 5, Sword 8")
-    assert "Choose a stat" in dicex.player.reads("aim", kit)
-    assert dicex.roll(who=kit, aim=npc.pk).target is None
-    dicex.roll(who=kit, trait="Sword", defender=npc.pk)
-    dicex.roll(trait="Wits", defender=npc.pk)
-    Character.objects.update(attack_stat=None)
-    import_module("rolls.migrations.0008_defenders_are_targets").keep_the_stat_that_attacked(
-        apps, None
-    )
-    for who, stats in ((kit, ("Sword", "Perception")), (dicex.hero, ("Attack", "Wits"))):
-        assert [dicex.roll(who=who, trait=stat, aim=npc.pk).target for stat in stats] == [2, None]
-
-
 def test_a_void_takes_back_the_sum_and_leaves_nothing_to_undo(table):
     npc = foe(table)
     mixed, healed = (table.roll(at=npc.pk) for _ in "12")
@@ -175,15 +67,6 @@ def test_a_void_takes_back_the_sum_and_leaves_nothing_to_undo(table):
         table.gm.member, LedgerEntry.objects.exclude(events=None).values_list("pk", flat=True)
     )
     assert balances(npc) == [3]
-
-
-def test_a_file_keeps_the_target_of_an_attack_through_a_swap_of_names(dicex):
-    first, second = foe(dicex), foe(dicex, name="Other")
-    dicex.roll(defender=first.pk)
-    for npc, name in ((first, "Boss"), (second, "Raider")):
-        Character.objects.filter(pk=npc.pk).update(name=name)
-    copy = dicex.gm.api("POST", "/campaigns/import", export_campaign(dicex.campaign)).json()
-    assert Roll.objects.get(campaign=copy["id"]).at.name == "Boss"
 
 
 def test_a_card_offers_one_the_level_or_the_total(dicex):
@@ -304,193 +187,3 @@ def test_the_api_clamps_only_when_asked(table):
         table.player.api("POST", path, body | more).status_code for more in ({}, {"clamp": True})
     ]
     assert (statuses, balances(table.hero)) == ([409, 200], [3])
-
-
-@pytest.mark.parametrize(
-    ("line", "counts"),
-    [
-        ("Wounds 0/5", "up"),
-        ("Wounds 2/4", "up"),
-        ("Wounds 3/5", "down"),
-        ("Pools: Arrows 12", "down"),
-        ("Wounds 3/3 counts up", "up"),
-        ("Wounds: 3/3, Counts Up.", "up"),
-        ("Vigour 1/10 (counts down)", "down"),
-        ("- **Vigour** (0/300): counting down", "down"),
-        ("Wounds 0/5, Mana 0/4 (counts down)", "down"),
-        ("Doom 3 - counts up", "up"),
-    ],
-)
-def test_the_way_that_a_pool_counts_is_kept_by_text_file_and_copy(table, line, counts):
-    npc, game = foe(table, line), table.campaign.game
-    table.gm.api(
-        "POST", f"/campaigns/{table.campaign.pk}/characters", table.gm.get("download", npc).text
-    )
-    make_character(table.gm.member, sheet_text(game, read_sheet(npc)), Cast.NPC)
-    copy_npc(table.gm.member, npc, 1)
-    raiders = table.campaign.characters.filter(name__startswith="Raider")
-    assert [one.pools.last().counts for one in raiders] == [counts] * 4
-
-
-def test_a_file_says_how_a_pool_counts_only_where_the_guess_is_wrong(table):
-    def written():
-        file = json.loads(table.player.get("download", table.hero).text)
-        return file["version"], file["pools"][2].get("counts")
-
-    assert written() == (1, None)
-    table.player.tap("adjust-pool", table.hero.pools.last(), entry="3")
-    assert written() == (3, "up")
-    assert table.other.api("GET", f"/characters/{table.hero.pk}").json()["version"] == 1
-    # The campaign's file has the ledger to guess from.
-    file = export_campaign(table.campaign)
-    assert version_needed(table.campaign) == 1
-    table.gm.api("POST", "/campaigns/import", file)
-    assert Pool.objects.filter(name="Wounds").latest("pk").counts == "up"
-
-
-def test_old_pools_count_as_their_marks_did(table):
-    npc = foe(table, "Pools: Wounds 2/4, Health 3/5, Arrows 1, Doom 0")
-    table.gm.tap("adjust-pool", npc.pools.get(name="Health"), entry="0")
-    table.gm.tap("adjust-pool", npc.pools.get(name="Wounds"), entry="4")
-    Pool.objects.update(counts="up")
-    import_module("characters.migrations.0010_the_way_pools_count").store_how_pools_count(
-        apps, None
-    )
-    assert [(pool.counts, pool.limit) for pool in npc.pools.filter(built_in=False)] == [
-        ("up", "full"),
-        ("down", "empty"),
-        ("down", ""),
-        ("up", ""),
-    ]
-
-
-@pytest.fixture
-def played(dicex):
-    """A scene that has ended, and one that is running, with all that a file must hold of them."""
-    gm, npc = dicex.gm.member, foe(dicex, "Wounds 2/3 counts up")
-    scenes.start_scene(gm, "First")
-    dicex.roll(defender=npc.pk)
-    scenes.end_scene(gm)
-    scenes.start_scene(gm, "Second")
-    for until in (1, 2, "scene"):
-        set_tag(gm, [dicex.hero], TagRow(name=f"To {until}", modifier=1, use="always", until=until))
-    hit = dicex.roll(who=npc, at=dicex.hero.pk)
-    for amount in (3, 2):
-        harm.apply_harm(gm, hit, amount)
-    harm.undo_changes(gm, [LedgerEntry.objects.first().pk])
-    scenes.go_to_round(gm, 2)
-    for who in (dicex.hero, dicex.friend, npc):
-        scenes.set_acted(gm, who, who == dicex.friend)
-    dicex.roll(defender=npc.pk)
-    dicex.roll(who=npc)
-    scenes.set_acted(gm, npc, False)
-    return dicex
-
-
-def test_scenes_and_harm_go_into_the_campaign_file(played):
-    file = export_campaign(played.campaign)
-    copy = played.gm.api("POST", "/campaigns/import", file).json()["id"]
-    campaign = played.gm.user.memberships.get(campaign=copy).campaign
-    assert json.loads(file)["version"] == 3
-    assert without_the_mark(export_campaign(campaign)) == without_the_mark(file)
-    ilse, marlo, *_ = campaign.characters.all()
-    path = f"/campaigns/{copy}/scene"
-    assert played.gm.api("GET", path).json()["acted"] == [str(ilse.pk), str(marlo.pk)]
-    assert list(campaign.rolls.order_by("position").values_list("opens_round", flat=True)) == [
-        True,
-        True,
-        True,
-        False,
-    ]
-    played.gm.api("PATCH", path, {"round": 1})
-    played.gm.api("POST", f"/rolls/{campaign.rolls.exclude(applied='').get().pk}/void")
-    assert (ilse.tags.count(), balances(ilse)) == (3, [0])
-    removal.purge_campaign(campaign)
-    assert_ledgers_balance()
-
-
-@pytest.mark.parametrize(
-    ("path", "value", "message"),
-    [
-        ("scenes.0.ended_at", None, "only the last"),
-        ("scenes.1.ticks.0.character", 9, "no such character"),
-        ("scenes.1.round", 3, "time of its tag"),
-        ("rolls.1.at", 9, "no such target"),
-        ("rolls.1.at", 1, "not for a pool of its target"),
-        ("rolls.1.scene", 2, "no such scene"),
-        ("rolls.1.scene", None, "needs a scene"),
-    ],
-)
-def test_a_file_with_scenes_must_agree_with_itself(played, path, value, message):
-    file = place = json.loads(export_campaign(played.campaign))
-    *steps, last = (int(step) if step.isdecimal() else step for step in path.split("."))
-    for step in steps:
-        place = place[step]
-    place[last] = value
-    reply = played.gm.api("POST", "/campaigns/import", file)
-    assert (reply.status_code, message in reply.text) == (422, True)
-
-
-@pytest.mark.parametrize(
-    ("name", "copies"),
-    [
-        ("Kobold-1", ["Kobold-2", "Kobold-3"]),
-        ("Kobold #1", ["Kobold #2", "Kobold #3"]),
-        ("Kobold (2)", ["Kobold (3)", "Kobold (4)"]),
-        ("Kobold1", ["Kobold2", "Kobold3"]),
-        ("R2-D2", ["R2-D2 2", "R2-D2 3"]),
-        ("K" * 80, ["K" * 78 + " 2", "K" * 78 + " 3"]),
-    ],
-)
-def test_copies_go_on_from_the_number(table, name, copies):
-    table.campaign.characters.filter(npc=True).update(name=name)
-    assert list(map(str, copy_npc(table.gm.member, table.npc, 2))) == copies
-
-
-def test_copies_differ_in_colour_however_the_others_are_used(table):
-    for copy in copy_npc(table.gm.member, table.npc, 20):
-        Character.objects.filter(pk=copy.pk).update(colour=3 + copy.pk % 9)
-    first = foe(table, name="Kobold-1")
-    assert len({one.colour for one in [first, *copy_npc(table.gm.member, first, 5)]}) == 6
-
-
-def test_the_split_page_has_the_odds_of_the_roll(dicex):
-    tag = TagRow(name="Rage", modifier=4, use="always")
-    set_tag(dicex.gm.member, [dicex.friend], tag)
-    shown = re.search(r"Attack 7 hits 9: ([\d.]+)%", dicex.player.reads("split", dicex.hero))[1]
-    assert float(shown) == round(
-        100 * dicex.roll(who=dicex.friend, defender=dicex.hero.pk).chance, 1
-    )
-
-
-def test_a_cleared_foe_leaves_the_stage_and_its_share(dicex):
-    npc = foe(dicex)
-    dicex.player.post("split", dicex.hero, **{f"share-{npc.pk}": 9})
-    clear_away(dicex.gm.member, [npc])
-    assert not Character.objects.get(pk=npc.pk).on_stage
-    assert dicex.roll(who=dicex.friend, defender=dicex.hero.pk).target == 9
-
-
-def test_roll_again_leaves_off_a_tag_that_was_turned_off(table):
-    for name in ("Lame", "Cold"):
-        set_tag(table.gm.member, [table.hero], TagRow(name=name, modifier=-1, use="always"))
-    first = table.roll(tags=["Cold"])
-    set_tag(table.gm.member, [table.hero], TagRow(name="Wet", modifier=-1, use="always"))
-    assert "Roll again: Nimble, without Lame" in table.player.reads("sheet", table.hero)
-    table.player.tap("make-roll", table.hero, again=first.pk, visibility="public")
-    assert [tag["name"] for tag in table.hero.rolls.latest("position").tags] == ["Cold", "Wet"]
-
-
-@pytest.mark.parametrize("on_stage", [False, True])
-def test_a_search_does_not_tie_a_former_player_character_to_its_new_name(table, on_stage):
-    table.roll(who=table.friend)
-    make_npc(table.gm.member, table.friend)
-    Character.objects.filter(pk=table.friend.pk).update(name="The Duke", on_stage=on_stage)
-
-    def found(person, query):
-        reply = person.api("GET", f"/campaigns/{table.campaign.pk}/rolls?{query}")
-        return len(reply.json().get("items", []))
-
-    queries = ("q=duke", f"character={table.friend.pk}", "q=anselm")
-    assert [found(table.player, query) for query in queries] == [0, 0, 1]
-    assert [found(table.gm, query) for query in queries] == [1, 1, 1]

@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from characters.actions.membership import remove_member
+from characters.actions.stage import make_npc
 from characters.models import Character
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rolling import roll_dice
@@ -220,3 +221,18 @@ def test_the_log_can_be_filtered_by_a_player_who_has_left(table):
     assert f'value="{table.other.user.pk}" selected>Olu' in page.text
     stranger = table.gm.get("log-csv", table.campaign, player=table.outsider.user.pk)
     assert stranger.status_code == 422
+
+
+@pytest.mark.parametrize("on_stage", [False, True])
+def test_a_search_does_not_tie_a_former_player_character_to_its_new_name(table, on_stage):
+    table.roll(who=table.friend)
+    make_npc(table.gm.member, table.friend)
+    Character.objects.filter(pk=table.friend.pk).update(name="The Duke", on_stage=on_stage)
+
+    def found(person, query):
+        reply = person.api("GET", f"/campaigns/{table.campaign.pk}/rolls?{query}")
+        return len(reply.json().get("items", []))
+
+    queries = ("q=duke", f"character={table.friend.pk}", "q=anselm")
+    assert [found(table.player, query) for query in queries] == [0, 0, 1]
+    assert [found(table.gm, query) for query in queries] == [1, 1, 1]

@@ -162,13 +162,6 @@ def test_an_npcs_new_names_stay_hidden_in_the_recap_of_its_days_as_a_hero(table,
     assert " II" not in markdown(table.other, night) + markdown(table.gm, night, player_safe=1)
 
 
-def test_a_character_added_after_the_last_roll_was_not_left_out(table, wait):
-    session = table.roll(2, 3).session
-    wait(hours=2)
-    make_character(table.other.member, "Newcomer\nTall 2")
-    assert "Newcomer" not in table.gm.reads("recap", table.campaign, session=session.pk)
-
-
 def test_where_the_history_is_silent_the_recap_says_less(table, night):
     edit(table, table.idle, rename)
     SheetChange.objects.update(before={})

@@ -58,7 +58,9 @@ def test_luck_in_plain_words(table, throws, verdict):
     assert verdict in table.player.reads("luck", table.campaign)
 
 
-@pytest.mark.parametrize(("minutes", "next_begun"), [(30, True), (30_000, True), (30_000, False)])
+@pytest.mark.parametrize(
+    ("minutes", "next_begun"), [(30, True), (120, False), (30_000, True), (30_000, False)]
+)
 def test_a_character_added_later_was_not_left_out(table, wait, minutes, next_begun):
     session = table.roll(2, 3).session
     wait(minutes=minutes)

@@ -6,6 +6,7 @@ import pytest
 
 from characters.actions.editing import Cast, copy_npc
 from characters.actions.stage import clear_away, set_on_stage
+from characters.models import Character
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
@@ -16,6 +17,7 @@ from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
 from tests.cast import assert_ledgers_balance, text_of, version_needed
 from tests.factories import make_character
+from tests.rolls.test_harm import foe
 
 
 def screen(table, **typed):
@@ -256,3 +258,26 @@ def test_can_buy_needs_the_latest_test_and_enough_karma(table):
     assert offers() == ["can buy for 2"]
     table.roll(1, 2)
     assert offers() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "copies"),
+    [
+        ("Kobold-1", ["Kobold-2", "Kobold-3"]),
+        ("Kobold #1", ["Kobold #2", "Kobold #3"]),
+        ("Kobold (2)", ["Kobold (3)", "Kobold (4)"]),
+        ("Kobold1", ["Kobold2", "Kobold3"]),
+        ("R2-D2", ["R2-D2 2", "R2-D2 3"]),
+        ("K" * 80, ["K" * 78 + " 2", "K" * 78 + " 3"]),
+    ],
+)
+def test_copies_go_on_from_the_number(table, name, copies):
+    table.campaign.characters.filter(npc=True).update(name=name)
+    assert list(map(str, copy_npc(table.gm.member, table.npc, 2))) == copies
+
+
+def test_copies_differ_in_colour_however_the_others_are_used(table):
+    for copy in copy_npc(table.gm.member, table.npc, 20):
+        Character.objects.filter(pk=copy.pk).update(colour=3 + copy.pk % 9)
+    first = foe(table, name="Kobold-1")
+    assert len({one.colour for one in [first, *copy_npc(table.gm.member, first, 5)]}) == 6

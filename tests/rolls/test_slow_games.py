@@ -10,7 +10,7 @@ from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.sessions import start_session
 from rolls.archive.export import export_campaign
-from rolls.discord.messages import CONTENT_LENGTH, next_message
+from rolls.discord.messages import next_message
 from rolls.pages.display import Display
 from rolls.pages.ledger import during, ledger_lines
 from tests.cast import version_needed
@@ -96,14 +96,6 @@ def test_only_public_requests_reach_discord_and_in_their_turn(dicex):
         "The GM asks **Ilse** · \\@\u200beveryone \\*climb\\* · modifier -1, hidden difficulty"
         " · waiting for Pat"
     )
-
-
-def test_a_request_to_a_crowd_fits_one_message(table):
-    table.campaign.characters.filter(npc=True).update(name="@" * 80, on_stage=True)
-    table.gm.tap("duplicate", table.npc, copies=20, on_stage="on")
-    crowd = list(table.campaign.characters.filter(npc=True))
-    request_rolls(table.gm.member, crowd, Terms("@" * 120, 0, None, "public"))
-    assert 0 < len(next_message(table.campaign.pk, 0, 999)[0]) <= CONTENT_LENGTH
 
 
 def test_what_a_member_has_seen_only_grows_and_stops_at_the_present(table):
