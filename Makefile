@@ -17,8 +17,8 @@ COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.1
 run: .venv/$(if $(DATABASE_URL),postgres,run)-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
-# The tests start Python many times, and without bytecode each would compile the project again.
-test test-slow test-postgresql test-lowest: export PYTHONDONTWRITEBYTECODE =
+# The tests start Python many times, and without bytecode each would compile everything again.
+check test test-slow test-postgresql test-lowest: export PYTHONDONTWRITEBYTECODE =
 
 test: .venv/dev-ready
 	$(PYTEST) -m "not slow and not postgresql" $(ARGS)
@@ -85,6 +85,7 @@ pins:
 	$(INSTALL) -r $<
 	@touch $@
 
+# Few of these modules are ever imported, and compiling them all takes twice as long as the rest.
 .venv/dev-ready: requirements-dev.txt | .venv/made
-	$(INSTALL) -r $<
+	$(INSTALL) --no-compile -r $<
 	@touch $@ .venv/run-ready .venv/postgres-ready

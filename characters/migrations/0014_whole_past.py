@@ -8,6 +8,14 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="campaign",
+            name="manual_sessions",
+            field=models.BooleanField(
+                default=False,
+                help_text="A session ends only when a GM starts the next, and not after six hours without a roll. For play by post.",
+            ),
+        ),
         migrations.AddField(
             model_name="character",
             name="played_by",

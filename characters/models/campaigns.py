@@ -89,7 +89,7 @@ class Campaign(models.Model):
     )
     manual_sessions = models.BooleanField(
         default=False,
-        help_text="A game session ends only when a GM starts the next, and not after six hours "
+        help_text="A session ends only when a GM starts the next, and not after six hours "
         "without a roll. For play by post.",
     )
     allow_sharing = models.BooleanField(

@@ -23,7 +23,10 @@ from characters.text import TRAIT_LENGTH
 
 
 def show_created(member: Membership, characters: list[Character]) -> HttpResponse:
-    return redirect(characters[0] if len(characters) == 1 else member.campaign)
+    if len(characters) == 1:
+        return redirect(characters[0])
+    is_cast = all(character.npc for character in characters)
+    return redirect("prepare" if is_cast else "table", member.campaign_id)
 
 
 def chosen_earlier(request: Request) -> dict[str, str]:

@@ -1,8 +1,8 @@
 // The dialog for a tag, the notes, a target or a row's menu. It is fetched from the address in a
 // button's `data-edit`, and follows the campaign like the rest of the page.
 
-import { all, on, one, parse, remember, request, serverValue, setValue } from "./dom.js";
-import { hasDraft, showDrafts } from "./drafts.js";
+import { on, one, parse, remember, request, serverValue, setValue } from "./dom.js";
+import { showDrafts } from "./drafts.js";
 import { onUpdate } from "./live.js";
 import { showWaiting } from "./outbox.js";
 import { complain, controls, dismiss } from "./page.js";
@@ -34,10 +34,7 @@ async function open(url) {
   else dialog.showModal();
 }
 
-const markDrafts = () => all("[data-edit]").map((button) => button.classList.toggle("has-draft", hasDraft(button.dataset.edit)));
-
 controls.edit = (button) => open(button.dataset.edit);
-onUpdate(markDrafts);
 // A pushed card has no choices, and changes no form.
 onUpdate(({ choices }) => choices !== undefined && dialog.hasAttribute("open") && load(history.state.editing));
 
@@ -54,7 +51,6 @@ on("input", ({ target }) => {
   }
 });
 
-dialog.addEventListener("close", () => remember({ editing: null }) ?? markDrafts());
-markDrafts();
+dialog.addEventListener("close", () => remember({ editing: null }) ?? showDrafts());
 if (history.state?.editing) open(history.state.editing);
 remember({ editing: null });

@@ -12,7 +12,6 @@ const RETRY_MS = 2000;
 const nameFor = (url) => `typed ${user} ${url}`;
 const nameForPage = (path) => `draft ${user.split("-")[0]} ${path.replaceAll("/", ".")}`;
 const urlOf = (form) => form.dataset.move ?? form.dataset.roll ?? location.pathname;
-export const hasDraft = (url) => Boolean(storage.get(nameFor(url)));
 
 // `data-draft` is for a form that stays on its page, and may list the fields to keep. Each is stored
 // as what was `typed`, and the server's value that the typing started `from`.
@@ -39,6 +38,7 @@ const clashesIn = (form, draft = read(urlOf(form))) =>
 
 // Puts drafts into their forms. Where the server's value has moved on, the user sees both, and chooses.
 export function showDrafts() {
+  for (const opener of all("[data-edit]")) opener.classList.toggle("has-draft", Boolean(storage.get(nameFor(opener.dataset.edit))));
   for (const form of all("form[data-draft]")) {
     const draft = read(urlOf(form));
     for (const field of draftedIn(form, draft)) if (!isChanged(field)) setValue(field, draft[idOf(field)].typed);

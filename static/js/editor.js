@@ -1,6 +1,7 @@
 // Adds, moves and removes rows. The server reads them in the order of their numbers.
 
 import { all, on, one, sayChanged } from "./dom.js";
+import { controls } from "./page.js";
 
 function renumber(list) {
   const prefix = list.dataset.list;
@@ -28,14 +29,12 @@ const moves = {
   },
 };
 
-on("click", ({ target }) => {
-  const move = moves[target.dataset.row];
-  if (!move) return;
-  const list = target.closest("[data-list]");
-  move(list, target.closest("li"));
+controls.row = (button) => {
+  const list = button.closest("[data-list]");
+  moves[button.dataset.row](list, button.closest("li"));
   renumber(list);
   sayChanged(one("[name$=TOTAL_FORMS]", list));
-});
+};
 
 // Enter moves to the next field. It would otherwise save a sheet that has only a name.
 on("keydown", (event) => {

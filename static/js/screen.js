@@ -7,9 +7,6 @@ import { send } from "./outbox.js";
 import { controls } from "./page.js";
 import { hooks } from "./rolling.js";
 
-const SEARCH_MS = 200;
-let timer;
-
 // The choices are cleared as a roll sets out, since the next row may be tapped before it lands.
 // A roll that is refused gives them back.
 hooks.sent = (form, used) => {
@@ -22,12 +19,8 @@ hooks.refused = (form, used) => {
   }
 };
 
-on("input", ({ target }) => {
-  // In Dicex a modifier changes which dice the pad asks for.
-  if (!target.matches("#search, #id_modifier, [name=tag], [name=request]")) return;
-  clearTimeout(timer);
-  timer = setTimeout(refresh, SEARCH_MS);
-});
+// In Dicex a modifier changes which dice the pad asks for.
+on("input", ({ target }) => target.matches("#search, #id_modifier, [name=tag], [name=request]") && refresh());
 
 // Up and Down lead from a Trait to the one in the same place on the next row.
 on("keydown", (event) => {

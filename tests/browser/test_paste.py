@@ -49,5 +49,5 @@ def test_a_spreadsheet_is_uploaded_and_a_column_corrected(devices, party):
     button(page.locator(".parts > li", has_text="column Habitat"), "concept").click()
     expect(page.locator("#preview .private")).to_have_count(0)
     follow(button(page, "Save 2 characters"))
-    page.goto(f"{party.path}prepare/")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Prepare")
     expect(page.locator("main")).to_contain_text("Reeds")
