@@ -18,7 +18,7 @@ run: .venv/$(if $(DATABASE_URL),postgres,run)-ready
 	@exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
 # The tests start Python many times, and without bytecode each would compile everything again.
-check test test-slow test-postgresql test-lowest: export PYTHONDONTWRITEBYTECODE =
+check test test-slow test-postgresql test-lowest test-wheel test-browsers: export PYTHONDONTWRITEBYTECODE =
 
 test: .venv/dev-ready
 	$(PYTEST) -m "not slow and not postgresql" $(ARGS)

@@ -12,7 +12,13 @@ from tests.servers import PASSWORD, ROOT, Server, Visitor
 def check(folder, source, python=sys.executable):
     subprocess.run([python, "-m", "venv", folder / "venv"], check=True)
     programs = folder / "venv" / "bin"
-    install = [programs / "pip", "install", "--quiet", "--disable-pip-version-check"]
+    install = [
+        programs / "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--no-compile",
+    ]
     subprocess.run([*install, "--require-hashes", "-r", ROOT / "requirements.txt"], check=True)
     subprocess.run([*install, source], check=True)
 

@@ -62,7 +62,7 @@ def test_an_empty_or_damaged_database_never_replaces_a_good_backup(tmp_path):
 
 
 def test_a_version_1_backup_restores(tmp_path):
-    server = Server(tmp_path)
+    server = QuickServer(tmp_path)
     assert server.manage("restore", ROOT / "tests/files/backup-v1.zip").returncode == 0
     with server:
         gm = Visitor(server.url)

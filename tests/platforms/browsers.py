@@ -12,7 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.servers import WREN, Server, Visitor
+from tests.servers import WREN, QuickServer, Visitor
 
 PHONE, LAPTOP = (360, 740), (1280, 900)
 
@@ -97,7 +97,7 @@ class Window:
 
 def evening(browser, folder):
     with ExitStack() as stack:
-        server = stack.enter_context(Server(folder))
+        server = stack.enter_context(QuickServer(folder))
         gail = Visitor(server.url).sign_up()
         campaign = gail.new_campaign()
         olu = Visitor(server.url).join(campaign, "Olu")

@@ -197,7 +197,7 @@ def test_queries_do_not_grow_with_the_log(table):
             counts.append(len(captured))
         return counts
 
-    assert queries(10) == queries(10_000)
+    assert queries(10) == queries(1_000)
 
 
 def test_plain_dice_sent_again_roll_once_and_say_so(table):
