@@ -67,6 +67,21 @@ def test_a_scene_in_which_nobody_aimed_is_no_fight(dicex):
     assert ("Supper Ilse met Guard." in page, "1 round" in page) == (True, False)
 
 
+@pytest.mark.parametrize("visibility", ["public", "blind"])
+def test_a_group_test_with_no_difficulty_gives_each_total_that_the_table_saw(dicex, visibility):
+    stage.set_on_stage(dicex.gm.member, dicex.npc, True)
+    asked = [dicex.hero, dicex.friend, dicex.npc]
+    requests.request_rolls(dicex.gm.member, asked, Terms("Read his face", 0, None, visibility))
+    ilse, marlo, guard = (
+        dicex.roll(who=one, request=RollRequest.objects.get(character=one).pk).result
+        for one in asked
+    )
+    told = f"Ilse rolled {ilse}, Marlo rolled {marlo}, Guard rolled"
+    assert f"{told} {guard}" in dicex.gm.reads("recap", dicex.campaign, secrets=1)
+    page = dicex.player.reads("recap", dicex.campaign)
+    assert (told in page, f"Guard rolled {guard}" in page) == (visibility == "public", False)
+
+
 def test_a_fall_that_was_taken_back_is_not_told(fight):
     harm.apply_harm(fight.gm.member, fight.hit, 9)
     void_roll(fight.gm.member, fight.hit)

@@ -284,6 +284,7 @@ def test_in_a_scene_the_head_of_a_sheet_has_the_pool_for_harm(scene):
         return [pool.name for pool in page.context["play"].balances]
 
     assert balances() == ["Karma", "Wounds"]
+    assert "Karma 5 Wounds 1/3" in scene.player.reads("sheet", scene.hero)
     scenes.end_scene(scene.gm.member)
     assert balances() == ["Karma", "Advancement"]
 

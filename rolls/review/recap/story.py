@@ -95,13 +95,11 @@ def _as_moments(viewer: Viewer, groups: list[list[Card]]) -> list[Moment]:
 def _moment(cards: list[Card]) -> Moment:
     card = cards[0]
     kind, who, what, ending = _one_roll(card) if len(cards) == 1 else _group_test(cards)
-    return Moment(kind, card.position, card.id, who, what, ending, card.scene_id, card.round)
+    return Moment(kind, cards[-1].position, card.id, who, what, ending, card.scene_id, card.round)
 
 
 def _one_roll(card: Card) -> tuple[Kind, str, str, str]:
-    kind, ending = Kind.ROLL, card.verdict.lower()
-    if not ending:
-        ending = "rolled" if card.result is None else f"rolled {card.result}"
+    kind, ending = Kind.ROLL, card.verdict.lower() or _rolled(card)
     if card.fumble:
         kind, ending = Kind.FUMBLE, "a fumble" + (card.ruling_note and f": {card.ruling_note}")
     elif card.outcome == Outcome.CRITICAL:
@@ -118,10 +116,10 @@ def _one_roll(card: Card) -> tuple[Kind, str, str, str]:
 
 def _group_tests(viewer: Viewer, rolls: QuerySet[Roll]) -> list[list[Card]]:
     asked = RollRequest.objects.filter(character__campaign=viewer.campaign_id)
-    judged = rolls.filter(viewer.knows("outcome"), ~Q(outcome=""), pk__in=asked.values("roll"))
-    batches = judged.values("request__batch").annotate(answers=Count("*")).filter(answers__gt=1)
+    known = rolls.filter(viewer.knows("outcome"), pk__in=asked.values("roll"))
+    batches = known.values("request__batch").annotate(answers=Count("*")).filter(answers__gt=1)
     latest = batches.order_by("-request__batch")[:MOST_GROUP_TESTS]
-    answers = judged.filter(request__batch__in=[row["request__batch"] for row in latest])
+    answers = known.filter(request__batch__in=[row["request__batch"] for row in latest])
     groups = defaultdict(list)
     for roll in answers.select_related("request").order_by("position"):
         groups[roll.request.batch].append(viewer.card(roll))
@@ -129,11 +127,17 @@ def _group_tests(viewer: Viewer, rolls: QuerySet[Roll]) -> list[list[Card]]:
 
 
 def _group_test(answers: list[Card]) -> tuple[Kind, str, str, str]:
-    failed = [card.character_name for card in answers if card.outcome == Outcome.FAILURE]
-    ending = f"{len(answers) - len(failed)} of {len(answers)} succeeded"
-    if 0 < len(failed) < len(answers):
-        ending += f", but not {listed(failed)}"
-    return Kind.GROUP, "The GM asked", answers[0].label or "", ending
+    judged = [card for card in answers if card.outcome]
+    failed = [card.character_name for card in judged if card.outcome == Outcome.FAILURE]
+    told = [f"{len(judged) - len(failed)} of {len(judged)} succeeded"] if judged else []
+    told += [f"but not {listed(failed)}"] if 0 < len(failed) < len(judged) else []
+    # With no difficulty, a roll has only its total.
+    told += [f"{card.character_name} {_rolled(card)}" for card in answers if not card.outcome]
+    return Kind.GROUP, "The GM asked", answers[0].label or "", ", ".join(told)
+
+
+def _rolled(card: Card) -> str:
+    return "rolled" if card.result is None else f"rolled {card.result}"
 
 
 def listed(names: Iterable[str]) -> str:
