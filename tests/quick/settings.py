@@ -14,7 +14,7 @@ from config.settings import STORAGES
 from tests.quick.stack import give_room
 
 # At Python's usual pace, looking for garbage takes a fifth of a start.
-gc.set_threshold(50_000)
+gc.set_threshold(500_000)
 give_room(ManagementUtility.execute, Thread.run)
 
 # The dice are seeded, so that a test meets the same results, and the same layouts, in every run.
