@@ -11,7 +11,7 @@ ARTICLE = re.compile(
     r'<(?:article|p class="round") id="(ro\w+-\d+)".*?(</article>|Round \d+</p>)', re.S
 )
 # Digests, form keys, CSRF tokens and the cursor. A pattern with a fixed start is found sooner.
-VARYING = re.compile(r'="(?:(?<=digest=")\d+|(?<=value=")\w{64}"|(?<=cursor=")\d+")')
+VARYING = re.compile(r'="(?:(?<=digest=")\d+|(?<=value=")\w{64}"|(?<=data-cursor=")\d+")')
 # The page gives a pushed card its time of day.
 TIME = re.compile(r"(<time[^>]*>)[^<]*")
 REGION = re.compile(r'<div id="([\w-]+)" (data-digest|class="log" role="log")')
@@ -20,14 +20,16 @@ DIV = re.compile("<div|</div>")
 
 def split(html):
     """The regions by id, the live log's cards by id, and the frame that is left around them."""
-    html, frame, regions, end = TIME.sub(r"\1", VARYING.sub("", html)), "", {}, 0
+    html = TIME.sub(r"\1", VARYING.sub("", html))
+    frame, regions, end = "", {}, 0
     while start := REGION.search(html, end):
         frame, depth = frame + html[end : start.start()], 0
         for tag in DIV.finditer(html, start.start()):
             depth += 1 if tag[0] == "<div" else -1
             if not depth:
                 break
-        regions[start[1]] = html[start.start() : (end := tag.end())]
+        end = tag.end()
+        regions[start[1]] = html[start.start() : end]
     cards = {card[1]: card[0] for card in ARTICLE.finditer(regions.pop("log", ""))}
     return regions, cards, frame + html[end:]
 

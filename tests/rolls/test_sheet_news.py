@@ -7,7 +7,6 @@ import pytest
 
 from characters.actions import membership, points, tags
 from characters.actions.stage import set_on_stage
-from characters.actions.tags import set_tag
 from characters.models import Campaign
 from characters.sheet import TagRow
 from rolls.actions import karma, requests, rulings
@@ -164,9 +163,9 @@ def test_the_printed_rules_follow_the_house_rules(table):
 
 def test_roll_again_leaves_off_a_tag_that_was_turned_off(table):
     for name in ("Lame", "Cold"):
-        set_tag(table.gm.member, [table.hero], TagRow(name=name, modifier=-1, use="always"))
+        tags.set_tag(table.gm.member, [table.hero], TagRow(name=name, modifier=-1, use="always"))
     first = table.roll(tags=["Cold"])
-    set_tag(table.gm.member, [table.hero], TagRow(name="Wet", modifier=-1, use="always"))
+    tags.set_tag(table.gm.member, [table.hero], TagRow(name="Wet", modifier=-1, use="always"))
     assert "Roll again: Nimble, without Lame" in table.player.reads("sheet", table.hero)
     table.player.tap("make-roll", table.hero, again=first.pk, visibility="public")
     assert [tag["name"] for tag in table.hero.rolls.latest("position").tags] == ["Cold", "Wet"]
