@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from characters.models import Character, Pool, Tag, Trait
-from characters.sheet import (
+from characters.sheets.sheet import (
     CHARACTER_FORMAT,
     CharacterFile,
     Counts,
@@ -16,9 +16,9 @@ from characters.sheet import (
     SheetSnapshot,
     Trouble,
 )
-from characters.systems import System
+from characters.sheets.systems import System
+from characters.sheets.versions import oldest_version
 from characters.text import numbered
-from characters.versions import oldest_version
 from characters.writes import Write
 
 

@@ -15,9 +15,9 @@ from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
 
-from characters.access import require_control, require_gm
 from characters.models import Campaign, Character, Membership
 from characters.prepared import by_id
+from characters.web.access import require_control, require_gm
 
 # Sent after the commit, with `campaign_id` and `revision`.
 campaign_changed = Signal()

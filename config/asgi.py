@@ -7,10 +7,10 @@ django = get_wsgi_application()
 # These import models, so they wait until Django is set up.
 from config.cookies import socket_logins  # noqa: E402
 from config.errors import refusing_while_down  # noqa: E402
-from config.lanes import Lanes  # noqa: E402
-from config.limits import BodyLimit  # noqa: E402
-from rolls.hosting.background import lifespan  # noqa: E402
-from rolls.hosting.live import TableConsumer  # noqa: E402
+from config.server.background import lifespan  # noqa: E402
+from config.server.lanes import Lanes  # noqa: E402
+from config.server.limits import BodyLimit  # noqa: E402
+from config.server.live import TableConsumer  # noqa: E402
 
 http = Lanes(django)
 sockets = [

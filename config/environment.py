@@ -21,7 +21,7 @@ _PRAGMAS = (
     # A roll is on disk before it is acknowledged. On macOS that takes the second of these too.
     "synchronous=FULL",
     "fullfsync=ON",
-    # `rolls.hosting.checkpoints` does this, and says why.
+    # `config.server.checkpoints` does this, and says why.
     "wal_autocheckpoint=0",
     "journal_size_limit=16000000",
     # 8 MB holds a long campaign.

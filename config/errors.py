@@ -9,7 +9,7 @@ from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
-from characters.responses.failures import failure
+from characters.web.failures import failure
 from config.proxies import unseen_https
 
 SIGNED_OUT = "You are signed out, so that did not go through. Sign in and try again."

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
 from characters.errors import Refused
-from characters.responses.failures import OURS, failure
+from characters.web.failures import OURS, failure
 from config.errors import SIGNED_OUT, is_out_of_service, out_of_service, wrong_method
 
 ZONES = available_timezones()

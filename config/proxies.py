@@ -7,7 +7,7 @@ from http import HTTPStatus
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from characters.responses.failures import failure
+from characters.web.failures import failure
 
 # A browser sends this back only over HTTPS, so getting it over "HTTP" shows a redirect loop.
 _REDIRECTED = "fivefold_redirected"

@@ -42,6 +42,8 @@ SERIALIZATION_MODULES = {"json": "config.dumps"}
 INSTALLED_APPS = [
     "characters",
     "rolls",
+    # No app of ours, and it has no models. Django looks for commands and template tags only here.
+    "config",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -70,7 +72,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.middleware.SignInMiddleware",
     "config.middleware.PageMiddleware",
-    "characters.responses.once.OnceMiddleware",
+    "config.once.OnceMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -160,7 +162,7 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
-# config.limits applies the lower limit to every route that does not take a large file.
+# config.server.limits applies the lower limit to every route that does not take a large file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = CAMPAIGN_UPLOAD_BYTES
 
 LOGGING = {

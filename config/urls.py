@@ -6,7 +6,7 @@ from django.urls import include, path
 
 from characters.admin.base import PickerView
 from characters.forms.accounts import AdminSignInForm
-from config.backup import download_backup
+from config.backups.download import download_backup
 from rolls.api import api_urls
 
 admin.site.site_header = admin.site.site_title = "Fivefold admin"

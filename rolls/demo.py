@@ -15,9 +15,9 @@ from characters.actions.tags import set_tag
 from characters.models import Character, Membership, User
 from characters.paste.reader import read_paste
 from characters.pictures import read_picture
-from characters.ready import ready_sheets
-from characters.sheet import PoolRow, TagRow, Use
-from characters.systems import KARMA
+from characters.sheets.ready import ready_sheets
+from characters.sheets.sheet import PoolRow, TagRow, Use
+from characters.sheets.systems import KARMA
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order

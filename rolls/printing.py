@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from characters.sheet import Row, Sheet
-from characters.systems import System
+from characters.sheets.sheet import Row, Sheet
+from characters.sheets.systems import System
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Rules
 

@@ -1,16 +1,19 @@
 from django.urls import include, path, re_path
 
 from rolls.views import (
-    campaigns,
-    characters,
+    campaign_files,
     combat,
+    discord,
     harm,
     home,
+    ledger,
     live,
     people,
     portraits,
     preferences,
+    printing,
     reference,
+    removal,
     review,
     screen,
     seats,
@@ -55,10 +58,10 @@ campaign_urls = [
     path("sessions/start/", sessions.start, name="start-session"),
     path("sessions/<int:session_id>/", sessions.edit, name="edit-session"),
     path("sessions/<int:session_id>/remove/", sessions.remove, name="remove-session"),
-    path("discord/", campaigns.discord, name="discord"),
-    path("export/", campaigns.export_campaign, name="export-campaign"),
-    path("export/older/", campaigns.older_files, name="older-files"),
-    path("delete/", campaigns.delete_campaign, name="delete-campaign"),
+    path("discord/", discord.discord, name="discord"),
+    path("export/", campaign_files.export_campaign, name="export-campaign"),
+    path("export/older/", campaign_files.older_files, name="older-files"),
+    path("delete/", removal.delete_campaign, name="delete-campaign"),
 ]
 
 character_urls = [
@@ -70,9 +73,9 @@ character_urls = [
     path("aim/", harm.aim, name="aim"),
     path("dice/", sheet.roll_dice, name="sheet-dice"),
     path("defence/", combat.split, name="split"),
-    path("ledger/", characters.ledger, name="ledger"),
-    path("print/", characters.print_sheet, name="print"),
-    path("remove/", characters.remove, name="remove-character"),
+    path("ledger/", ledger.ledger, name="ledger"),
+    path("print/", printing.print_sheet, name="print"),
+    path("remove/", removal.remove, name="remove-character"),
 ]
 
 roll_urls = [
@@ -102,10 +105,10 @@ urlpatterns = [
     path("characters/<int:character_id>/", include(character_urls)),
     path("campaigns/<int:campaign_id>/", include(campaign_urls)),
     path("rolls/<int:roll_id>/", include(roll_urls)),
-    path("campaigns/import/", campaigns.import_campaign, name="import-campaign"),
+    path("campaigns/import/", campaign_files.import_campaign, name="import-campaign"),
     path("demo/", table.demo, name="demo"),
     path("rules/", reference.rules, name="rules"),
-    path("rules/blank/<system>/", characters.blank_sheet, name="blank-sheet"),
+    path("rules/blank/<system>/", printing.blank_sheet, name="blank-sheet"),
     path("odds/", reference.ladder_odds, name="odds"),
     path("odds/dice/", reference.dice_odds, name="dice-odds"),
     path("odds/compare/", reference.compare_odds, name="compare-odds"),

@@ -10,7 +10,6 @@ from django.db.models import Case, CharField, Count, F, OuterRef, Q, QuerySet, S
 from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
-from characters.access import get_member
 from characters.models import (
     Campaign,
     Character,
@@ -23,7 +22,8 @@ from characters.models import (
     Visibility,
 )
 from characters.models.sheets import CharacterQuerySet
-from characters.sheet import Counts
+from characters.sheets.sheet import Counts
+from characters.web.access import get_member
 from rolls.cards import Card
 from rolls.models import FREE, Roll, RollEvent, RollRequest, Share
 from rolls.models.rolls import RollQuerySet

@@ -13,9 +13,9 @@ from characters.actions import (
 )
 from characters.actions.advancement import buy_advance
 from characters.history import read_sheet
-from characters.merging import snapshot
 from characters.models import LedgerEntry
-from characters.sheet import TagRow
+from characters.sheets.merging import snapshot
+from characters.sheets.sheet import TagRow
 from rolls.actions import (
     combat,
     harm,

@@ -15,7 +15,7 @@ from django.db import OperationalError, connection
 
 from config import environment
 from config.errors import DATABASE_DOWN
-from config.limits import BodyLimit
+from config.server.limits import BodyLimit
 from tests.test_routes import OURS, path_to
 
 

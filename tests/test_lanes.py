@@ -8,10 +8,10 @@ import pytest
 from django.urls import URLResolver, get_resolver, path, resolve
 from ninja import NinjaAPI
 
-from characters.responses.pacing import heavy
-from config.heavy import HeavyRoutes
-from config.lanes import Lanes
-from config.limits import BodyLimit
+from characters.web.pacing import heavy
+from config.server.heavy import HeavyRoutes
+from config.server.lanes import Lanes
+from config.server.limits import BodyLimit
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 DOWNLOADS = ("log-csv", "cast-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
@@ -67,7 +67,7 @@ def test_only_an_import_may_be_large(monkeypatch, settings):
         return limit.application.call_count > before
 
     limit, receive = BodyLimit(AsyncMock()), AsyncMock(return_value={"type": "http.request"})
-    monkeypatch.setattr("config.limits.refuse", AsyncMock())
+    monkeypatch.setattr("config.server.limits.refuse", AsyncMock())
     length = (b"content-length", b"%d" % (settings.REQUEST_BYTES + 1))
     assert requests_that(is_let_in, [length]) == IMPORTS
 

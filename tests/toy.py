@@ -1,6 +1,6 @@
 """A d20 system, added just as docs/architecture.md says."""
 
-from characters.systems import SYSTEMS, Scale, System
+from characters.sheets.systems import SYSTEMS, Scale, System
 from rolls.rules import RULES
 from rolls.rules.dice import Dice
 from rolls.rules.dicex import AgainstDifficulty

@@ -6,8 +6,8 @@ from characters.actions import points
 from characters.errors import BadInput, Refused
 from characters.history import recording_edit
 from characters.models import Character, Membership
-from characters.sheet import MOST_ROWS, Row, Sheet
-from characters.systems import ADVANCEMENT, Scale, System
+from characters.sheets.sheet import MOST_ROWS, Row, Sheet
+from characters.sheets.systems import ADVANCEMENT, Scale, System
 from characters.text import fold
 from characters.writes import Write, reread, writing
 

@@ -11,10 +11,10 @@ from django.core.exceptions import PermissionDenied
 from characters.actions import looks, points, tags
 from characters.errors import BadInput, Refused
 from characters.history import changes_since, read_sheet, record_arrival, recording_edit
-from characters.merging import Merge
 from characters.models import Character, Membership, Trait
 from characters.models.campaigns import MOST_CHARACTERS, MOST_EVER
-from characters.sheet import (
+from characters.sheets.merging import Merge
+from characters.sheets.sheet import (
     CharacterFile,
     Counts,
     Looks,
@@ -24,7 +24,7 @@ from characters.sheet import (
     points_name,
     pool_problems,
 )
-from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
+from characters.sheets.systems import ADVANCEMENT, KARMA, SYSTEMS
 from characters.text import NAME_LENGTH, fold, numbered
 from characters.writes import Write, reread, writing
 

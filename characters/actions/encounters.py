@@ -19,7 +19,7 @@ from characters.models import (
     Tag,
 )
 from characters.models.encounters import MOST_COPIES, MOST_ENCOUNTERS, MOST_IN_AN_ENCOUNTER
-from characters.sheet import Counts, Sheet
+from characters.sheets.sheet import Counts, Sheet
 from characters.text import numbered
 from characters.writes import catch_up, writing
 

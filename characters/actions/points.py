@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry, Membership, Pool
 from characters.models.pools import REASON_ROOM, tracked
-from characters.sheet import MOST_POINTS
+from characters.sheets.sheet import MOST_POINTS
 from characters.text import fold
 from characters.writes import Write, catch_up, reread, writing
 

@@ -6,14 +6,14 @@ Each character is a write of its own, so that other tables on SQLite keep playin
 from collections.abc import Sequence
 from typing import Any
 
-from characters.access import require_gm
 from characters.actions import encounters, membership
 from characters.actions.editing import Cast, add_likeness
 from characters.errors import Refused
 from characters.history import read_sheet
 from characters.models import Campaign, Character, Encounter, Membership
-from characters.responses.pacing import give_way
-from characters.sheet import Sheet
+from characters.sheets.sheet import Sheet
+from characters.web.access import require_gm
+from characters.web.pacing import give_way
 from characters.writes import writing
 
 _ORIGIN = "Brought from another campaign"

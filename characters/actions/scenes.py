@@ -7,7 +7,7 @@ from characters.actions.tags import store_tags
 from characters.errors import Refused
 from characters.history import recording_edit
 from characters.models import Character, Membership, Scene, SceneEvent, Tag
-from characters.sheet import MOST_ROUNDS, TagRow
+from characters.sheets.sheet import MOST_ROUNDS, TagRow
 from characters.writes import Write, reread, writing
 
 

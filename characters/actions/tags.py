@@ -7,9 +7,9 @@ from django.core.exceptions import PermissionDenied
 
 from characters.errors import BadInput, Refused
 from characters.history import recording_edit
-from characters.merging import merge_part
 from characters.models import Character, Membership, Tag
-from characters.sheet import MOST_TAGS, TagRow, tag_problems
+from characters.sheets.merging import merge_part
+from characters.sheets.sheet import MOST_TAGS, TagRow, tag_problems
 from characters.text import fold
 from characters.writes import Write, reread, writing
 

@@ -12,7 +12,7 @@ from characters.actions import points
 from characters.admin.base import LabelledRows, NoDeleting
 from characters.fields import LineInput
 from characters.models import Character, Pool, Tag, Trait
-from characters.sheet import (
+from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_POOLS,
     MOST_ROWS,
@@ -26,7 +26,7 @@ from characters.sheet import (
     row_problems,
     tag_problems,
 )
-from characters.systems import System
+from characters.sheets.systems import System
 from characters.text import REASON_LENGTH
 from characters.writes import Write
 

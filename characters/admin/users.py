@@ -14,9 +14,9 @@ from django.utils.http import urlsafe_base64_encode
 from characters.actions.accounts import delete_account
 from characters.admin.base import told_apart
 from characters.forms.accounts import AdminPasswordForm
-from characters.invites import SharedLink
 from characters.models import Campaign, Membership, User
-from characters.paging import read_cursor
+from characters.web.invites import SharedLink
+from characters.web.paging import read_cursor
 
 NEEDS_AN_ADMIN = "This server needs an admin. Make someone else one first."
 

@@ -5,10 +5,10 @@ from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import forms as auth_forms
 from django.utils.html import format_html
 
-from characters import throttle
 from characters.fields import LineInput
 from characters.models import ApiToken, User
 from characters.text import NAME_LENGTH, fold
+from characters.web import throttle
 
 
 class UsernameField(auth_forms.UsernameField):

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from characters.errors import BadInput
-from characters.schema import parse_json
+from characters.sheets.schema import parse_json
 
 
 class OnceForm(forms.Form):

@@ -9,8 +9,8 @@ from characters.forms.base import ChangesForm, OnceForm, ids_in
 from characters.models import Campaign, Character, Membership, Pool
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_COPIES
-from characters.sheet import MOST_POINTS
-from characters.systems import SYSTEMS
+from characters.sheets.sheet import MOST_POINTS
+from characters.sheets.systems import SYSTEMS
 from characters.text import NAME_LENGTH, REASON_LENGTH, fold
 
 HOUSE_RULES = ["doubles_earn", "trouble_bonus", "zero_buys_critical", "starting_karma"]

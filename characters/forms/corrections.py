@@ -16,7 +16,7 @@ from characters.paste import cells, gear, grid, markup, signs, words
 from characters.paste.lines import read_entries
 from characters.paste.reader import Paste
 from characters.paste.starts import NPC_MARK
-from characters.systems import System
+from characters.sheets.systems import System
 from characters.text import one_line
 
 _NUMBERED = ("trait", "skill", "pool")

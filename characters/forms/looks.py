@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from characters import pictures
-from characters.sheet import COLOUR_NAMES
+from characters.sheets.sheet import COLOUR_NAMES
 
 
 def _slider(label: str, lowest: int, highest: int, initial: float) -> forms.FloatField:

@@ -9,9 +9,9 @@ from characters import text
 from characters.actions.editing import Cast
 from characters.fields import LineInput, NumberInput, ParagraphsInput
 from characters.forms.base import OnceForm, SnapshotField
-from characters.merging import snapshot
 from characters.models import Membership
-from characters.sheet import (
+from characters.sheets.merging import snapshot
+from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_POOLS,
     MOST_ROWS,
@@ -23,7 +23,7 @@ from characters.sheet import (
     points_name,
     sheet_problems,
 )
-from characters.systems import Scale, System
+from characters.sheets.systems import Scale, System
 
 LONGEST_MENU = 12
 

@@ -8,7 +8,7 @@ from characters import text
 from characters.fields import LineInput, NumberInput, ParagraphsInput
 from characters.forms.base import SnapshotField
 from characters.models import Character, Membership, Scene, Tag
-from characters.sheet import MOST_ROUNDS, WHOLE_SCENE, TagRow, Use
+from characters.sheets.sheet import MOST_ROUNDS, WHOLE_SCENE, TagRow, Use
 
 _USES = [
     (Use.ALWAYS.value, "Always"),

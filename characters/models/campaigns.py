@@ -6,7 +6,7 @@ from django.utils.crypto import get_random_string
 
 from characters.fields import LineField
 from characters.models.accounts import User
-from characters.systems import DEFAULT_SYSTEM, SYSTEMS, System
+from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS, System
 from characters.text import NAME_LENGTH
 
 MOST_STARTING_KARMA = 20

@@ -7,8 +7,8 @@ from characters import text
 from characters.fields import LineField
 from characters.models.campaigns import Signed
 from characters.models.sheets import Character
-from characters.sheet import Counts
-from characters.systems import KARMA
+from characters.sheets.sheet import Counts
+from characters.sheets.systems import KARMA
 
 REASON_ROOM = 400
 

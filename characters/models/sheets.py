@@ -9,7 +9,7 @@ from characters.fields import LineField, ParagraphsField
 from characters.models.accounts import User
 from characters.models.campaigns import Campaign, Signed
 from characters.models.portraits import Portrait
-from characters.sheet import COLOUR_NAMES, TagRow, Use, lasting
+from characters.sheets.sheet import COLOUR_NAMES, TagRow, Use, lasting
 
 COLOURS = range(len(COLOUR_NAMES))
 _UNSPENT = ~Q(is_copy=True, retired=True)

@@ -11,7 +11,7 @@ from characters.paste.gear import read_tag
 from characters.paste.lines import Entry
 from characters.paste.markup import ROLES
 from characters.paste.words import USUAL_POOLS
-from characters.sheet import (
+from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_ROWS,
     MOST_TAGS,
@@ -23,7 +23,7 @@ from characters.sheet import (
     points_name,
     sheet_problems,
 )
-from characters.systems import ADVANCEMENT, System
+from characters.sheets.systems import ADVANCEMENT, System
 from characters.text import fold
 
 _NOUNS = {

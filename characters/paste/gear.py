@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from characters.paste import markup, signs
-from characters.sheet import Use
-from characters.systems import System
+from characters.sheets.sheet import Use
+from characters.sheets.systems import System
 from characters.text import TRAIT_LENGTH
 
 MOST_WORDS_IN_AN_ITEM = 8

@@ -7,8 +7,8 @@ from characters.errors import BadInput
 from characters.paste import doubts, markup
 from characters.paste.lines import Line, lines_in
 from characters.paste.sorter import Sorter
-from characters.sheet import Sheet
-from characters.systems import System
+from characters.sheets.sheet import Sheet
+from characters.sheets.systems import System
 
 PASTE_LENGTH = 60_000
 MOST_CHARACTERS = 30

@@ -16,8 +16,8 @@ from characters.paste.lines import (
     read_entry,
 )
 from characters.paste.starts import LINES_TO_FIRST_ROW, NPC_MARK, Place
-from characters.sheet import Use, points_name
-from characters.systems import System
+from characters.sheets.sheet import Use, points_name
+from characters.sheets.systems import System
 from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, fold
 
 # The lists that hold tags, and when a modifier in each applies.

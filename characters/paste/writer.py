@@ -7,8 +7,8 @@ from characters.paste.lines import Entry, Line, read_lines
 from characters.paste.markup import SPOILER
 from characters.paste.reader import read_paste
 from characters.paste.starts import NPC_MARK
-from characters.sheet import Sheet, TagRow
-from characters.systems import System
+from characters.sheets.sheet import Sheet, TagRow
+from characters.sheets.systems import System
 
 
 def sheet_text(system: System, sheet: Sheet) -> str:

@@ -7,12 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from characters.access import Request
 from characters.actions import accounts
 from characters.errors import Gone, Refused
 from characters.forms.accounts import ConfirmForm, NameForm, OwnPasswordForm, SignUpForm, TokenForm
-from characters.invites import SharedLink
 from characters.models import Submission, User
+from characters.web.access import Request
+from characters.web.invites import SharedLink
 
 
 def account(request: Request) -> HttpResponse:

@@ -7,19 +7,19 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_member, get_own_character
 from characters.actions import advancement, editing, points
 from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.forms.sheets import AdvanceForm, NewCharacterForm, SheetForms
 from characters.history import read_sheet
-from characters.merging import Merge
 from characters.models import Character, Membership
-from characters.paging import page_of
-from characters.ready import ready_sheets
-from characters.sheet import Sheet
-from characters.systems import ADVANCEMENT
+from characters.sheets.merging import Merge
+from characters.sheets.ready import ready_sheets
+from characters.sheets.sheet import Sheet
+from characters.sheets.systems import ADVANCEMENT
 from characters.text import TRAIT_LENGTH
+from characters.web.access import Request, get_member, get_own_character
+from characters.web.paging import page_of
 
 
 def show_created(member: Membership, characters: list[Character]) -> HttpResponse:

@@ -6,8 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from characters import text, throttle
-from characters.access import Request, get_encounter, get_gm, get_member, require_may_start
+from characters import text
 from characters.actions import encounters, reuse
 from characters.actions.editing import StaleEdit
 from characters.errors import Refused
@@ -15,9 +14,11 @@ from characters.forms.base import cleaned, ids_in
 from characters.forms.encounters import EncounterForm, EncounterNameForm, StartFromForm, seats_as_gm
 from characters.models import Encounter, Membership
 from characters.paste.reader import MOST_CHARACTERS
-from characters.responses.pacing import heavy
 from characters.views.editing import is_to_save, saved
 from characters.views.replies import changed
+from characters.web import throttle
+from characters.web.access import Request, get_encounter, get_gm, get_member, require_may_start
+from characters.web.pacing import heavy
 
 
 def listed(gm: Membership) -> list[Encounter]:

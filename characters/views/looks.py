@@ -3,13 +3,13 @@ from csp.decorators import csp_update
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from characters import throttle
-from characters.access import Request, get_own_character
 from characters.actions import looks
 from characters.errors import Refused
 from characters.forms.looks import LooksForm
 from characters.pictures import MOST_BYTES, read_picture
-from characters.responses.pacing import heavy
+from characters.web import throttle
+from characters.web.access import Request, get_own_character
+from characters.web.pacing import heavy
 
 _ROOM_FOR_THE_FORM = 2**16
 

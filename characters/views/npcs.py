@@ -3,12 +3,12 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_character, get_gm
 from characters.actions import editing
 from characters.actions import stage as staging
 from characters.forms.base import cleaned
 from characters.forms.campaigns import CopiesForm, StageForm
 from characters.views.replies import changed
+from characters.web.access import Request, get_character, get_gm
 
 
 @require_POST

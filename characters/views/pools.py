@@ -2,11 +2,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_gm, get_pool
 from characters.actions import points
 from characters.forms.base import cleaned
 from characters.forms.campaigns import AdjustForm, AwardForm, PoolEntryForm, PoolsForm
 from characters.views.replies import reported
+from characters.web.access import Request, get_gm, get_pool
 
 
 @require_POST

@@ -4,13 +4,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_gm, get_own_character
 from characters.actions import encounters, scenes
 from characters.forms.base import cleaned, ids_in
 from characters.forms.scenes import RoundForm, SceneForm, TickForm
 from characters.models import SheetChange
 from characters.views.encounters import listed
 from characters.views.replies import changed
+from characters.web.access import Request, get_gm, get_own_character
 
 
 def start(request: Request, campaign_id: int) -> HttpResponse:

@@ -13,11 +13,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from characters import throttle
 from characters.actions import accounts
 from characters.errors import Gone
 from characters.forms.accounts import PasswordLinkForm, SignInForm, SignUpForm
 from characters.models import User
+from characters.web import throttle
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 

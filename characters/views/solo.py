@@ -8,8 +8,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from characters import throttle
-from characters.access import Request, get_own_character
 from characters.actions import accounts, editing, looks, membership
 from characters.errors import Refused
 from characters.forms.accounts import NameForm
@@ -18,6 +16,8 @@ from characters.forms.campaigns import SoloForm
 from characters.history import read_sheet
 from characters.models import Membership, User
 from characters.views.signin import require_open_signup, user_or_new_guest
+from characters.web import throttle
+from characters.web.access import Request, get_own_character
 
 _NAME = "Solo game"
 

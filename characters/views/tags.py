@@ -3,14 +3,14 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from characters.access import Request, get_gm, get_own_character
 from characters.actions import editing, tags
 from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.forms.campaigns import TickedForm
 from characters.forms.tags import NotesForm, TagForm
-from characters.merging import fields_of
+from characters.sheets.merging import fields_of
 from characters.views.replies import changed
+from characters.web.access import Request, get_gm, get_own_character
 
 
 def edit_tag(request: Request, character_id: int) -> HttpResponse:

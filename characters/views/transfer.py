@@ -4,8 +4,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from characters import throttle
-from characters.access import Request, get_gm, get_member, get_own_character
 from characters.actions import editing
 from characters.errors import Refused
 from characters.forms import corrections
@@ -14,13 +12,15 @@ from characters.forms.sheets import PasteForm, UploadForm
 from characters.history import read_character_file, read_sheet
 from characters.paste.markup import ROLES
 from characters.paste.reader import MOST_CHARACTERS, read_paste
+from characters.paste.spreadsheet import cast_csv
 from characters.paste.writer import sheet_text
-from characters.responses.downloads import Download, attachment
-from characters.responses.pacing import heavy
-from characters.schema import decoded, read_file
-from characters.sheet import CharacterFile
-from characters.spreadsheet import cast_csv
+from characters.sheets.schema import decoded, read_file
+from characters.sheets.sheet import CharacterFile
 from characters.views.editing import chosen_earlier, create, is_to_save, saved, show_created
+from characters.web import throttle
+from characters.web.access import Request, get_gm, get_member, get_own_character
+from characters.web.downloads import Download, attachment
+from characters.web.pacing import heavy
 
 
 def paste(request: Request, campaign_id: int) -> HttpResponse:

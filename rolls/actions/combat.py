@@ -9,7 +9,7 @@ from characters.actions.editing import StaleEdit
 from characters.errors import BadInput, Refused
 from characters.history import sheet_of
 from characters.models import Campaign, Character, Membership, Trait
-from characters.sheet import Row, defending
+from characters.sheets.sheet import Row, defending
 from characters.writes import catch_up, reread, writing
 from rolls.actions.sessions import current_session
 from rolls.models import DefenceShare

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from characters.actions import points
 from characters.models import LedgerEntry, Pool
-from characters.systems import ADVANCEMENT, KARMA
+from characters.sheets.systems import ADVANCEMENT, KARMA
 from characters.writes import Write
 from rolls.models import Roll, RollEvent
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from django.db.models import OuterRef, Subquery
 
-from characters.access import require_control
 from characters.actions import points
 from characters.errors import Refused
 from characters.models import Character, Membership
-from characters.systems import KARMA
+from characters.sheets.systems import KARMA
+from characters.web.access import require_control
 from characters.writes import catch_up, writing
 from rolls.actions import events
 from rolls.models import Roll, RollEvent

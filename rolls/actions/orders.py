@@ -7,7 +7,7 @@ from characters.actions.tags import named
 from characters.errors import BadInput, Refused
 from characters.models import Campaign, Character, Tag, Trait, Visibility
 from characters.prepared import Prepared
-from characters.sheet import Use
+from characters.sheets.sheet import Use
 from characters.text import fold
 from rolls.actions import combat
 from rolls.cards import Card

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from characters.history import recording_edit
 from characters.models import Campaign, Character, LedgerEntry, Membership
-from characters.responses.pacing import give_way
+from characters.web.pacing import give_way
 from characters.writes import reread, taking_turns, writing
 
 BATCH = 100

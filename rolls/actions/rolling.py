@@ -10,12 +10,12 @@ from typing import Any
 
 from django.conf import settings
 
-from characters.access import require_control
 from characters.errors import BadInput, Refused, Throttled
 from characters.history import recording_edit
 from characters.models import Character, Membership, Visibility
 from characters.prepared import Prepared
-from characters.sheet import Use
+from characters.sheets.sheet import Use
+from characters.web.access import require_control
 from characters.writes import Write, reread, writing
 from rolls.actions import events, targets
 from rolls.actions.orders import (

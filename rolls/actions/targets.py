@@ -6,7 +6,7 @@ from dataclasses import replace
 from characters.errors import Refused
 from characters.models import Character, Membership, Trait
 from characters.models.pools import tracked
-from characters.sheet import attacking
+from characters.sheets.sheet import attacking
 from characters.writes import reread, writing
 from rolls.actions import combat
 from rolls.actions.orders import Order

@@ -8,17 +8,18 @@ from django.urls import reverse
 from ninja import Router, Status
 from pydantic import Field
 
-from characters import pictures, throttle
-from characters.access import get_character, get_gm, get_member, get_own_character, require_gm
+from characters import pictures
 from characters.actions import editing, looks, membership, points, stage, tags
 from characters.errors import BadInput, Gone, Refused
 from characters.history import read_character_file
-from characters.invites import find_invite
 from characters.models import Character, Membership
 from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
-from characters.responses.pacing import heavy
-from characters.sheet import CharacterFile, TagRow
+from characters.sheets.sheet import CharacterFile, TagRow
+from characters.web import throttle
+from characters.web.access import get_character, get_gm, get_member, get_own_character, require_gm
+from characters.web.invites import find_invite
+from characters.web.pacing import heavy
 from rolls.api.schemas import (
     KEY_HEADER,
     ApiRequest,

@@ -2,9 +2,9 @@
 
 from ninja import Router, Status
 
-from characters.access import get_encounter, get_gm
 from characters.actions import encounters
 from characters.models import Encounter, Membership
+from characters.web.access import get_encounter, get_gm
 from rolls.api.schemas import ApiRequest, EncounterIn, EncounterOut, PartIn, PathId, answers, pk
 
 router = Router(tags=["Encounters"])

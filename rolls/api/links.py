@@ -4,8 +4,8 @@ from django.urls import reverse
 from ninja import Router, Status
 from pydantic import BaseModel
 
-from characters.access import get_gm
-from characters.invites import SharedLink
+from characters.web.access import get_gm
+from characters.web.invites import SharedLink
 from rolls.actions import sharing
 from rolls.api.schemas import ApiRequest, PathId, answers, pk
 from rolls.review.shared import Shared

@@ -3,13 +3,13 @@
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Router, Status
 
-from characters.access import get_member, get_own_character
 from characters.errors import BadInput
 from characters.models import Campaign, Membership
-from characters.paging import page_of
-from characters.responses.pacing import heavy
-from characters.schema import SystemKey
-from characters.systems import DEFAULT_SYSTEM, SYSTEMS
+from characters.sheets.schema import SystemKey
+from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS
+from characters.web.access import get_member, get_own_character
+from characters.web.pacing import heavy
+from characters.web.paging import page_of
 from rolls.actions import karma, rolling, rulings
 from rolls.actions.orders import Order
 from rolls.api.schemas import (

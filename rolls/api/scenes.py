@@ -4,10 +4,10 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 
-from characters.access import get_character, get_gm, get_member, get_own_character
 from characters.actions import encounters, scenes
 from characters.errors import BadInput
 from characters.models import Membership
+from characters.web.access import get_character, get_gm, get_member, get_own_character
 from rolls.actions import harm
 from rolls.api.campaigns import character_out
 from rolls.api.schemas import (

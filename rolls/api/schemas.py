@@ -7,12 +7,21 @@ from ninja import Header
 from pydantic import BaseModel, BeforeValidator, Field, StrictBool, StrictInt
 from pydantic.json_schema import SkipJsonSchema
 
-from characters import schema
 from characters.models import Membership, User, Visibility
 from characters.models.encounters import MOST_IN_AN_ENCOUNTER
 from characters.paste.reader import PASTE_LENGTH
-from characters.sheet import MOST_POINTS, MOST_TAGS, Flag, PoolRow, Row, Sheet, TagRow, Trouble
-from characters.systems import DEFAULT_SYSTEM, SYSTEMS
+from characters.sheets import schema
+from characters.sheets.sheet import (
+    MOST_POINTS,
+    MOST_TAGS,
+    Flag,
+    PoolRow,
+    Row,
+    Sheet,
+    TagRow,
+    Trouble,
+)
+from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS
 from rolls.archive.format import Settings
 from rolls.cards import Card
 from rolls.models import FREE

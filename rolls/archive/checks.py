@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from characters.actions.encounters import check_cast
 from characters.errors import BadInput
 from characters.models import Visibility
-from characters.sheet import MOST_POINTS, MOST_STORED_ROWS, Sheet, check_sheet, tag_problems
-from characters.systems import ADVANCEMENT, KARMA, SYSTEMS
+from characters.sheets.sheet import MOST_POINTS, MOST_STORED_ROWS, Sheet, check_sheet, tag_problems
+from characters.sheets.systems import ADVANCEMENT, KARMA, SYSTEMS
 from rolls.archive.format import CampaignFile, RollFacts, RollRecord, places_by_name
 from rolls.models import FREE, Roll, RollEvent
 from rolls.rules import RULES

@@ -9,11 +9,11 @@ from django.db import connection
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from characters.access import require_gm
 from characters.models import Campaign, Membership
-from characters.responses.downloads import Download, attachment
-from characters.responses.pacing import give_way
-from characters.versions import as_version
+from characters.sheets.versions import as_version
+from characters.web.access import require_gm
+from characters.web.downloads import Download, attachment
+from characters.web.pacing import give_way
 from rolls.archive.format import CAMPAIGN_FORMAT, CampaignFile, Settings
 from rolls.archive.older import Older
 from rolls.archive.records import Records

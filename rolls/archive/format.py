@@ -14,14 +14,14 @@ from pydantic import (
     model_validator,
 )
 
-from characters import schema
 from characters.actions.editing import DUPLICATED
 from characters.models import Campaign, LedgerEntry, Visibility
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
 from characters.models.sheets import COLOURS
-from characters.sheet import (
+from characters.sheets import schema
+from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_STORED_ROWS,
     MOST_TAGS,
@@ -32,8 +32,8 @@ from characters.sheet import (
     SheetSnapshot,
     TagRow,
 )
+from characters.sheets.versions import Since
 from characters.text import numbered
-from characters.versions import Since
 from rolls.models import RollEvent
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH

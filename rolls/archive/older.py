@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from characters.versions import Since, additions, as_version
+from characters.sheets.versions import Since, additions, as_version
 from rolls.archive.format import CampaignFile, CharacterRecord, RollRecord
 from rolls.models import RollEvent
 from rolls.rules.dice import Dice, parse_dice

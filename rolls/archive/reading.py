@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from characters.errors import BadInput
 from characters.models.campaigns import MOST_EVER
-from characters.responses.pacing import give_way
-from characters.schema import decoded, explain, not_json
+from characters.sheets.schema import decoded, explain, not_json
+from characters.web.pacing import give_way
 from rolls.archive.format import CampaignFile, Line, RollRecord
 
 Record = TypeVar("Record", bound=BaseModel)

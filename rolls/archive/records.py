@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from characters.history import portrait_in_base64, read_sheet
 from characters.models import Campaign, Character, Encounter, LedgerEntry, Pool, Scene
-from characters.sheet import Sheet
+from characters.sheets.sheet import Sheet
 from characters.text import NAME_LENGTH
 from rolls.archive.format import (
     CharacterRecord,

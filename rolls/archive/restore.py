@@ -28,8 +28,8 @@ from characters.models import (
     Tick,
     User,
 )
-from characters.responses.pacing import give_way
-from characters.sheet import Counts, Sheet
+from characters.sheets.sheet import Counts, Sheet
+from characters.web.pacing import give_way
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
 from rolls.archive import checks

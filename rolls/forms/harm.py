@@ -2,7 +2,7 @@ from django import forms
 
 from characters.fields import LineInput, NumberInput
 from characters.forms.campaigns import AdjustForm
-from characters.sheet import MOST_POINTS
+from characters.sheets.sheet import MOST_POINTS
 from characters.text import NAME_LENGTH
 
 

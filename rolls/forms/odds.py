@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from characters.systems import STATS, SYSTEMS
+from characters.sheets.systems import STATS, SYSTEMS
 from rolls.forms.play import target_field, within
 from rolls.rules import RULES
 from rolls.rules.odds import FIVE, systems_with_difficulty

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from characters import text
 from characters.models import Campaign, Character, LedgerEntry, Scene, Signed, User, Visibility
-from characters.sheet import TagRow, Use
+from characters.sheets.sheet import TagRow, Use
 from rolls.models.table import GameSession
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, HouseRules, Offer, Outcome, Test

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from characters.systems import SYSTEMS
+from characters.sheets.systems import SYSTEMS
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Test
 

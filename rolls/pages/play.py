@@ -8,7 +8,7 @@ from characters.errors import Refused
 from characters.models import Character, Pool, Tag, Trait, Visibility
 from characters.models.pools import tracked
 from characters.prepared import Prepared
-from characters.systems import KARMA
+from characters.sheets.systems import KARMA
 from rolls.actions import combat, targets
 from rolls.actions.orders import (
     Order,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from characters.models import Character, Pool, Tag, Trait
 from characters.models.pools import tracked
-from characters.systems import KARMA
+from characters.sheets.systems import KARMA
 from rolls.actions import combat, targets
 from rolls.actions.orders import Order, applied_tags, total_modifier
 from rolls.cards import Card

@@ -3,8 +3,8 @@
 from django.utils import timezone
 
 from characters.models import Campaign, Character, Membership, Pool, Trait, User
-from characters.ready import ready_sheets
-from characters.systems import KARMA
+from characters.sheets.ready import ready_sheets
+from characters.sheets.systems import KARMA
 from rolls.models import Roll
 from rolls.pages.feed import Feed
 from rolls.pages.play import Play

@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
 
-from characters.invites import SharedLink
 from characters.text import isolated
+from characters.web.invites import SharedLink
 from rolls.cards import Card
 from rolls.markdown import as_text
 from rolls.models import Roll, Share

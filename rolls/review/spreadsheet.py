@@ -10,8 +10,8 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 
 from characters.models import Campaign
-from characters.paging import page_of
-from characters.responses.downloads import attachment
+from characters.web.downloads import attachment
+from characters.web.paging import page_of
 from rolls.cards import Card
 from rolls.models import Roll
 from rolls.visibility import Viewer

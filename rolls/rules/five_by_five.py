@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from characters.systems import LADDER
+from characters.sheets.systems import LADDER
 from rolls.rules import five_by_five_words
 from rolls.rules.base import (
     Attempt,

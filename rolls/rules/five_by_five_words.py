@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from characters.systems import LADDER
+from characters.sheets.systems import LADDER
 from rolls.rules.base import Outcome, Seen, Sentence, Test
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
-from characters.systems import LADDER, LEVELS
+from characters.sheets.systems import LADDER, LEVELS
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Outcome, Resolution, Rules, Test
 from rolls.rules.dice import Dice

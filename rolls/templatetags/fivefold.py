@@ -10,8 +10,8 @@ from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString
 
 from characters.models import Tag
-from characters.sheet import TagRow
-from characters.systems import System
+from characters.sheets.sheet import TagRow
+from characters.sheets.systems import System
 from rolls.pages.explaining import Explanation
 from rolls.pages.figures import figures_by_target, targets_by_choice
 from rolls.rules import RULES

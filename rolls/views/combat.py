@@ -5,13 +5,13 @@ from django.forms import BoundField
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from characters.access import Request, get_own_character
 from characters.actions.editing import StaleEdit
 from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.models import Character, Membership, Trait, Visibility
 from characters.views.editing import saved
 from characters.views.replies import changed
+from characters.web.access import Request, get_own_character
 from rolls.actions import combat, targets
 from rolls.actions.orders import Order, Terms, applied_tags
 from rolls.forms.play import SplitForm

@@ -4,10 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_member, get_own_character
 from characters.forms.base import cleaned
-from characters.paging import read_cursor
 from characters.views.replies import changed, reported
+from characters.web.access import Request, get_member, get_own_character
+from characters.web.paging import read_cursor
 from rolls.actions import harm, targets
 from rolls.forms.harm import AimForm, ApplyForm
 from rolls.pages.picker import Picker

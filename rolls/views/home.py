@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from characters.access import may_start
+from characters.web.access import may_start
 from rolls.models import RollRequest
 from rolls.pages.sample import sample_play
 

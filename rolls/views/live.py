@@ -15,10 +15,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from characters.access import Request, get_member
 from characters.models import Membership
-from characters.paging import read_cursor
 from characters.views.replies import changed
+from characters.web.access import Request, get_member
+from characters.web.paging import read_cursor
 from rolls.actions.rolling import has_landed
 from rolls.models import Roll
 from rolls.pages.feed import Feed

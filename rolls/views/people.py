@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from characters.access import Request, get_member
-from characters.invites import SharedLink
+from characters.web.access import Request, get_member
+from characters.web.invites import SharedLink
 from rolls.forms.seats import SeatForm
 from rolls.models import Webhook
 from rolls.pages.feed import Feed

@@ -3,11 +3,11 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_member
 from characters.forms.base import cleaned
 from characters.models import Membership, Visibility
-from characters.paging import read_cursor
 from characters.views.replies import changed
+from characters.web.access import Request, get_member
+from characters.web.paging import read_cursor
 from rolls.discord.webhooks import DiscordIdForm
 from rolls.forms.play import SecrecyForm
 

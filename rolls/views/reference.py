@@ -7,9 +7,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from characters.access import Request
 from characters.errors import BadInput
-from characters.systems import LADDER, SYSTEMS
+from characters.sheets.systems import LADDER, SYSTEMS
+from characters.web.access import Request
 from rolls.charts import bar_chart
 from rolls.forms.odds import CompareForm, DiceForm, LadderForm, OddsForm
 from rolls.rules import RULES, odds

@@ -3,14 +3,14 @@
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
-from characters.access import Request, get_member
 from characters.forms.base import cleaned
-from characters.invites import SharedLink
 from characters.models import Membership
-from characters.paging import page_of
-from characters.responses.downloads import attachment
-from characters.responses.pacing import heavy
 from characters.text import searchable
+from characters.web.access import Request, get_member
+from characters.web.downloads import attachment
+from characters.web.invites import SharedLink
+from characters.web.pacing import heavy
+from characters.web.paging import page_of
 from rolls.actions import sharing
 from rolls.forms.review import ScopeForm
 from rolls.models import Share

@@ -4,13 +4,13 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_character, get_gm, require_gm
 from characters.errors import Refused
 from characters.forms.base import OnceForm, cleaned
 from characters.forms.campaigns import AwardForm
 from characters.forms.tags import NotesForm
 from characters.models import LedgerEntry, Membership
 from characters.views.replies import changed
+from characters.web.access import Request, get_character, get_gm, require_gm
 from rolls.actions import requests, rolling, rulings
 from rolls.actions.orders import Order
 from rolls.forms.play import (

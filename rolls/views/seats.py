@@ -5,15 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from characters import throttle
-from characters.access import Request, get_gm, get_member
 from characters.actions import accounts, membership
 from characters.forms.accounts import NameForm
 from characters.forms.base import cleaned
-from characters.invites import find_invite
 from characters.models import Campaign, Membership, User
 from characters.views.replies import changed
 from characters.views.signin import sign_in
+from characters.web import throttle
+from characters.web.access import Request, get_gm, get_member
+from characters.web.invites import find_invite
 from rolls.actions import seats
 from rolls.forms.seats import SeatForm
 

@@ -3,12 +3,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_gm, get_member
 from characters.actions.editing import StaleEdit
 from characters.forms.base import cleaned
-from characters.paging import page_of
 from characters.views.editing import is_to_save, saved
 from characters.views.replies import changed
+from characters.web.access import Request, get_gm, get_member
+from characters.web.paging import page_of
 from rolls.actions import sessions
 from rolls.forms.review import SessionForm, SessionNameForm, SessionNotesForm
 from rolls.pages.feed import Feed

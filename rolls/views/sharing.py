@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from characters.access import Request, get_gm
 from characters.actions.membership import configure_campaign
-from characters.invites import SharedLink
 from characters.models import Campaign, Membership
 from characters.text import one_line
+from characters.web.access import Request, get_gm
+from characters.web.invites import SharedLink
 from rolls.actions import sharing
 from rolls.models import Share
 from rolls.pages.display import Display

@@ -4,10 +4,10 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from characters.access import Request, get_character, get_own_character
 from characters.forms.base import cleaned, first_error
 from characters.models import Character, Membership
 from characters.views.replies import changed
+from characters.web.access import Request, get_character, get_own_character
 from rolls.actions import karma, rolling
 from rolls.actions.orders import Order, repeat_of, tags_of
 from rolls.forms.play import ChoiceForm, FreeRollForm, RollForm

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from characters import throttle
-from characters.access import Request, get_member
 from characters.forms.base import cleaned
 from characters.views.signin import require_open_signup, user_or_new_guest
+from characters.web import throttle
+from characters.web.access import Request, get_member
 from rolls.actions import rolling
 from rolls.demo import dicex_demo, five_by_five_demo
 from rolls.forms.play import FreeRollForm

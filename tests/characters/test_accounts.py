@@ -3,9 +3,9 @@ import re
 import pytest
 from django.test import Client
 
-from characters import throttle
 from characters.actions import accounts
 from characters.models import ApiToken, Campaign, User
+from characters.web import throttle
 from tests.cast import Person, text_of, url
 from tests.factories import PASSWORD, UserFactory
 

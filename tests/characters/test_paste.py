@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from characters.paste.reader import PASTE_LENGTH, read_paste
 from characters.paste.writer import sheet_text
-from characters.sheet import Sheet, sheet_problems
-from characters.systems import SYSTEMS
+from characters.sheets.sheet import Sheet, sheet_problems
+from characters.sheets.systems import SYSTEMS
 from characters.text import one_line
 
 SAMPLES = Path(__file__).parents[1] / "files" / "samples"

@@ -16,8 +16,8 @@ from characters.history import read_sheet
 from characters.models import Character
 from characters.paste.markup import ROLES
 from characters.paste.reader import read_paste
+from characters.paste.spreadsheet import cast_csv
 from characters.paste.writer import sheet_text
-from characters.spreadsheet import cast_csv
 from tests.cast import text_of, url
 from tests.characters.test_paste import AWKWARD, SHEETS, SKILLED, read
 from tests.characters.test_paste_as_saved import told

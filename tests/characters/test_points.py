@@ -1,6 +1,6 @@
 from characters.actions.points import adjust_pool, award_points
 from characters.models import Pool
-from characters.sheet import MOST_POINTS
+from characters.sheets.sheet import MOST_POINTS
 from tests.cast import assert_ledgers_balance
 
 

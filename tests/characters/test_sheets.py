@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError
 
 from characters.history import read_sheet
-from characters.merging import snapshot
 from characters.models import Campaign, Character, Pool
+from characters.sheets.merging import snapshot
 from rolls.actions.karma import spend_karma
 from tests.cast import Person, assert_ledgers_balance, text_of
 from tests.factories import MemberFactory, make_character

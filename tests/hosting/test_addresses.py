@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from django.test import Client
 
-from rolls.hosting import network
+from config.server import network
 from tests.servers import QuickServer, Visitor
 
 PUBLIC = "https://dice.example.org"

@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from rolls.hosting import backups, daily
+from config.backups import daily, files
 from tests.cast import Table, text_of
 from tests.servers import QuickServer, Visitor, eventually
 
@@ -40,7 +40,7 @@ def days(transactional_db, settings, tmp_path, monkeypatch):
             connection.connection.backup(file)
         return tmp_path / "live"
 
-    monkeypatch.setattr(backups, "database_path", as_a_file)
+    monkeypatch.setattr(files, "database_path", as_a_file)
     return Days(monkeypatch)
 
 
@@ -55,12 +55,12 @@ def test_one_is_taken_on_each_day_with_a_change(days):
 
 def test_only_the_oldest_of_its_own_are_dropped(days, settings):
     settings.BACKUP_DAYS = 3
-    others = [backups.kept_path("before-upgrade", ".zip"), backups.kept_path("daily", ".zip")]
-    others.append(backups.backups_folder() / "daily-20200101.zip")
+    others = [files.kept_path("before-upgrade", ".zip"), files.kept_path("daily", ".zip")]
+    others.append(files.backups_folder() / "daily-20200101.zip")
     for path in others:
         path.touch()
     newest = [days.later()[-1] for _ in range(5)]
-    assert {path.name for path in backups.backups_folder().iterdir()} == {
+    assert {path.name for path in files.backups_folder().iterdir()} == {
         *newest[2:],
         *(path.name for path in others),
     }

@@ -7,9 +7,9 @@ import subprocess
 import pytest
 
 from characters.paste.reader import read_paste
-from characters.schema import read_file
-from characters.sheet import CharacterFile, check_sheet
-from characters.systems import SYSTEMS
+from characters.sheets.schema import read_file
+from characters.sheets.sheet import CharacterFile, check_sheet
+from characters.sheets.systems import SYSTEMS
 from tests.servers import ROOT, Visitor
 
 

@@ -9,9 +9,9 @@ from signal import SIGTERM
 
 import pytest
 
-from characters.responses import pacing
-from config import lanes
-from config.limits import BodyLimit
+from characters.web import pacing
+from config.server import lanes
+from config.server.limits import BodyLimit
 from tests.servers import Visitor
 
 CSV = "/campaigns/1/log.csv"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from rolls.hosting import network
+from config.server import network
 from tests.servers import PASSWORD, ROOT, QuickServer, Visitor, eventually, free_port
 from tests.stand_in import stand_in_discord
 

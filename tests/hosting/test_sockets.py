@@ -11,7 +11,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.test import Client
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from rolls.hosting import live
+from config.server import live
 from rolls.pages.news import News
 from tests.servers import PASSWORD, QuickServer, Visitor, eventually
 

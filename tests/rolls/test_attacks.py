@@ -7,7 +7,7 @@ import pytest
 from characters.actions.editing import Cast
 from characters.actions.stage import set_on_stage
 from characters.models import Campaign
-from characters.systems import SYSTEMS
+from characters.sheets.systems import SYSTEMS
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll

@@ -11,8 +11,8 @@ from characters.actions import encounters, membership, scenes
 from characters.actions.editing import Cast, copy_npc, edit_character
 from characters.actions.stage import clear_away, set_on_stage
 from characters.history import read_character_file, read_sheet
-from characters.merging import snapshot
 from characters.models import Campaign, Character, Encounter
+from characters.sheets.merging import snapshot
 from rolls.actions import removal
 from rolls.archive.export import export_campaign
 from tests.cast import text_of, url

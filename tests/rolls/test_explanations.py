@@ -8,9 +8,9 @@ from django.utils.html import strip_tags
 from characters.actions import stage
 from characters.history import read_sheet
 from characters.models import Character, User
-from characters.ready import ready_sheets
-from characters.sheet import check_sheet
-from characters.systems import LADDER, SYSTEMS
+from characters.sheets.ready import ready_sheets
+from characters.sheets.sheet import check_sheet
+from characters.sheets.systems import LADDER, SYSTEMS
 from rolls.actions.karma import spend_karma
 from rolls.actions.rolling import roll_dice, roll_target
 from rolls.rules import RULES

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from characters.schema import FileFormat, read_file
+from characters.sheets.schema import FileFormat, read_file
 from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile, RollFacts
 from rolls.archive.restore import import_campaign

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from characters.models import Campaign, Character
-from characters.schema import read_file
+from characters.sheets.schema import read_file
 from rolls.archive import restore
 from rolls.archive.format import CampaignFile
 from rolls.demo import dicex_demo

@@ -2,7 +2,7 @@ from django.contrib.sessions.models import Session
 
 from characters.actions import accounts
 from characters.models import Campaign, Hit, LedgerEntry, LoginLink, Receipt, Submission, User
-from rolls.hosting.housekeeping import tidy_up
+from config.server.housekeeping import tidy_up
 from rolls.models import Roll
 from tests.cast import Person, Table
 from tests.characters.test_once import change

@@ -6,8 +6,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.access import get_member
 from characters.errors import Refused
+from characters.web.access import get_member
 from rolls.pages.feed import Feed
 from rolls.pages.news import ping
 from tests.cast import Table

@@ -16,10 +16,10 @@ from characters.actions.advancement import buy_advance
 from characters.actions.points import adjust_pool, award_points
 from characters.errors import Refused
 from characters.history import read_sheet
-from characters.merging import snapshot
 from characters.models import SheetChange
-from characters.schema import read_file
-from characters.sheet import Row, TagRow
+from characters.sheets.merging import snapshot
+from characters.sheets.schema import read_file
+from characters.sheets.sheet import Row, TagRow
 from rolls.actions import removal, requests, rolling
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms

@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 
 from characters.actions import editing, reuse, stage
 from characters.models import Character, Portrait
+from config.server.housekeeping import tidy_up
 from rolls.actions import sharing
-from rolls.hosting.housekeeping import tidy_up
 from tests.cast import Person, url
 from tests.factories import UserFactory
 from tests.pictures import BLUE, GREEN, RED, WHITE, corners, give_portrait, plain, quarters, saved

@@ -7,7 +7,7 @@ import pytest
 from characters.actions import scenes
 from characters.actions.tags import set_tag
 from characters.models import LedgerEntry
-from characters.sheet import TagRow
+from characters.sheets.sheet import TagRow
 from rolls.actions import harm, removal
 from rolls.archive.export import export_campaign
 from tests.cast import assert_ledgers_balance

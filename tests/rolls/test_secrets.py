@@ -17,7 +17,7 @@ from characters.actions.scenes import start_scene
 from characters.actions.tags import set_tag
 from characters.errors import Refused
 from characters.models import Campaign
-from characters.sheet import TagRow
+from characters.sheets.sheet import TagRow
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms

@@ -8,7 +8,7 @@ import pytest
 from characters.actions import membership, points, tags
 from characters.actions.stage import set_on_stage
 from characters.models import Campaign
-from characters.sheet import TagRow
+from characters.sheets.sheet import TagRow
 from rolls.actions import karma, requests, rulings
 from rolls.actions.orders import Terms
 from rolls.pages.figures import figures_by_target, targets_by_choice

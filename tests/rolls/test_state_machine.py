@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 
 from characters.actions.points import award_points
 from characters.errors import Refused
-from characters.schema import read_file
+from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, void_roll
 from rolls.archive.export import export_campaign

@@ -9,8 +9,8 @@ from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.history import read_sheet
 from characters.paste.reader import read_paste
-from characters.sheet import MOST_TAGS, TagRow
-from characters.systems import SYSTEMS
+from characters.sheets.sheet import MOST_TAGS, TagRow
+from characters.sheets.systems import SYSTEMS
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import void_roll

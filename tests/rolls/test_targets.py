@@ -9,7 +9,7 @@ from django.apps import apps
 from characters.actions.stage import clear_away, set_on_stage
 from characters.actions.tags import set_tag
 from characters.models import Character, LedgerEntry
-from characters.sheet import TagRow
+from characters.sheets.sheet import TagRow
 from rolls.actions import harm, targets
 from rolls.archive.export import export_campaign
 from rolls.discord.messages import next_message

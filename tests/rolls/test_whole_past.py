@@ -12,14 +12,14 @@ from django.apps import apps
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.http import Http404
 
-from characters.access import get_member
 from characters.actions import accounts, editing, membership, points
 from characters.errors import BadInput, Refused
 from characters.history import read_sheet
-from characters.merging import snapshot
 from characters.models import Campaign, Character, Trait
-from characters.sheet import CharacterFile, Row
-from characters.versions import _fields
+from characters.sheets.merging import snapshot
+from characters.sheets.sheet import CharacterFile, Row
+from characters.sheets.versions import _fields
+from characters.web.access import get_member
 from rolls.actions import rolling, seats, sessions
 from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile

@@ -11,7 +11,7 @@ from django.db.models import Max, Min, Q, QuerySet, Sum
 
 from characters.actions.points import BY_HAND
 from characters.models import Character, LedgerEntry, Pool
-from characters.systems import KARMA
+from characters.sheets.systems import KARMA
 from rolls.charts import StepChart, step_chart
 from rolls.models import GameSession
 from rolls.pages import ledger

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 
 from characters.history import snapshot_of
 from characters.models import Campaign, Character, SheetChange
-from characters.sheet import SheetSnapshot
+from characters.sheets.sheet import SheetSnapshot
 from rolls.models import GameSession
 from rolls.visibility import Viewer
 

@@ -1,1 +1,0 @@
-"""What pages, the API and the server itself share in answering a request."""

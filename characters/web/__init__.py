@@ -1,0 +1,1 @@
+"""What every request needs, whether for a page or for the API."""

@@ -1,0 +1,1 @@
+"""What `serve` runs: the two lanes for HTTP, the sockets, and the background threads."""
