@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -15,13 +15,14 @@ from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
 
-from characters.models import Campaign, Character, Membership
+from characters.models import Campaign, Character, Membership, Submission
 from characters.prepared import by_id
 from characters.web.access import require_control, require_gm
 
 # Sent after the commit, with `campaign_id` and `revision`.
 campaign_changed = Signal()
 
+_KEY_LIFE = timedelta(days=30)
 _sqlite_turn = threading.Lock()
 
 
@@ -46,11 +47,15 @@ class Write:
         return {"actor_id": user.pk, "actor_name": str(user), "created_at": self.now}
 
     def is_repeat(self, key: str, *contents: object) -> bool:
-        """Whether a form with this key and these contents has gone through before."""
+        """Whether this user has sent this key with these contents before.
+
+        The contents must name something of the campaign's, since a key may be used in several.
+        """
         if not key:
             return False
         digest = hashlib.sha256(ascii((self.member.user_id, key, contents)).encode()).hexdigest()
-        _, created = self.campaign.receipts.get_or_create(key=digest)
+        expiry = {"expires_at": self.now + _KEY_LIFE}
+        _, created = Submission.objects.get_or_create(key=digest, defaults=expiry)
         return not created
 
 

@@ -15,6 +15,7 @@ from django.utils.cache import add_never_cache_headers
 
 from characters.errors import Refused
 from characters.web.failures import OURS, failure
+from characters.web.outbox import page_user
 from config.errors import SIGNED_OUT, is_out_of_service, out_of_service, wrong_method
 
 ZONES = available_timezones()
@@ -38,7 +39,7 @@ class SparingSessionMiddleware(SessionMiddleware):
 class SignInMiddleware(LoginRequiredMiddleware):
     def process_view(self, request: Any, *view: Any) -> Any:
         # Someone else has signed in since the page was made, and must not be sent its changes.
-        page_of = request.headers.get("Fivefold-User")
+        page_of = page_user(request)
         if page_of and page_of != getattr(request.user, "browser_id", None):
             return failure(request, HTTPStatus.UNAUTHORIZED, SIGNED_OUT)
         return super().process_view(request, *view)

@@ -1,6 +1,6 @@
 """What a browser sends twice has one effect. A `Submission` is the record of the first time.
 
-A change from the outbox has an `Idempotency-Key`, and is recorded in its own transaction. A form
+A change from the outbox has a key, and is recorded in its own transaction. A form
 that leads to another page has a `page` value, from static/js/taps.js, so a second request with the
 same value and contents is a second click. That is sent where the first one led: to its redirect
 or, if it answered with a page, to that page's Content-Location. A program that sends neither is
@@ -13,14 +13,13 @@ from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
-from django import template
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
-from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
 
 from characters.models import Submission
+from characters.web.outbox import Notice, change_key
 from characters.writes import taking_turns
 
 # How long each is kept. A phone may not be opened again until the next game.
@@ -30,14 +29,9 @@ _UNFINISHED_LIFE = timedelta(hours=1)
 _HALF = 32
 
 
-def csrf_token(context: template.Context) -> str:
-    """Kept for programs that call it. Templates use Django's own tag."""
-    return CsrfTokenNode().render(context)
-
-
 def forget_unfinished() -> None:
     """Call this on starting, so that a form which a crash cut short can be sent again."""
-    Submission.objects.filter(led_to="").delete()
+    Submission.objects.filter(is_finished=False).delete()
 
 
 class OnceMiddleware:
@@ -45,13 +39,12 @@ class OnceMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        is_a_change = "Idempotency-Key" in request.headers and "Fivefold-User" in request.headers
-        if is_a_change and _is_a_users_post(request):
+        if change_key(request) and _is_a_users_post(request):
             return self._change(request)
         response = self.get_response(request)
         if key := getattr(request, "submission_key", ""):
             if led_to := response.get("Location") or response.get("Content-Location"):
-                done = {"led_to": led_to, "expires_at": timezone.now() + LIFE}
+                done = {"led_to": led_to, "is_finished": True, "expires_at": timezone.now() + LIFE}
                 with taking_turns():
                     Submission.objects.update_or_create(key=key, defaults=done)
             else:
@@ -60,20 +53,19 @@ class OnceMiddleware:
         return response
 
     def _change(self, request: HttpRequest) -> HttpResponse:
-        key = _digest(request.user.pk, request.path, request.headers["Idempotency-Key"])
+        key = _digest(request.user.pk, request.path, change_key(request))
         expiry = {"expires_at": timezone.now() + _CHANGE_LIFE}
         # A repeat waits here until the first has been committed or rolled back.
         with taking_turns(), transaction.atomic():
             submission, is_first = Submission.objects.get_or_create(key=key, defaults=expiry)
             if not is_first:
-                headers = {"HX-Trigger": submission.led_to}
-                return HttpResponse(status=HTTPStatus.NO_CONTENT, headers=headers)
+                return Notice(submission.notice)
             response = self.get_response(request)
-            if response.status_code == HTTPStatus.NO_CONTENT and "HX-Trigger" in response:
-                submission.led_to = response["HX-Trigger"]
-                submission.save(update_fields=["led_to"])
-            else:
+            if response.status_code >= HTTPStatus.BAD_REQUEST:
                 transaction.set_rollback(True)
+            elif isinstance(response, Notice) and response.content:
+                submission.notice = response.text
+                submission.save(update_fields=["notice"])
             return response
 
     def process_view(self, request: Any, *view: object) -> HttpResponse | None:
@@ -82,8 +74,8 @@ class OnceMiddleware:
         if "page" not in request.POST:
             return None
         key = _form_key(request)
-        expiry = {"expires_at": timezone.now() + _UNFINISHED_LIFE}
-        submission, is_first = Submission.objects.get_or_create(key=key, defaults=expiry)
+        begun = {"is_finished": False, "expires_at": timezone.now() + _UNFINISHED_LIFE}
+        submission, is_first = Submission.objects.get_or_create(key=key, defaults=begun)
         if not is_first:
             led_to = submission.led_to
             return HttpResponseRedirect(led_to) if led_to else redirect("sent", key)

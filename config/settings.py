@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "ninja",
+    "template_partials",
 ]
 
 MIDDLEWARE = [
@@ -86,6 +87,7 @@ TEMPLATES = [
                 "characters.templatetags.faces",
                 "characters.templatetags.users_text",
                 "rolls.templatetags.cards",
+                "template_partials.templatetags.partials",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -65,7 +65,7 @@ def create_characters(
             raise PermissionDenied("Only a GM can add an NPC, or a character for someone else.")
         for sheet in sheets:
             check_sheet(write.campaign.game, sheet)
-        if write.is_repeat(key, sheets, cast):
+        if write.is_repeat(key, write.campaign.pk, sheets, cast):
             return []
         if not namesakes:
             _refuse_namesakes(member, sheets)
@@ -252,21 +252,14 @@ def unretire(member: Membership, character: Character) -> None:
             character.save(update_fields=["retired"])
 
 
-def duplicate_npc(gm: Membership, npc: Character, key: str = "") -> Character | None:
-    """Add one copy. A repeat returns None."""
-    return next(iter(copy_npc(gm, npc, 1, key)), None)
-
-
 def copy_npc(
-    gm: Membership, npc: Character, count: int, key: str = "", *, on_stage: bool = False
+    gm: Membership, npc: Character, count: int, *, on_stage: bool = False
 ) -> list[Character]:
-    """Add copies under the next free numbers, as in "Raider 2". A repeat adds none."""
+    """Add copies under the next free numbers, as in "Raider 2"."""
     with writing(gm, as_gm=True) as write:
         reread(write, npc)
         if not npc.npc:
             raise Refused("Only an NPC can be duplicated.")
-        if write.is_repeat(key, npc.pk, count):
-            return []
         return add_copies(write, npc, read_sheet(npc), count, on_stage=on_stage)
 
 

@@ -131,7 +131,6 @@ def adjust_pool(
     *,
     reason: str = "",
     is_balance: bool = False,
-    key_is_single_use: bool = False,
     clamp: bool = False,
 ) -> Report:
     """Change a pool by `amount` or, with `is_balance`, to it. Either makes one ledger line.
@@ -147,7 +146,7 @@ def adjust_pool(
         change = amount - pool.balance if is_balance else amount
         if write.is_repeat(key, pool.pk, amount, is_balance):
             return report
-        if key_is_single_use and write.is_repeat(key, pool.character_id):
+        if write.is_repeat(key, pool.character_id):
             raise Refused("A different change has already gone through under this key.")
         if not clamp and (problem := change_problem(pool, change)):
             raise Refused(problem)
@@ -161,12 +160,9 @@ def change_pools(
     pool_name: str,
     amount: int,
     reason: str = "",
-    key: str = "",
 ) -> Report:
     """Change each one's pool of this name. With no name, do so much harm to each."""
     with writing(gm, as_gm=True) as write:
-        if write.is_repeat(key, [c.pk for c in characters], pool_name, amount, reason):
-            return Report(["That had already gone through."])
         report = Report()
         for character in characters:
             if pool := find_pool(character, pool_name):
@@ -175,15 +171,3 @@ def change_pools(
             else:
                 report.warn(f"{character} has no {pool_name or 'pool'}.")
         return report
-
-
-def award_points(
-    gm: Membership,
-    characters: Sequence[Character],
-    pool_name: str,
-    amount: int,
-    reason: str,
-    key: str = "",
-) -> str:
-    """Give or take points as far as each pool allows, and say what happened."""
-    return str(change_pools(gm, characters, pool_name, amount, reason, key))

@@ -34,11 +34,18 @@ def running_scene(write: Write, scene_id: int | None) -> Scene:
     return scene
 
 
-def go_to_round(gm: Membership, number: int, scene_id: int | None = None) -> list[Tag]:
-    """Step forward or back, and give the tags that ended. Naming this round changes nothing."""
+def go_to_round(
+    gm: Membership, number: int, scene_id: int | None = None, shown: int | None = None
+) -> list[Tag]:
+    """Step forward or back, and give the tags that ended. Naming this round changes nothing.
+
+    A page names the round that it showed, so that a late step forward never becomes one back.
+    """
     with writing(gm, as_gm=True) as write:
         scene = running_scene(write, scene_id)
         left = scene.round
+        if shown is not None and left not in (shown, number):
+            raise Refused(f"That step was from round {shown}, and this is round {left}.")
         if abs(number - left) > 1 or not 1 <= number <= MOST_ROUNDS:
             raise Refused(f"This is round {left}, which does not lead to round {number}.")
         scene.round = number

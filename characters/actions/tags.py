@@ -25,14 +25,21 @@ def set_tag(member: Membership, characters: Sequence[Character], tag: TagRow) ->
 
 
 def edit_tag(
-    member: Membership, characters: Sequence[Character], tag: TagRow, opened: dict[str, Any]
+    member: Membership,
+    characters: Sequence[Character],
+    tag: TagRow,
+    opened: dict[str, Any],
+    scene_id: int | None = None,
 ) -> None:
     """Save a tag's form, which changes only what its user changed from `opened`.
 
     The first character's tag is the one that was opened, if any. A form that finds a tag of its
-    name on a sheet has not shown that one's description, and so does not blank it.
+    name on a sheet has not shown that one's description, and so does not blank it. It
+    names the scene that it showed, so that a timed tag which arrives late stays out of the next.
     """
     with writing(member) as write:
+        if tag.until and scene_id not in (None, write.campaign.scene_id):
+            raise Refused("The scene that this tag was for has ended.")
         if opened:
             if not (stored := characters[0].tags.filter(pk=tag.pk or 0).first()):
                 raise Refused("That tag is no longer on the sheet.")

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from characters.actions.points import MOST_AT_ONCE
 from characters.fields import LineInput, NumberInput
-from characters.forms.base import ChangesForm, OnceForm, ids_in
+from characters.forms.base import ChangesForm, ids_in
 from characters.models import Campaign, Character, Membership, Pool
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_COPIES
@@ -63,7 +63,7 @@ class SettingsForm(ChangesForm):
                 del self.fields[name]
 
 
-class PartyForm(OnceForm):
+class PartyForm(forms.Form):
     """Something a GM does to the characters ticked on the screen."""
 
     def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
@@ -102,7 +102,7 @@ class StageForm(PartyForm):
         raise forms.ValidationError("Tick at least one NPC.")
 
 
-class CopiesForm(OnceForm):
+class CopiesForm(forms.Form):
     copies = NumberInput(min_value=1, max_value=MOST_COPIES, required=False)
     on_stage = forms.BooleanField(required=False)
 
@@ -114,7 +114,7 @@ class AwardForm(PartyForm):
     take = forms.BooleanField(required=False)
 
 
-class AdjustForm(OnceForm):
+class AdjustForm(forms.Form):
     amount = NumberInput(min_value=-MOST_AT_ONCE, max_value=MOST_AT_ONCE)
     clamp = forms.BooleanField(required=False)
 
@@ -140,7 +140,7 @@ class PoolsForm(TickedForm, AdjustForm):
         return list(dict.fromkeys(self._pools.values_list("name", flat=True)))
 
 
-class PoolEntryForm(OnceForm):
+class PoolEntryForm(forms.Form):
     """What is typed over a pool's number. "+11" and "-3" change it, and "7" replaces it."""
 
     entry = LineInput(label="Change", max_length=20)

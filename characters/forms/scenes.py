@@ -12,8 +12,12 @@ class SceneForm(forms.Form):
 
 
 class RoundForm(forms.Form):
+    """A step from the round that the page showed. One that names none is a step forward."""
+
     round = forms.IntegerField()
+    shown = forms.IntegerField(required=False)
 
 
-class TickForm(RoundForm):
+class TickForm(forms.Form):
+    round = forms.IntegerField()
     scene = forms.IntegerField()

@@ -45,6 +45,7 @@ class TagForm(forms.Form):
         widget=forms.Select,
     )
     opened = SnapshotField(required=False, widget=forms.HiddenInput)
+    scene = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(
         self, member: Membership, character: Character | None, *args: Any, **kwargs: Any
@@ -59,6 +60,7 @@ class TagForm(forms.Form):
         )
         if scene := member.campaign.scene:
             self.fields["until"].widget.choices = _endings(scene, self.initial.get("until"))
+            self.initial["scene"] = scene.pk
         if character:
             stage = member.campaign.characters.active().named_to_players().exclude(pk=character.pk)
             self.others = stage if member.is_gm else stage.none()

@@ -1,5 +1,5 @@
 from characters.models.accounts import ApiToken, Hit, LoginLink, Submission, User
-from characters.models.campaigns import Campaign, Receipt, Signed, Visibility
+from characters.models.campaigns import Campaign, Signed, Visibility
 from characters.models.encounters import Encounter, Part
 from characters.models.members import Membership
 from characters.models.pools import LedgerEntry, Pool
@@ -21,7 +21,6 @@ __all__ = [
     "Part",
     "Pool",
     "Portrait",
-    "Receipt",
     "Scene",
     "SceneEvent",
     "SheetChange",

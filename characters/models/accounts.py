@@ -99,13 +99,14 @@ class Hit(models.Model):
 
 
 class Submission(models.Model):
-    """What a browser has sent, so that sending it again does nothing.
-
-    `led_to` is the page that it led to, or what a live page was told. It is empty until then.
-    """
+    """What a browser or a program has sent under a key, so that sending it again does nothing."""
 
     key = models.CharField(max_length=64, unique=True)
+    # What a repeat is answered with: the page that a form led to, or the notice of a change.
     led_to = models.TextField(blank=True)
+    notice = models.TextField(blank=True)
+    # A form is recorded before its view runs, so that a second click can wait for the first.
+    is_finished = models.BooleanField(default=True)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:

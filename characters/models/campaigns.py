@@ -123,20 +123,6 @@ class Campaign(models.Model):
         return SYSTEMS[self.system]
 
 
-class Receipt(models.Model):
-    """Proof that an action went through under a key, so that repeating it does nothing."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="receipts")
-    key = models.CharField(max_length=64)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_receipt")]
-
-    def __str__(self) -> str:
-        return self.key
-
-
 class Signed(models.Model):
     """Who did something, and when. The name is copied so that history outlives the account."""
 

@@ -67,9 +67,8 @@ class PoolRow(schema.Record):
     name: schema.Name
     balance: Points = 0
     maximum: Points | None = Field(default=None, exclude_if=lambda maximum: maximum is None)
-    # Stored receipts hold a digest of the repr, so this is left out of it.
     counts: Annotated[Counts | None, schema.ANY_CASE, Since(3, "which way pools count")] = Field(
-        default=None, exclude_if=not_, repr=False
+        default=None, exclude_if=not_
     )
     pk: StoredAs = None
 
@@ -94,7 +93,7 @@ class TagRow(schema.Record):
     description: schema.Description = ""
     # A timed tag's last round, or the whole scene.
     until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE, Since(3, "timed tags")] = (
-        Field(default=None, exclude_if=not_, repr=False)
+        Field(default=None, exclude_if=not_)
     )
     pk: StoredAs = None
 
@@ -190,20 +189,18 @@ class FileHeader(schema.Record):
 
 
 class Looks(schema.Record):
-    """Stored receipts hold a digest of a file's repr, so these are left out of it."""
-
     colour: Annotated[Colour | None, Since(3, "colours")] = Field(
-        default=None, exclude_if=lambda one: one is None, repr=False
+        default=None, exclude_if=lambda one: one is None
     )
     portrait: Annotated[str | None, Since(3, "portraits")] = Field(
-        default=None, description="A picture in base64.", exclude_if=not_, repr=False
+        default=None, description="A picture in base64.", exclude_if=not_
     )
 
 
 class CharacterFile(Looks, Sheet, FileHeader):
     # The API adds these three, and what it gives out must be fit to send back.
     id: Annotated[SkipJsonSchema[str | None], Field(exclude=True)] = None
-    portrait_url: Annotated[SkipJsonSchema[str | None], Field(exclude=True, repr=False)] = None
+    portrait_url: Annotated[SkipJsonSchema[str | None], Field(exclude=True)] = None
     on_stage: Annotated[SkipJsonSchema[bool | None], Field(exclude=True)] = False
 
     @model_validator(mode="before")

@@ -15,9 +15,8 @@ from characters.web.access import Request, get_character, get_gm
 def duplicate(request: Request, character_id: int) -> HttpResponse:
     gm, npc = get_character(request.user, character_id)
     data = cleaned(CopiesForm(request.POST))
-    copies = editing.copy_npc(gm, npc, data["copies"] or 1, data["key"], on_stage=data["on_stage"])
-    names = ", ".join(map(str, copies))
-    return changed(f"Added {names}." if names else "That had already gone through.")
+    copies = editing.copy_npc(gm, npc, data["copies"] or 1, on_stage=data["on_stage"])
+    return changed(f"Added {', '.join(map(str, copies))}.")
 
 
 @require_POST

@@ -23,7 +23,7 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
     data = cleaned(AwardForm(gm, request.POST))
     amount = -data["amount"] if data["take"] else data["amount"]
     reason = data["reason"] or ("Taken away" if data["take"] else "Awarded")
-    report = points.change_pools(gm, data["characters"], data["pool"], amount, reason, data["key"])
+    report = points.change_pools(gm, data["characters"], data["pool"], amount, reason)
     return reported(campaign_id, report)
 
 

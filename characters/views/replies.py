@@ -1,14 +1,21 @@
+"""How a view answers a change that has gone through."""
+
 from django.http import HttpResponse
+from django.template.loader import render_to_string
 from django.urls import reverse
-from django_htmx.http import trigger_client_event
 
 from characters.actions.points import Report
+from characters.web.outbox import Notice
 
 
 def changed(notice: str = "", undo: str = "") -> HttpResponse:
-    """Tell a page that its move went through, with any words to show and address to undo it at."""
-    details = {"notice": notice} | ({"undo": undo} if undo else {})
-    return trigger_client_event(HttpResponse(status=204), "changed", details)
+    """Answer with any words to show, and the address that undoes the change.
+
+    The page then fetches what has changed on it, as it does after anyone else's change.
+    """
+    if not notice:
+        return Notice("")
+    return Notice(render_to_string("parts/messages.html#notice", {"notice": notice, "undo": undo}))
 
 
 def reported(campaign_id: int, report: Report) -> HttpResponse:

@@ -30,7 +30,8 @@ def start(request: Request, campaign_id: int) -> HttpResponse:
 @require_POST
 def go_to_round(request: Request, campaign_id: int, scene_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
-    ended = scenes.go_to_round(gm, cleaned(RoundForm(request.POST))["round"], scene_id)
+    step = cleaned(RoundForm(request.POST))
+    ended = scenes.go_to_round(gm, step["round"], scene_id, step["shown"] or step["round"] - 1)
     return changed(scenes.ended_in_words(ended))
 
 

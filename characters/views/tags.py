@@ -11,6 +11,7 @@ from characters.forms.tags import NotesForm, TagForm
 from characters.sheets.merging import fields_of
 from characters.views.replies import changed
 from characters.web.access import Request, get_gm, get_own_character
+from characters.web.outbox import earlier_save
 
 
 def edit_tag(request: Request, character_id: int) -> HttpResponse:
@@ -29,7 +30,11 @@ def edit_tag(request: Request, character_id: int) -> HttpResponse:
         form = TagForm(member, character, request.POST)
         data = cleaned(form)
         row = form.row(tag.pk if tag else None)
-        tags.edit_tag(member, [character, *data["characters"]], row, data["opened"])
+        opened = data["opened"]
+        earlier = TagForm(member, character, earlier_save(request.POST))
+        if tag and earlier.is_valid():
+            opened = fields_of(earlier.row(tag.pk))
+        tags.edit_tag(member, [character, *data["characters"]], row, opened, data["scene"])
     elif tag:
         tags.remove_tag(member, character, tag.name)
     return changed()
@@ -44,7 +49,7 @@ def tag_several(request: Request, campaign_id: int) -> HttpResponse:
     form, ticked = TagForm(gm, None, request.POST), cleaned(TickedForm(gm, request.POST))
     name, characters = cleaned(form)["name"], ticked["characters"]
     if "remove" not in request.POST:
-        tags.edit_tag(gm, characters, form.row(None), {})
+        tags.edit_tag(gm, characters, form.row(None), {}, form.cleaned_data["scene"])
         return changed(f"Added {name} to {', '.join(map(str, characters))}.")
     if bearers := tags.remove_tags(gm, characters, name):
         return changed(f"Removed {name} from {', '.join(map(str, bearers))}.")
@@ -54,7 +59,10 @@ def tag_several(request: Request, campaign_id: int) -> HttpResponse:
 def edit_notes(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
     if request.method == "POST":
-        editing.edit_notes(member, character, **cleaned(NotesForm(request.POST)))
+        data = cleaned(NotesForm(request.POST))
+        earlier = NotesForm(earlier_save(request.POST))
+        opened = earlier.cleaned_data["notes"] if earlier.is_valid() else data["opened"]
+        editing.edit_notes(member, character, data["notes"], opened)
         return changed()
     form = NotesForm(initial={"notes": character.notes, "opened": character.notes})
     return render(request, "characters/_notes_editor.html", {"character": character, "form": form})

@@ -45,8 +45,8 @@ def paste(request: Request, campaign_id: int) -> HttpResponse:
     context = {"member": member, "form": form, "paste": pasted, "is_corrected": is_corrected}
     context |= {"parts": parts, "chosen": chosen, "shown": corrections.digest(text)}
     context["roles"] = corrections.role_names(system)
-    if request.htmx:
-        return render(request, "characters/_paste_update.html", context)
+    if request.htmx and "draft" not in data:
+        return render(request, "characters/paste.html#update", context)
     sheets = pasted.sheets if pasted and not (pasted.problems or request.FILES) else []
     if (
         sheets

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from characters.actions.looks import delete_unused_portraits
-from characters.models import Campaign, Hit, LoginLink, Receipt, Submission, User
+from characters.models import Campaign, Hit, LoginLink, Submission, User
 from rolls.actions.removal import purge_campaign
 
 
@@ -19,7 +19,6 @@ def tidy_up() -> None:
         model.objects.filter(expires_at__lte=now).delete()
     delete_unused_portraits()
     Session.objects.filter(expire_date__lte=now).delete()
-    Receipt.objects.filter(created_at__lte=now - timedelta(days=30)).delete()
     User.objects.filter(
         username__startswith="guest-",
         password__startswith=UNUSABLE_PASSWORD_PREFIX,

@@ -71,12 +71,16 @@ def even_shares(defence: int, attackers: Sequence[Character]) -> dict[Character,
 
 
 def split_in_words(split: Iterable[DefenceShare]) -> str:
+    return shares_in_words({one.attacker: one.share for one in split})
+
+
+def shares_in_words(shares: Mapping[Character, int]) -> str:
     """As any player may read it. A form sends this back, to show which split it started from."""
-    shares = (
-        f"{one.share} vs {one.attacker if one.attacker.is_named_to_players else 'an NPC'}"
-        for one in split
+    parts = (
+        f"{share} vs {attacker if attacker.is_named_to_players else 'an NPC'}"
+        for attacker, share in shares.items()
     )
-    return ", ".join(shares) or "No split"
+    return ", ".join(parts) or "No split"
 
 
 def require_split_as_opened(defender: Character, opened: str) -> None:

@@ -91,23 +91,37 @@ def take_back_harm(write: Write, roll: Roll) -> None:
     _record(write, roll, RollEvent.Kind.REVERTED, report.lines)
 
 
+def undo_applied(member: Membership, roll: Roll, seen: str | None) -> Report:
+    """Take back all the harm from a roll, unless that is no longer what its card showed."""
+    with writing(member) as write:
+        roll = get_object_or_404(Viewer.of(member).rolls(), pk=roll.pk)
+        target = target_of(member, roll)
+        if roll.applied and seen not in (None, roll.applied):
+            raise Refused(f"Applied to {target} by now: {roll.applied}. Nothing was undone.")
+        return _undo(write, [line.pk for line in standing_lines(roll)])
+
+
 def undo_changes(member: Membership, line_ids: Sequence[int]) -> Report:
     """Take back these ledger lines with new ones. A second undo changes nothing more."""
     with writing(member) as write:
-        lines = LedgerEntry.objects.filter(pool__character__campaign=write.campaign)
-        if not member.is_gm:
-            lines = lines.filter(pool__character__owner=member.user_id)
-        named = lines.filter(pk__in=line_ids).annotate(roll_id=F("events__roll"))
-        by_roll = defaultdict(list)
-        for line in named.select_related("pool"):
-            points.require_adjustable(write, line.pool)
-            if line.can_undo:
-                by_roll[line.roll_id].append(line)
-        report = Report([] if by_roll else ["There is nothing left to undo."])
-        for roll_id, own in by_roll.items():
-            done = len(report.lines)
-            report.undo(write, own, "Undone")
-            if roll_id:
-                roll = Roll.objects.get(pk=roll_id)
-                _record(write, roll, RollEvent.Kind.REVERTED, report.lines[done:])
-        return report
+        return _undo(write, line_ids)
+
+
+def _undo(write: Write, line_ids: Sequence[int]) -> Report:
+    lines = LedgerEntry.objects.filter(pool__character__campaign=write.campaign)
+    if not write.member.is_gm:
+        lines = lines.filter(pool__character__owner=write.member.user_id)
+    named = lines.filter(pk__in=line_ids).annotate(roll_id=F("events__roll"))
+    by_roll = defaultdict(list)
+    for line in named.select_related("pool"):
+        points.require_adjustable(write, line.pool)
+        if line.can_undo:
+            by_roll[line.roll_id].append(line)
+    report = Report([] if by_roll else ["There is nothing left to undo."])
+    for roll_id, own in by_roll.items():
+        done = len(report.lines)
+        report.undo(write, own, "Undone")
+        if roll_id:
+            roll = Roll.objects.get(pk=roll_id)
+            _record(write, roll, RollEvent.Kind.REVERTED, report.lines[done:])
+    return report

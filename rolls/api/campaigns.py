@@ -164,9 +164,7 @@ def change_pool(
     if not body.change:
         raise BadInput("change: zero changes nothing.")
     reason = body.reason or ""
-    points.adjust_pool(
-        member, pool, body.change, key, reason=reason, key_is_single_use=True, clamp=body.clamp
-    )
+    points.adjust_pool(member, pool, body.change, key, reason=reason, clamp=body.clamp)
     return character_out(member, character, request)
 
 

@@ -103,8 +103,6 @@ class RollForm(ChoiceForm):
     # The id of an earlier roll to repeat.
     again = forms.IntegerField(required=False)
     faces = forms.RegexField(r"^\d{1,4}(,\d{1,4}){0,99}$", required=False)
-    # The last roll that the sender knows of, for one that keeps its key from roll to roll.
-    last_roll = forms.IntegerField(required=False)
 
     def order(self) -> Order:
         data, choice = self.cleaned_data, self.choice()
@@ -117,10 +115,6 @@ class RollForm(ChoiceForm):
             request=None if str(data["request"]) in _all(self, "put_off") else data["request"],
             faces=[int(face) for face in data["faces"].split(",")] if data["faces"] else None,
         )
-
-    def roll_key(self) -> str:
-        data = self.cleaned_data
-        return f"{data['key']} {data['last_roll'] or ''}".strip() if data["key"] else ""
 
 
 class SecrecyForm(forms.Form):

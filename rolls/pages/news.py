@@ -49,7 +49,9 @@ def _news(campaign_id: int, after: int | None, revision: int, display: str | Non
     # This viewer is the table as a whole, so the socket carries nothing that is not public.
     table = Viewer(campaign_id)
     if after is not None and (rolls := _only_public_rolls(table, after, revision)):
-        cards = render_to_string("parts/log.html", {"cards": table.cards(rolls)})
+        cards = render_to_string(
+            "parts/log.html", {"cards": table.cards(rolls), "out_of_band": True}
+        )
         push = json.dumps({"revision": revision, "after": after, "cards": cards})
         # A roll also changes the tray, pools and requests of its player, and GMs see more of it.
         # Its target's player is offered harm to apply.

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import groupby
 from typing import Any
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 
 from characters.models import Character, Encounter, Pool, SheetChange, Tag, Trait
 from characters.models.sheets import CharacterQuerySet
@@ -227,11 +227,21 @@ class Screen(Table):
     def changes(self) -> QuerySet[SheetChange]:
         return self._notable.select_related("character")[:RECENT_CHANGES]
 
-    @cached_property
+    @property
+    def latest_change(self) -> int:
+        """The revision of the newest change. Opening their list marks those up to it as seen."""
+        return self._new_changes["latest"]
+
+    @property
     def new_changes(self) -> int:
-        """How many others have made since this GM last looked."""
+        return self._new_changes["count"]
+
+    @cached_property
+    def _new_changes(self) -> dict[str, int]:
+        """Those that others have made since this GM last looked."""
         gm = self.feed.member
-        return self._notable.filter(~Q(actor=gm.user_id), revision__gt=gm.changes_seen).count()
+        new = self._notable.filter(~Q(actor=gm.user_id), revision__gt=gm.changes_seen)
+        return new.aggregate(count=Count("pk"), latest=Max("revision", default=0))
 
     @property
     def discord_warning(self) -> str:

@@ -19,12 +19,14 @@ from rolls.rules import RULES
 register = template.Library()
 
 
-@register.simple_block_tag
-def region(content: str, name: str) -> SafeString:
+@register.simple_block_tag(takes_context=True)
+def region(context: template.Context, content: SafeString, name: str) -> SafeString:
     """A part of a live page. The page patches it only when its digest has changed."""
-    digest = zlib.crc32(content.encode())
+    inside = SafeString(content.strip())
+    swap = SafeString(' hx-swap-oob="patch"' if context.get("out_of_band") else "")
+    digest = zlib.crc32(inside.encode())
     return format_html(
-        '<div id="{}" data-digest="{}" tabindex="-1">{}</div>', name, digest, content
+        '<div id="{}" data-digest="{}" tabindex="-1"{}>{}</div>', name, digest, swap, inside
     )
 
 

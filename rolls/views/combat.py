@@ -12,6 +12,7 @@ from characters.models import Character, Membership, Trait, Visibility
 from characters.views.editing import saved
 from characters.views.replies import changed
 from characters.web.access import Request, get_own_character
+from characters.web.outbox import change_key, earlier_save
 from rolls.actions import combat, targets
 from rolls.actions.orders import Order, Terms, applied_tags
 from rolls.forms.play import SplitForm
@@ -38,17 +39,21 @@ def split(request: Request, character_id: int) -> HttpResponse:
     initial = {f"share-{attacker.pk}": share for attacker, share in declared.items()}
     data, now = request.POST.copy(), combat.split_in_words(stored)
     form = SplitForm(attackers, defence.value, data or None, initial=initial | {"opened": now})
-    # htmx also posts each keystroke, for the chances. Those posts name no button.
-    pressed = data.keys() & {"save", "evenly", "clear"}
+    # The page posts its draft, and each keystroke for the chances. Those posts name no button.
+    is_a_preview = request.htmx and not data.keys() & {"save", "evenly", "clear"}
+    is_from_a_dialog = not is_a_preview and bool(request.htmx or change_key(request))
     try:
+        opened = data.get("opened", "")
+        if earlier := earlier_save(data):
+            shares = _wanted(SplitForm(attackers, defence.value, earlier), defender, defence.value)
+            opened = combat.shares_in_words(shares)
         if "draft" in data:
-            combat.require_split_as_opened(defender, data.get("opened", ""))
-        elif pressed or (form.is_bound and not request.htmx):
-            shares = _wanted(form, defender, defence.value)
-            combat.split_defence(member, defender, shares, data.get("opened", ""))
-            return changed() if request.htmx else saved(request, redirect(defender))
+            combat.require_split_as_opened(defender, opened)
+        elif form.is_bound and not is_a_preview:
+            combat.split_defence(member, defender, _wanted(form, defender, defence.value), opened)
+            return changed() if is_from_a_dialog else saved(request, redirect(defender))
     except Refused as refusal:
-        if request.htmx:
+        if is_from_a_dialog:
             raise
         form.add_error(None, str(refusal))
         # Someone who has now been told of another split may replace it.
@@ -80,7 +85,9 @@ def _wanted(form: SplitForm, defender: Character, defence: int) -> dict[Characte
     if "evenly" not in form.data:
         return form.shares()
     marked = [attacker for attacker, share in form.shares().items() if share]
-    everyone = list(form.attackers.values())
+    # Whoever has come on stage since the form was shown is no part of it.
+    shown = [attacker for name, attacker in form.attackers.items() if name in form.data]
+    everyone = shown or list(form.attackers.values())
     other_side = [attacker for attacker in everyone if attacker.npc != defender.npc]
     return combat.even_shares(defence, marked or other_side or everyone)
 

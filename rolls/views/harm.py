@@ -44,8 +44,7 @@ def apply(request: Request, roll_id: int) -> HttpResponse:
 def take_back(request: Request, roll_id: int) -> HttpResponse:
     """A card's Undo, for all that was applied from it."""
     member, roll = get_roll(request.user, roll_id)
-    harm.target_of(member, roll)
-    return changed(str(harm.undo_changes(member, [one.pk for one in harm.standing_lines(roll)])))
+    return changed(str(harm.undo_applied(member, roll, request.POST.get("seen"))))
 
 
 @require_POST

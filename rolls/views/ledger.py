@@ -22,5 +22,5 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
     page = page_of(entries, "pk", request.GET.get("cursor"))
     lines = linked(page.items, Viewer.of(member))
     context = {"member": member, "character": character, "page": page, "lines": lines}
-    template = "sheet/_ledger_page.html" if request.htmx else "sheet/ledger.html"
+    template = "sheet/ledger.html#lines" if request.htmx else "sheet/ledger.html"
     return render(request, template, context | scope)

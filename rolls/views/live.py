@@ -2,10 +2,12 @@
 
 A page asks for an update with these headers:
 
-- `Fivefold-Cursor`: the revision that it shows. The reply gives the one that it reaches.
+- `Fivefold-Cursor`: the revision that it shows.
 - `Fivefold-Layout`: its layout. If that is out of date, the reply tells it to reload.
 - `Fivefold-Folded`: the ids of its closed lazy folds, which the reply leaves out.
 - `Fivefold-Awaited`: its rolls on their way. `Fivefold-Landed` names those that the reply holds.
+
+The reply is regions for htmx to swap in out of band, and `Fivefold-Revision` says how new they are.
 """
 
 import re
@@ -40,6 +42,13 @@ def rolled(member: Membership, roll: Roll) -> HttpResponse:
     return changed("" if is_new else "That roll had already gone through.")
 
 
+def regions(request: Request, template: str, feed: Feed, context: dict[str, Any]) -> HttpResponse:
+    """Parts of a live page, with their revision, by which it ignores a reply that was overtaken."""
+    response = render(request, template, context | {"feed": feed, "member": feed.member})
+    response["Fivefold-Revision"] = feed.revision
+    return response
+
+
 def update(
     request: Request, template: str, feed: Feed, layout: str, context: dict[str, Any]
 ) -> HttpResponse:
@@ -47,8 +56,7 @@ def update(
     rewound = feed.cursor is not None and feed.cursor > feed.revision
     if rewound or request.headers.get("Fivefold-Layout", layout) != layout:
         return HttpResponseClientRefresh()
-    response = render(request, template, context | {"feed": feed, "member": feed.member})
-    response["Fivefold-Cursor"] = feed.revision
+    response = regions(request, template, feed, context | {"out_of_band": True})
     if awaited := request.headers.get("Fivefold-Awaited"):
         response["Fivefold-Landed"] = ",".join(_landed(feed.member, awaited))
     return response
@@ -66,4 +74,4 @@ def _landed(member: Membership, awaited: str) -> list[str]:
 def news_feed(request: Request, campaign_id: int) -> HttpResponse:
     """The update of a page that has no regions of its own, such as the recap."""
     feed = feed_for(request, get_member(request.user, campaign_id))
-    return update(request, "parts/update.html", feed, feed.layout(), {})
+    return update(request, "watching_page.html#news", feed, feed.layout(), {})

@@ -26,7 +26,7 @@ def people(request: Request, campaign_id: int) -> HttpResponse:
 def people_feed(request: Request, campaign_id: int) -> HttpResponse:
     feed = feed_for(request, get_member(request.user, campaign_id))
     context = _context(feed)
-    return update(request, "campaigns/people_update.html", feed, context["layout"], context)
+    return update(request, "campaigns/people.html#update", feed, context["layout"], context)
 
 
 def _context(feed: Feed) -> dict[str, Any]:

@@ -44,8 +44,10 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
         rows = [(sessions[card.session_id], card) for card in cards]
         context |= {"page": page, "rows": rows, "scenes": scenes}
     if wants_an_update(request):
-        return _update(request, member, "review/log_update.html", context)
-    return render(request, "review/_results.html" if request.htmx else "review/log.html", context)
+        return _update(request, member, "review/log.html#update", context)
+    return render(
+        request, "review/log.html#results" if request.htmx else "review/log.html", context
+    )
 
 
 def roll(request: Request, roll_id: int) -> HttpResponse:
@@ -65,7 +67,7 @@ def roll(request: Request, roll_id: int) -> HttpResponse:
         context["why_not"] = sharing.why_not_shared(member, found)
         context |= {"may_share": True, "shared": share and Shared.of(request, share)}
     if wants_an_update(request):
-        return _update(request, member, "review/roll_update.html", context)
+        return _update(request, member, "review/roll.html#update", context)
     return render(request, "review/roll.html", context)
 
 

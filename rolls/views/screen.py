@@ -1,6 +1,6 @@
 """The GM's screen, and the moves made from it."""
 
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
@@ -11,8 +11,8 @@ from characters.forms.tags import NotesForm
 from characters.models import LedgerEntry, Membership
 from characters.views.replies import changed
 from characters.web.access import Request, get_character, get_gm, require_gm
+from characters.web.paging import read_cursor
 from rolls.actions import requests, rolling, rulings
-from rolls.actions.orders import Order
 from rolls.forms.play import (
     ChoiceForm,
     FreeRollForm,
@@ -48,15 +48,13 @@ def screen(request: Request, campaign_id: int) -> HttpResponse:
 
 def screen_feed(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
-    return _update(request, gm, request.GET, ChoiceForm(gm, request.GET).choice())
-
-
-def _update(request: Request, gm: Membership, data: QueryDict, choice: Order) -> HttpResponse:
+    data = request.GET
+    choice = ChoiceForm(gm, data).choice()
     ticked = frozenset(data.getlist("characters"))
     answering = frozenset(data.getlist("request"))
     screen = Screen(feed_for(request, gm), choice, data.get("search", ""), ticked, answering)
     context = {"screen": screen, "gm_tools": True}
-    return update(request, "screen/update.html", screen.feed, screen.layout, context)
+    return update(request, "screen/page.html#update", screen.feed, screen.layout, context)
 
 
 def row_menu(request: Request, character_id: int) -> HttpResponse:
@@ -79,14 +77,14 @@ def roll_row(request: Request, character_id: int) -> HttpResponse:
     require_gm(gm)
     form = RollForm(gm, request.POST)
     cleaned(form)
-    rolling.roll_test(gm, character, form.order(), form.roll_key())
-    return _update(request, gm, request.POST, Order())
+    return rolled(gm, rolling.roll_test(gm, character, form.order(), form.cleaned_data["key"]))
 
 
 @require_POST
 def see_changes(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
-    Membership.objects.filter(pk=gm.pk).update(changes_seen=gm.campaign.revision)
+    seen = min(read_cursor(request.POST.get("seen")) or 0, gm.campaign.revision)
+    Membership.objects.filter(pk=gm.pk, changes_seen__lt=seen).update(changes_seen=seen)
     return changed()
 
 
@@ -94,8 +92,7 @@ def see_changes(request: Request, campaign_id: int) -> HttpResponse:
 def ask(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     form = RequestForm(gm, request.POST)
-    data = cleaned(form)
-    requests.request_rolls(gm, data["characters"], form.terms(), data["key"])
+    requests.request_rolls(gm, cleaned(form)["characters"], form.terms())
     return changed()
 
 

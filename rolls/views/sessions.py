@@ -8,6 +8,7 @@ from characters.forms.base import cleaned
 from characters.views.editing import is_to_save, saved
 from characters.views.replies import changed
 from characters.web.access import Request, get_gm, get_member
+from characters.web.outbox import earlier_save
 from characters.web.paging import page_of
 from rolls.actions import sessions
 from rolls.forms.review import SessionForm, SessionNameForm, SessionNotesForm
@@ -53,7 +54,11 @@ def notes(request: Request, campaign_id: int) -> HttpResponse:
         context = {"member": gm, "session": session, "form": SessionNotesForm(session)}
         return render(request, "screen/_session_notes.html", context)
     data = cleaned(SessionNotesForm(None, request.POST))
-    texts = {name: (data[f"opened_{name}"], data[name]) for name in SessionNotesForm.texts}
+    opened = {name: data[f"opened_{name}"] for name in SessionNotesForm.texts}
+    earlier = SessionNotesForm(None, earlier_save(request.POST))
+    if earlier.is_valid():
+        opened = earlier.cleaned_data
+    texts = {name: (opened[name], data[name]) for name in SessionNotesForm.texts}
     sessions.write_in_session(gm, data["session"], texts)
     return changed()
 

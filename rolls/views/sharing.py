@@ -51,7 +51,7 @@ def display(request: HttpRequest, code: str) -> HttpResponse:
 def display_feed(request: Request, code: str) -> HttpResponse:
     seat, context = _display(request, code)
     feed = feed_for(request, seat)
-    return update(request, "outside/_display.html", feed, context["layout"], context)
+    return update(request, "outside/display.html#board", feed, context["layout"], context)
 
 
 def display_settings(request: Request, campaign_id: int) -> HttpResponse:

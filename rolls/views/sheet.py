@@ -1,6 +1,6 @@
 """The play page, and the moves made from it."""
 
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -11,10 +11,10 @@ from characters.web.access import Request, get_character, get_own_character
 from rolls.actions import karma, rolling
 from rolls.actions.orders import Order, repeat_of, tags_of
 from rolls.forms.play import ChoiceForm, FreeRollForm, RollForm
-from rolls.models import FREE
+from rolls.models import FREE, Roll
 from rolls.pages.feed import Feed
 from rolls.pages.play import Play
-from rolls.views.live import feed_for, rolled, update
+from rolls.views.live import feed_for, regions, update
 from rolls.visibility import Viewer, get_roll
 
 
@@ -39,23 +39,10 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
 def sheet_feed(request: Request, character_id: int) -> HttpResponse:
     member, character = get_character(request.user, character_id)
     form = ChoiceForm(member, request.GET)
-    return _update(request, member, character, request.GET, form.choice(), first_error(form))
-
-
-def _update(
-    request: Request,
-    member: Membership,
-    character: Character,
-    data: QueryDict,
-    choice: Order,
-    problem: str = "",
-) -> HttpResponse:
-    feed = feed_for(request, member)
-    play = Play(feed, character, choice, problem, frozenset(data.getlist("put_off")))
-    if request.method == "POST" and play.lesson:
-        play.lesson.note_as_taught(member.user)
+    feed, put_off = feed_for(request, member), frozenset(request.GET.getlist("put_off"))
+    play = Play(feed, character, form.choice(), first_error(form), put_off)
     context = {"play": play, "character": character}
-    return update(request, "sheet/update.html", feed, play.layout, context)
+    return update(request, "sheet/page.html#update", feed, play.layout, context)
 
 
 @require_POST
@@ -70,27 +57,52 @@ def roll(request: Request, character_id: int) -> HttpResponse:
         order = repeat_of(
             viewer.card(get_object_or_404(tests, pk=again)), tags_of(character), order
         )
-    rolling.roll_test(member, character, order, form.roll_key())
+    rolling.roll_test(member, character, order, form.cleaned_data["key"])
     if not request.htmx:
         return redirect(character)
-    return _update(request, member, character, request.POST, form.choice())
+    play = _after_the_move(request, member, character, form.choice())
+    if play.lesson:
+        play.lesson.note_as_taught(member.user)
+    return _answer(request, play, "sheet/page.html#tested")
 
 
 @require_POST
 def roll_dice(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
-    return rolled(
-        member, rolling.roll_dice(member, character, **cleaned(FreeRollForm(request.POST)))
-    )
+    rolling.roll_dice(member, character, **cleaned(FreeRollForm(request.POST)))
+    return _answer(request, _after_the_move(request, member, character, Order()))
 
 
 @require_POST
 def spend(request: Request, roll_id: int) -> HttpResponse:
-    karma.spend_karma(*get_roll(request.user, roll_id))
-    return changed()
+    member, roll = get_roll(request.user, roll_id)
+    karma.spend_karma(member, roll)
+    return _karma_moved(request, member, roll)
 
 
 @require_POST
 def undo(request: Request, roll_id: int) -> HttpResponse:
-    karma.undo_spend(*get_roll(request.user, roll_id))
-    return changed()
+    member, roll = get_roll(request.user, roll_id)
+    karma.undo_spend(member, roll)
+    return _karma_moved(request, member, roll)
+
+
+def _karma_moved(request: Request, member: Membership, roll: Roll) -> HttpResponse:
+    # The GM's screen has no tray, and the outbox sends what has waited from any page.
+    if request.htmx.target == "notice" or roll.character is None:
+        return changed()
+    roll.character.campaign = member.campaign
+    return _answer(request, _after_the_move(request, member, roll.character, Order()))
+
+
+def _after_the_move(
+    request: Request, member: Membership, character: Character, choice: Order
+) -> Play:
+    """The sheet as this request's write has left it. That write is the campaign's latest."""
+    feed = Feed(member, cursor=member.campaign.revision - 1)
+    return Play(feed, character, choice, put_off=frozenset(request.POST.getlist("put_off")))
+
+
+def _answer(request: Request, play: Play, template: str = "sheet/page.html#result") -> HttpResponse:
+    """The tray, and what else the next tap depends on. The page fetches the rest afterwards."""
+    return regions(request, template, play.feed, {"play": play, "character": play.character})

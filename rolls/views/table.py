@@ -33,7 +33,7 @@ def table(request: Request, campaign_id: int) -> HttpResponse:
 
 def table_feed(request: Request, campaign_id: int) -> HttpResponse:
     table = Table(feed_for(request, get_member(request.user, campaign_id)))
-    return update(request, "table/update.html", table.feed, table.layout, {"table": table})
+    return update(request, "table/page.html#update", table.feed, table.layout, {"table": table})
 
 
 @require_POST

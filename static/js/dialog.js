@@ -1,48 +1,59 @@
-// The dialog for a tag, the notes, a target or a row's menu. It is fetched from the address in a
-// button's `data-edit`, and follows the campaign like the rest of the page.
+// The dialog for a tag, the notes, a target or a row's menu. It opens when a button has fetched
+// something into #editor, and follows the campaign like the rest of the page.
 
-import { on, one, parse, remember, request, serverValue, setValue } from "./dom.js";
+import { on, one, remember, serverValue, setValue } from "./dom.js";
 import { showDrafts } from "./drafts.js";
 import { onUpdate } from "./live.js";
 import { showWaiting } from "./outbox.js";
-import { complain, controls, dismiss } from "./page.js";
-import { patchChildren } from "./patch.js";
+import { complain, dismiss } from "./page.js";
+import { ajax, replyTo } from "./requests.js";
 
 const dialog = one("#editor");
-let latest = 0;
+const isOpen = () => dialog.hasAttribute("open");
+// The latest request for it: its `xhr` and `url`, and whether it `isOpening` something new.
+let latest;
 
-// Gives the reply, unless a later request has set out.
-async function load(url) {
-  const number = ++latest;
-  const reply = await request(url);
-  if (number !== latest) return;
-  if (reply?.ok) patchChildren(dialog, parse(reply.text));
+on("htmx:beforeSend", async ({ detail: { target, xhr, requestConfig } }) => {
+  if (target !== dialog) return;
+  // An update may take over from a button's request that has not been shown yet.
+  const isOpening = requestConfig.elt !== dialog || !isOpen() || latest.isOpening;
+  latest = { xhr, url: requestConfig.path, isOpening };
+  const { ok } = await replyTo(xhr);
+  // The dialog goes on following what it shows.
+  if (!ok && latest.xhr === xhr) latest = { url: history.state?.editing, isOpening: false };
+});
+
+dialog.addEventListener("htmx:beforeSwap", (event) => {
+  if (event.target === dialog && event.detail.xhr !== latest.xhr) event.preventDefault();
+});
+
+dialog.addEventListener("htmx:afterSwap", () => {
   showDrafts();
   showWaiting();
-  return reply;
-}
-
-async function open(url) {
-  // An open dialog is led on, and an update meanwhile must not fetch what it showed before.
-  dialog.hasAttribute("open") ? remember({ editing: url }) : dialog.replaceChildren();
-  const reply = await load(url);
-  if (!reply?.ok) return reply === undefined || complain(reply);
+  if (!latest.isOpening) return;
+  latest.isOpening = false;
   // A reload then opens it again.
-  remember({ editing: url });
+  remember({ editing: latest.url });
   dismiss();
-  if (dialog.hasAttribute("open")) one("input:not([type=hidden]), button", dialog).focus();
+  if (isOpen()) one("input:not([type=hidden]), button", dialog).focus();
   else dialog.showModal();
-}
+});
 
-controls.edit = (button) => open(button.dataset.edit);
-// A pushed card has no choices, and changes no form.
-onUpdate(({ choices }) => choices !== undefined && dialog.hasAttribute("open") && load(history.state.editing));
+const load = (url, swap) => ajax("GET", url, { source: dialog, target: dialog, swap });
+
+onUpdate(({ isFetched }) => {
+  if (!isFetched || !isOpen()) return;
+  htmx.trigger(dialog, "htmx:abort");
+  load(latest.url, latest.isOpening ? "innerHTML" : "patchInside");
+});
 
 // A name that the campaign already uses fills in the fields that have not been set by hand.
 on("input", ({ target }) => {
   if (!target.list || !dialog.contains(target)) return;
   const options = [...target.list.options];
-  const known = options.find(({ value }) => value.toLowerCase() === target.value.trim().toLowerCase());
+  const known = options.find(
+    ({ value }) => value.toLowerCase() === target.value.trim().toLowerCase(),
+  );
   for (const name in options[0]?.dataset) {
     const field = target.form.elements[name];
     if (field.value !== (field.suggested ?? serverValue(field))) continue;
@@ -51,6 +62,15 @@ on("input", ({ target }) => {
   }
 });
 
-dialog.addEventListener("close", () => remember({ editing: null }) ?? showDrafts());
-if (history.state?.editing) open(history.state.editing);
-remember({ editing: null });
+dialog.addEventListener("close", () => {
+  remember({ editing: null });
+  showDrafts();
+});
+
+on("DOMContentLoaded", async () => {
+  const url = history.state?.editing;
+  if (!url) return;
+  remember({ editing: null });
+  const reply = await load(url, "innerHTML");
+  if (!reply.ok) complain(reply);
+});

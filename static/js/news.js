@@ -4,7 +4,6 @@ import { all, csrfToken, fromTemplate, last, make, on, one, setText, storage } f
 import { onUpdate } from "./live.js";
 import { showBriefly } from "./page.js";
 
-const MOST_LINES = 5;
 const feed = one("#feed");
 const title = document.title;
 
@@ -15,11 +14,14 @@ function passCard(card) {
   one("#news [data-text]")?.remove();
   const line = make("p", { ariaHidden: "true" });
   line.dataset.text = card.dataset.line;
-  showBriefly(line, one("#news"), MOST_LINES);
+  showBriefly(line, one("#news"));
 }
 
 // A tab in the background shows how many requests wait.
-const countRequests = (count = all("#waiting-requests .request").length) => setText(one("title"), count ? `(${count}) ${title}` : title);
+function countRequests() {
+  const count = all("#waiting-requests .request").length;
+  setText(one("title"), count ? `(${count}) ${title}` : title);
+}
 
 // A roll is seen once the top of the log has been on the screen with it. The server is told on
 // arriving and leaving, for the member's other devices.
@@ -52,12 +54,13 @@ function look() {
 function report() {
   if (seen <= reported) return;
   reported = seen;
-  navigator.sendBeacon(feed.dataset.seenAt, new URLSearchParams({ seen, csrfmiddlewaretoken: csrfToken() }));
+  navigator.sendBeacon(
+    feed.dataset.seenAt,
+    new URLSearchParams({ seen, csrfmiddlewaretoken: csrfToken() }),
+  );
 }
 
-onUpdate(({ markup, since, arrived }) => {
-  const lines = all("[data-announced]", markup).filter((line) => Number(line.dataset.announced) > since);
-  for (const line of lines) showBriefly(Object.assign(line, { translate: false }), one("#news"), MOST_LINES);
+onUpdate(({ arrived }) => {
   countRequests();
   mark(true);
   look();

@@ -1,30 +1,70 @@
-// Puts fresh markup on a page, without disturbing whoever is using it.
+// Swap styles for htmx that put fresh markup on a page without disturbing whoever is using it.
 
 import { all, currentValue, isChanged, one, serverValue } from "./dom.js";
 import { hold } from "./taps.js";
 
 const REACTION_MS = 700;
-const CONTROLS = "main :is(button, .button, .check, .chips label, a.title):not(details:not([open]) > :not(summary) *, details:not([open]) > button)";
+// What a finger may be on its way to, leaving out what a closed fold hides.
+const CONTROLS =
+  "main :is(button, .button, .check, .chips label, a.title):not(details:not([open]) > :not(summary) *, details:not([open]) > button)";
 // The attributes that the user and the scripts set. An update leaves them as they are.
 const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-waiting"];
 
 // An element that is still there stays the same element, so it keeps its focus, its open menu and
 // the tap that is half made. Elements are matched by id, or else by kind and order.
-const kindOf = (node) => `${node.nodeName} ${node.id || node.classList?.[0] || node.name || ""}`;
+function kindOf(node) {
+  const ownClass = [...(node.classList ?? [])].find((name) => !name.startsWith("htmx-"));
+  return `${node.nodeName} ${node.id || ownClass || node.name || ""}`;
+}
+
 // What a script has put into a region is marked, and stays there.
 const isAdded = (node) => node.dataset?.added !== undefined;
 
-export function patchRegion(fresh) {
-  const region = document.getElementById(fresh.id);
-  if (!region || region.dataset.digest === fresh.dataset.digest) return;
-  region.dataset.digest = fresh.dataset.digest;
-  patchChildren(region, fresh);
-}
+const swapStyles = {
+  // A region of a live page, which has changed only if its digest has.
+  patch(region, fragment) {
+    const fresh = fragment.firstElementChild;
+    if (region.dataset.digest === fresh.dataset.digest) return;
+    region.dataset.digest = fresh.dataset.digest;
+    swapStyles.patchInside(region, fresh);
+  },
+  // Like innerHTML.
+  patchInside(parent, fresh) {
+    patchChildren(parent, fresh);
+    htmx.process(parent);
+  },
+  // The live log, whose cards go in by position. An update holds only those that have changed.
+  merge(log, fragment) {
+    for (const card of [...fragment.firstElementChild.children]) {
+      const old = document.getElementById(card.id);
+      const isOlder = (other) => Number(other.dataset.position) < Number(card.dataset.position);
+      if (old) patch(old, card);
+      else log.insertBefore(card, [...log.children].find(isOlder) ?? null);
+      htmx.process(old ?? card);
+    }
+    const tooOld = `article:nth-of-type(${Number(one("#feed").dataset.cards) + 1})`;
+    for (const part of all(`${tooOld}, ${tooOld} ~ *`, log)) {
+      if (!part.contains(document.activeElement)) part.remove();
+    }
+  },
+};
 
-export function patchChildren(parent, fresh) {
+htmx.defineExtension("patch", {
+  // These styles get a swapped element itself, and not only what is in it.
+  isInlineSwap: (style) => style in swapStyles,
+  handleSwap(style, target, fragment) {
+    swapStyles[style]?.(target, fragment);
+    return style in swapStyles;
+  },
+});
+
+function patchChildren(parent, fresh) {
   const spare = new Map();
   for (const node of parent.childNodes) {
-    if (!isAdded(node)) spare.get(kindOf(node))?.push(node) ?? spare.set(kindOf(node), [node]);
+    if (isAdded(node)) continue;
+    const kind = kindOf(node);
+    if (!spare.has(kind)) spare.set(kind, []);
+    spare.get(kind).push(node);
   }
   const wanted = [...fresh.childNodes].map((node) => {
     const old = spare.get(kindOf(node))?.shift();
@@ -35,13 +75,14 @@ export function patchChildren(parent, fresh) {
   // Moving an element takes the focus from it, so only what is out of order is moved.
   let next = parent.firstChild;
   for (const node of wanted) {
-    while (next && next !== node && (isAdded(next) || (node.tagName && !next.tagName))) next = next.nextSibling;
+    while (next && next !== node && (isAdded(next) || (node.tagName && !next.tagName)))
+      next = next.nextSibling;
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
   }
 }
 
-export function patch(old, fresh) {
+function patch(old, fresh) {
   if (old.isEqualNode(fresh)) return;
   if (!old.tagName) return old.replaceData(0, old.length, fresh.data);
   // A field that the user has changed keeps their value, and any other follows the server.
@@ -51,12 +92,13 @@ export function patch(old, fresh) {
     const value = fresh.getAttribute(name);
     if (OURS.includes(name) || value === old.getAttribute(name)) continue;
     // A tap that is on its way was meant for the button's last move, such as the round before.
-    if (name === "value" && old.matches("button[data-move]")) hold(old, REACTION_MS);
+    if (name === "value" && old.matches("button[hx-post]")) hold(old, REACTION_MS);
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
   // A fold that was opened meanwhile keeps what it had. A closed one is emptied, or its old fields would be sent.
-  if (old.matches("[data-lazy][open]") && fresh.children.length === 1) patch(old.children[0], fresh.children[0]);
+  if (old.matches("[data-lazy][open]") && fresh.children.length === 1)
+    patch(old.children[0], fresh.children[0]);
   else patchChildren(old, fresh);
   if (!isField || currentValue(old) === (typed ?? serverValue(old))) return;
   old[old.type === "checkbox" ? "checked" : "value"] = typed ?? serverValue(old);
@@ -65,27 +107,31 @@ export function patch(old, fresh) {
 
 const topOf = (element) => element.getBoundingClientRect().top;
 
-// Makes a change to the page that moves nothing under a reader's eye or a player's finger.
-export function keepingStill(change) {
+// Notes what is under a reader's eye and a player's finger. What it gives puts that right after a swap.
+export function holdStill() {
   const focused = document.activeElement;
   const home = focused.parentElement?.closest('[tabindex="-1"]');
   const log = one("[role=log]");
   const card = log && cardBeingRead(log);
   const top = card && topOf(card);
   const controls = controlsInView();
-  change();
-  // If the focused control is gone, the focus stays close by.
-  if (document.activeElement === document.body && focused !== document.body) {
-    (focused.isConnected ? focused : home)?.focus({ preventScroll: true });
-  }
-  if (card?.isConnected) (log.parentElement.scrollTop ? log.parentElement : window).scrollBy(0, topOf(card) - top);
-  holdIntruders(controls);
+  return () => {
+    // If the focused control is gone, the focus stays close by.
+    if (document.activeElement === document.body && focused !== document.body) {
+      (focused.isConnected ? focused : home)?.focus({ preventScroll: true });
+    }
+    if (card?.isConnected)
+      (log.parentElement.scrollTop ? log.parentElement : window).scrollBy(0, topOf(card) - top);
+    holdIntruders(controls);
+  };
 }
 
 // Someone who has scrolled into the log is reading it. Not every browser anchors by itself.
 function cardBeingRead(log) {
   const edge = Math.max(0, topOf(log.parentElement));
-  return topOf(log) < edge ? all("article", log).find((card) => card.getBoundingClientRect().bottom > edge) : null;
+  return topOf(log) < edge
+    ? all("article", log).find((card) => card.getBoundingClientRect().bottom > edge)
+    : null;
 }
 
 function controlsInView() {
@@ -101,6 +147,7 @@ function holdIntruders(earlier) {
   for (const [control, box] of controlsInView()) {
     const was = earlier.get(control);
     if (was && Math.abs(was.x - box.x) + Math.abs(was.y - box.y) < 4) continue;
-    if ([...earlier].some(([other, place]) => other !== control && covers(box, place))) hold(control, REACTION_MS);
+    if ([...earlier].some(([other, place]) => other !== control && covers(box, place)))
+      hold(control, REACTION_MS);
   }
 }

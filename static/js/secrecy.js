@@ -20,9 +20,10 @@ export function atLeastAsSecret(values) {
 
 // What outlives the page can only add secrecy, or it could undo a later choice from elsewhere.
 function save() {
-  const [level, body] = [menu.selectedIndex, `visibility=${menu.value}`];
+  const level = menu.selectedIndex;
+  const body = `visibility=${menu.value}`;
   if (level) send({ url, level, body: `${body}&at_least=on` });
-  send({ url, level, body }, { lasting: false });
+  send({ url, level, body, forThisPage: true });
   storage.tell(url, level);
 }
 
@@ -30,6 +31,4 @@ if (menu) {
   menu.addEventListener("change", save);
   addEventListener("storage", ({ key, newValue }) => key === url && raise(Number(newValue)));
   raise(last(waitingFor(url))?.level);
-  // A choice that release 1.1 could not save waits under the address.
-  if (storage.get(url) > menu.selectedIndex) raise(storage.get(url)) ?? save();
 }

@@ -1,8 +1,9 @@
 // The sheet's roll form: keeps the buttons and the tray true to what is chosen.
 
 import { all, one, setCookie, setText } from "./dom.js";
-import { choices, onUpdate, refresh } from "./live.js";
+import { choices, onUpdate } from "./live.js";
 import { controls } from "./page.js";
+import { refresh } from "./requests.js";
 // A roll that lands puts its choices back, which must happen before the buttons are drawn.
 import "./rolling.js";
 
@@ -15,11 +16,15 @@ let figuredFor = choices();
 function fillInFigures() {
   const { request, modifier } = form.elements;
   const isAsked = request.value && !one(`[name=put_off][value="${request.value}"]:checked`);
-  const parts = [isAsked ? request.dataset.modifier : modifier.value, ...all("[name=tag]:checked").map((chip) => chip.dataset.modifier)];
+  const parts = [
+    isAsked ? request.dataset.modifier : modifier.value,
+    ...all("[name=tag]:checked").map((chip) => chip.dataset.modifier),
+  ];
   const column = parts.reduce((sum, part) => sum + Math.round(Number(part)), -table.lowest);
   const skill = one("[name=skill]:checked")?.dataset.value ?? 0;
   for (const button of all(".roll-buttons :is(.standard, .unskilled)")) {
-    const targets = table.targets[button.dataset.value ? `${button.dataset.value}+${skill}` : "unskilled"];
+    const targets =
+      table.targets[button.dataset.value ? `${button.dataset.value}+${skill}` : "unskilled"];
     const figures = table.figures[targets[Math.min(Math.max(column, 0), targets.length - 1)]];
     for (const [place, part] of all(".odds > *", button).entries()) setText(part, figures[place]);
   }
@@ -30,18 +35,22 @@ function fillInFigures() {
 // lesson hangs below the screen's edge.
 function fitTray() {
   const tray = one(".tray", form);
-  const room = Math.round(innerHeight - one(".roll-buttons", form).getBoundingClientRect().bottom - scrollY);
+  const room = Math.round(
+    innerHeight - one(".roll-buttons", form).getBoundingClientRect().bottom - scrollY,
+  );
   if (room - tray.firstElementChild.offsetHeight > tray.hadRoom) tray.classList.remove("compact");
   tray.hadRoom = room - tray.firstElementChild.offsetHeight;
   const lesson = one("#lesson")?.offsetHeight ?? 0;
   tray.style.maxHeight = lesson ? `${innerHeight * 0.6 + lesson}px` : "";
   // In a scene, the target below the buttons also counts for more than the ladder.
   const target = one("#heading .acted") && one("#rolling > #target");
-  if (tray.offsetHeight - lesson > room - (target?.offsetHeight ?? 0)) tray.classList.add("compact");
+  if (tray.offsetHeight - lesson > room - (target?.offsetHeight ?? 0))
+    tray.classList.add("compact");
   tray.style.bottom = lesson ? `${Math.max(-lesson, Math.min(room - tray.offsetHeight, 0))}px` : "";
 }
 
-controls.describe = (button) => button.setAttribute("aria-pressed", one(".sheet").classList.toggle("described"));
+controls.describe = (button) =>
+  button.setAttribute("aria-pressed", one(".sheet").classList.toggle("described"));
 
 function showChoices() {
   if (one("#skill-none") && !one("[name=skill]:checked")) one("#skill-none").checked = true;
@@ -66,14 +75,16 @@ function noteInput({ target: { name } }) {
 if (form) {
   form.addEventListener("input", noteInput);
   onUpdate((update) => {
-    if (update.choices === undefined) return;
-    figuredFor = update.choices;
+    if (!update.source) return;
+    if (update.isFetched) figuredFor = update.choices;
     showChoices();
     fitTray();
   });
   addEventListener("resize", fitTray);
   // A waiting request floats at the foot of the screen while the tray is out of sight.
-  const watcher = new IntersectionObserver(([tray]) => one("#waiting-requests")?.classList.toggle("in-the-tray", tray.isIntersecting));
+  const watcher = new IntersectionObserver(([tray]) =>
+    one("#waiting-requests")?.classList.toggle("in-the-tray", tray.isIntersecting),
+  );
   watcher.observe(one("#terms").parentElement);
   showChoices();
   fitTray();

@@ -19,7 +19,10 @@ export function hold(element, ms = DOUBLE_TAP_MS) {
   if (!element) return;
   element.setAttribute("aria-disabled", "true");
   clearTimeout(timers.get(element));
-  timers.set(element, setTimeout(() => element.removeAttribute("aria-disabled"), ms));
+  timers.set(
+    element,
+    setTimeout(() => element.removeAttribute("aria-disabled"), ms),
+  );
 }
 
 function noteTap(event) {
@@ -30,23 +33,24 @@ function noteTap(event) {
   } else if (event.target.closest("a[href]")) followedAt = performance.now();
 }
 on("click", noteTap, { capture: true });
+
+// The button that is sending this form.
+export const submitterOf = (form) =>
+  tapped?.form === form && tapped.type === "submit" ? tapped : undefined;
+
 // Enter in a field would press its form's first button, which here is a Trait or "Take off stage".
-on("keydown", (event) => event.key === "Enter" && event.target.matches("input") && event.target.form?.matches("[data-no-enter]") && event.preventDefault());
-
-// Takes over the forms that match, so that they stay on the page.
-export function onSubmit(selector, handler) {
-  on("submit", (event) => {
-    if (!event.target.matches(selector)) return;
+on("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Enter" && target.matches("input") && target.form?.matches("[data-no-enter]"))
     event.preventDefault();
-    handler(event.target, tapped?.form === event.target && tapped.type === "submit" ? tapped : undefined);
-  });
-}
+});
 
-// Any other form leads to another page.
+// A form that htmx has not taken leads to another page.
 addEventListener("submit", (event) => {
   const { target: form } = event;
   if (event.defaultPrevented || form.method !== "post") return;
-  if (isSending() || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+  if (isSending() || (form.dataset.confirm && !confirm(form.dataset.confirm)))
+    return event.preventDefault();
   sentAt = performance.now();
   one("[data-working]", form)?.removeAttribute("hidden");
 });
