@@ -17,7 +17,6 @@ from characters.sheets.sheet import (
     Trouble,
 )
 from characters.sheets.systems import System
-from characters.sheets.versions import oldest_version
 from characters.text import numbered
 from characters.writes import Write
 
@@ -33,10 +32,13 @@ def read_character_file(character: Character, *, with_portrait: bool = True) -> 
         colour=character.colour if character.colour_chosen else None,
         portrait=portrait_in_base64(character) if with_portrait else None,
     )
-    header = {"format": "fivefold.character", "version": 1, "system": character.campaign.system}
+    header = {
+        "format": CHARACTER_FORMAT.name,
+        "version": CHARACTER_FORMAT.newest,
+        "system": character.campaign.system,
+    }
     # Not validated, since a stored sheet that is over a limit must still download.
-    file = CharacterFile.model_construct(None, **header | dict(sheet) | dict(looks))
-    return file.model_copy(update={"version": oldest_version(file, CHARACTER_FORMAT.newest)})
+    return CharacterFile.model_construct(None, **header | dict(sheet) | dict(looks))
 
 
 def portrait_in_base64(character: Character) -> str | None:

@@ -60,7 +60,6 @@ campaign_urls = [
     path("sessions/<int:session_id>/remove/", sessions.remove, name="remove-session"),
     path("discord/", discord.discord, name="discord"),
     path("export/", campaign_files.export_campaign, name="export-campaign"),
-    path("export/older/", campaign_files.older_files, name="older-files"),
     path("delete/", removal.delete_campaign, name="delete-campaign"),
 ]
 

@@ -1,6 +1,5 @@
 """The standing cast: a GM, a player, another player and an outsider, and ways to act as them."""
 
-import json
 import pickle
 import re
 from functools import cached_property
@@ -8,7 +7,7 @@ from html import unescape
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Sum
 from django.test import Client
 from django.urls import reverse
@@ -16,10 +15,10 @@ from django.utils.html import strip_tags
 
 from characters.actions.accounts import create_token
 from characters.actions.editing import Cast
-from characters.models import Campaign, Pool, SheetChange, User
+from characters.models import Campaign, Pool, User
 from rolls.actions.orders import Order
 from rolls.actions.rolling import roll_test
-from rolls.archive.export import export_campaign
+from rolls.archive.export import export_pieces
 from tests.factories import WREN, CampaignFactory, MemberFactory, UserFactory, make_character
 
 FIVE_BY_FIVE = (WREN, "Anselm\nLearned 5, Tough 2\nKarma 1", "Ogre\nBrutal 5, Dim 1\nKarma 7")
@@ -139,11 +138,5 @@ def assert_ledgers_balance():
         assert pool.balance == pool.total, pool
 
 
-def version_needed(campaign):
-    """Of its file, but for its players, targets and sheets' pasts, which nearly all have."""
-    with transaction.atomic():
-        campaign.characters.update(owner=None, played_by="", last_defender=None, attack_stat=None)
-        SheetChange.objects.update(before={})
-        version = json.loads(export_campaign(campaign))["version"]
-        transaction.set_rollback(True)
-    return version
+def export_campaign(campaign):
+    return "".join(export_pieces(campaign))

@@ -51,7 +51,7 @@ RULES = {
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
     "end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "
-    "cast-csv older-files answer-claim display-settings api:open_display api:revoke_display",
+    "cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm",
     ("in", 404, 404, 404, "sign in"): "edit-encounter delete-encounter "

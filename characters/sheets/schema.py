@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -18,7 +18,6 @@ from characters import text
 from characters.errors import BadInput
 from characters.sheets.systems import SYSTEMS
 
-FILE_VERSION = 1
 MOST_PROBLEMS_SHOWN = 5
 
 
@@ -68,36 +67,33 @@ File = TypeVar("File", bound=BaseModel)
 
 @dataclass(frozen=True)
 class FileFormat:
-    """A kind of file, and the one place where its older versions are brought up to date."""
+    """A kind of file. Only its newest version is written, and every version is read.
+
+    Each version has only added optional keys, so one schema reads them all.
+    """
 
     name: str
-    newest: int = FILE_VERSION
-    # The step under 1 turns the JSON of version 1 into that of version 2, and so on. A version
-    # that only adds optional keys needs none. The "version" key stays as it was written.
-    upgrades: Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]] = field(default_factory=dict)
+    newest: int
 
-    def upgrade(self, data: Any) -> Any:
-        if isinstance(data, dict) and re.fullmatch(r"[0-9]{1,9}(\.0)?", str(data.get("version"))):
-            data = data | {"version": int(float(data["version"]))}
-        written = check_header(data, self.name, self.newest).get("version")
-        for version, step in sorted(self.upgrades.items()):
-            if isinstance(written, int) and written <= version:
-                data = step(data)
+    def check_header(self, data: object) -> dict[str, Any]:
+        """Refuses the wrong kind of file, which would otherwise get an error for each field.
+
+        What it returns has a whole number for a version that was written as 1.0 or "1".
+        """
+        if not isinstance(data, dict):
+            raise ValueError(f'this is not a "{self.name}" file')
+        if data.get("format") != self.name:
+            raise ValueError(f'its "format" is not "{self.name}"')
+        version = data.get("version")
+        if re.fullmatch(r"[0-9]{1,9}(\.0)?", str(version)):
+            version = int(float(data["version"]))
+            data = data | {"version": version}
+        if isinstance(version, int) and version > self.newest:
+            raise ValueError(
+                f'its "version" is from a newer Fivefold. This one reads version {self.newest}, '
+                "so upgrade it first"
+            )
         return data
-
-
-def check_header(data: Any, format_name: str, newest: int = FILE_VERSION) -> Any:
-    """Refuse the wrong kind of file, which would otherwise get an error for each of its fields."""
-    if not isinstance(data, dict):
-        raise ValueError(f'this is not a "{format_name}" file')
-    if data.get("format") != format_name:
-        raise ValueError(f'its "format" is not "{format_name}"')
-    if isinstance(version := data.get("version"), int) and version > newest:
-        raise ValueError(
-            f'its "version" is from a newer Fivefold. This one reads version {newest}, '
-            "so upgrade it first"
-        )
-    return data
 
 
 def decoded(raw: bytes) -> str:

@@ -12,7 +12,6 @@ from pydantic.json_schema import SkipJsonSchema
 from characters.errors import BadInput
 from characters.sheets import schema
 from characters.sheets.systems import ADVANCEMENT, KARMA, Scale, System
-from characters.sheets.versions import Since
 from characters.text import fold
 
 MOST_ROWS = 40
@@ -68,7 +67,7 @@ class PoolRow(schema.Record):
     balance: Points = 0
     maximum: Points | None = Field(default=None, exclude_if=lambda maximum: maximum is None)
     # Stored receipts hold a digest of the repr, so this is left out of it.
-    counts: Annotated[Counts | None, schema.ANY_CASE, Since(3, "which way pools count")] = Field(
+    counts: Annotated[Counts | None, schema.ANY_CASE] = Field(
         default=None, exclude_if=not_, repr=False
     )
     pk: StoredAs = None
@@ -93,8 +92,8 @@ class TagRow(schema.Record):
     use: Annotated[Use, schema.ANY_CASE] = Use.CHOSEN
     description: schema.Description = ""
     # A timed tag's last round, or the whole scene.
-    until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE, Since(3, "timed tags")] = (
-        Field(default=None, exclude_if=not_, repr=False)
+    until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE] = Field(
+        default=None, exclude_if=not_, repr=False
     )
     pk: StoredAs = None
 
@@ -153,10 +152,7 @@ class Sheet(schema.Record):
     skills: list[Row] = Field(default=[], max_length=MOST_ROWS)
     trouble: Trouble | None = None
     pools: list[PoolRow] = Field(default=[], max_length=MOST_POOLS + 2)
-    # Left out when empty, as version 1 has no such key.
-    tags: Annotated[list[TagRow], Since(2, "tags")] = Field(
-        default=[], max_length=MOST_TAGS, exclude_if=not_
-    )
+    tags: list[TagRow] = Field(default=[], max_length=MOST_TAGS, exclude_if=not_)
     npc: Flag = False
     retired: Flag = False
 
@@ -192,10 +188,8 @@ class FileHeader(schema.Record):
 class Looks(schema.Record):
     """Stored receipts hold a digest of a file's repr, so these are left out of it."""
 
-    colour: Annotated[Colour | None, Since(3, "colours")] = Field(
-        default=None, exclude_if=lambda one: one is None, repr=False
-    )
-    portrait: Annotated[str | None, Since(3, "portraits")] = Field(
+    colour: Colour | None = Field(default=None, exclude_if=lambda one: one is None, repr=False)
+    portrait: str | None = Field(
         default=None, description="A picture in base64.", exclude_if=not_, repr=False
     )
 
@@ -208,8 +202,8 @@ class CharacterFile(Looks, Sheet, FileHeader):
 
     @model_validator(mode="before")
     @classmethod
-    def _upgrade(cls, data: Any) -> Any:
-        return CHARACTER_FORMAT.upgrade(data)
+    def _check_header(cls, data: Any) -> Any:
+        return CHARACTER_FORMAT.check_header(data)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,9 @@
 """Calls about the caller, campaigns and characters."""
 
-from typing import Annotated
-
 from django.conf import settings
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.urls import reverse
 from ninja import Router, Status
-from pydantic import Field
 
 from characters import pictures
 from characters.actions import editing, looks, membership, points, stage, tags
@@ -92,9 +89,9 @@ def change_campaign(request: ApiRequest, id: PathId, body: CampaignChanges) -> C
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))
 @heavy("GET")
 def export_campaign(
-    request: ApiRequest, id: PathId, version: Annotated[int | None, Field(ge=1, le=3)] = None
+    request: ApiRequest, id: PathId, version: int | None = None
 ) -> StreamingHttpResponse:
-    """With no `version`, the oldest that loses nothing."""
+    """The file is in the newest version. Asking for any other `version` is refused."""
     return export.export_response(get_member(request.auth, pk(id)), version)
 
 
@@ -217,9 +214,6 @@ def character_out(
     hidden = {} if member.controls(character) else {"notes": None, "pools": None}
     file = dict(read_character_file(character, with_portrait=False))
     file["tags"] = [tag.as_row() for tag in character.tags.all()]
-    # Version 3 would tell others of a pool's balance, so theirs goes by what they see.
-    by_pools = hidden and not character.colour_chosen
-    file["version"] = max(2 if file["tags"] else 1, 1 if by_pools else file["version"])
     if character.portrait_id:
         path = reverse("portrait", args=[character.portrait_id, "large"])
         file["portrait_url"] = request.build_absolute_uri(path) if request else path

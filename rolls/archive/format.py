@@ -32,7 +32,6 @@ from characters.sheets.sheet import (
     SheetSnapshot,
     TagRow,
 )
-from characters.sheets.versions import Since
 from characters.text import numbered
 from rolls.models import RollEvent
 from rolls.rules.base import Outcome
@@ -48,23 +47,14 @@ Small = Annotated[StrictInt, Field(ge=0, le=999)]
 LongReason = Annotated[str, StringConstraints(max_length=REASON_ROOM), schema.AS_LINE]
 _Rows = Annotated[list[Row], Field(max_length=MOST_STORED_ROWS)]
 
-_COPIES = Since(3, "which NPCs are copies")
-_HARM = Since(3, "which roll did what harm")
-_KEPT = Since(3, "what each character rolls with next")
-_OPEN_ROLLS = Since(2, "Open rolls")
-_PLAYERS = Since(3, "who played whom")
-_REQUESTS = Since(3, "requests and group tests")
-_SCENES = Since(3, "scenes")
-_TARGETS = Since(3, "targets")
-
 
 class Settings(schema.Record):
     allow_real_dice: StrictBool = True
     sheets_locked: StrictBool = False
-    open_rolls: Annotated[StrictBool, _OPEN_ROLLS] = False
-    show_harm: Annotated[StrictBool, Since(3, "Show harm")] = False
-    manual_sessions: Annotated[StrictBool, Since(2, "Manual sessions")] = False
-    allow_sharing: Annotated[StrictBool, Since(2, "sharing turned off")] = True
+    open_rolls: StrictBool = False
+    show_harm: StrictBool = False
+    manual_sessions: StrictBool = False
+    allow_sharing: StrictBool = True
     doubles_earn: Campaign.DoublesEarn = Campaign.DoublesEarn.BOTH
     trouble_bonus: StrictBool = False
     zero_buys_critical: StrictBool = False
@@ -79,7 +69,7 @@ class Signed(schema.Record):
 class Change(Signed):
     summary: Annotated[str, schema.AS_LINE]
     notable: StrictBool = False
-    before: Annotated[SheetSnapshot | None, Since(2, "the earlier states of sheets")] = None
+    before: SheetSnapshot | None = None
 
 
 class ShareRecord(schema.Record):
@@ -90,26 +80,26 @@ class ShareRecord(schema.Record):
 class CharacterRecord(Looks, Sheet):
     traits: _Rows = []
     skills: _Rows = []
-    played_by: Annotated[schema.OptionalName, _PLAYERS] = ""
-    claimable: Annotated[StrictBool, _PLAYERS] = False
+    played_by: schema.OptionalName = ""
+    claimable: StrictBool = False
     # False for a colour that it was given, which is left out where a reader would give the same.
-    colour_chosen: Annotated[StrictBool, Since(3, "colours")] = True
+    colour_chosen: StrictBool = True
     # An earlier character with the same portrait, which is written only once.
-    portrait_of: Annotated[Index | None, Since(3, "portraits")] = None
+    portrait_of: Index | None = None
     # For an NPC off stage whose portrait the players have seen.
-    portrait_met: Annotated[StrictBool, Since(3, "portraits")] = False
+    portrait_met: StrictBool = False
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []
     # Left out where it can be guessed: a copy began as one, and still has a number.
-    is_copy: Annotated[StrictBool | None, _COPIES] = None
-    copy_of: Annotated[Index | None, _COPIES] = None
+    is_copy: StrictBool | None = None
+    copy_of: Index | None = None
     # Places among its skills, the characters and its traits.
-    last_skill: Annotated[Index | None, _KEPT] = None
-    last_defender: Annotated[Index | None, _TARGETS] = None
-    attack_stat: Annotated[Index | None, _KEPT] = None
-    aims_at_fallen: Annotated[StrictBool, _TARGETS] = False
-    split: Annotated[list[ShareRecord], Since(3, "Defence splits")] = []
+    last_skill: Index | None = None
+    last_defender: Index | None = None
+    attack_stat: Index | None = None
+    aims_at_fallen: StrictBool = False
+    split: list[ShareRecord] = []
 
     @property
     def looks_like_a_copy(self) -> bool:
@@ -136,9 +126,9 @@ class Line(Signed):
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
     reason: LongReason
     # It has been undone, or is itself an undo.
-    settled: Annotated[StrictBool, Since(3, "which changes were undone")] = False
+    settled: StrictBool = False
     # Left out where the pool still has this name.
-    pool_name: Annotated[schema.OptionalName, Since(3, "the old names of pools")] = ""
+    pool_name: schema.OptionalName = ""
 
 
 class TickRecord(schema.Record):
@@ -178,14 +168,12 @@ class SceneRecord(schema.Record):
 
 class Session(schema.Record):
     # Left out where it is one more than the last session's.
-    number: Annotated[
-        Annotated[StrictInt, Field(ge=1, le=MOST_POINTS)] | None, Since(3, "session numbers")
-    ] = None
+    number: Annotated[StrictInt, Field(ge=1, le=MOST_POINTS)] | None = None
     name: schema.OptionalName = ""
-    summary: Annotated[schema.Notes, Since(2, "sessions' summaries")] = ""
+    summary: schema.Notes = ""
     notes: schema.Notes = ""
     started_at: Time
-    ended_at: Annotated[Time | None, Since(2, "when sessions ended")] = None
+    ended_at: Time | None = None
 
 
 class RequestRecord(schema.Record):
@@ -220,21 +208,21 @@ class RollFacts(schema.Record):
     by_gm: StrictBool = False
     npc: StrictBool = False
     off_stage: StrictBool = False
-    in_the_open: Annotated[StrictBool, _OPEN_ROLLS] = False
+    in_the_open: StrictBool = False
     test: Literal["standard", "unskilled", "trouble", "free"]
     trait_name: schema.Label = ""
     trait_value: Small = 0
     skill_name: schema.Label = ""
     skill_value: Small = 0
     modifier: Annotated[StrictInt, Field(ge=-999, le=999)] = 0
-    tags: Annotated[list[TagRow], Field(max_length=MOST_TAGS), Since(2, "tags")] = []
+    tags: Annotated[list[TagRow], Field(max_length=MOST_TAGS)] = []
     target: Small | None = None
     target_hidden: StrictBool = False
     defender_name: schema.OptionalName = ""
     # Left out where it is the defender's, unless that target is gone and another has its name.
-    at_name: Annotated[schema.OptionalName, _TARGETS] = ""
-    round: Annotated[Round | None, _SCENES] = None
-    applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE, _HARM] = ""
+    at_name: schema.OptionalName = ""
+    round: Round | None = None
+    applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE] = ""
     label: schema.Label = ""
     visibility: Visibility = Visibility.PUBLIC
     real_dice: StrictBool = False
@@ -252,24 +240,24 @@ class RollFacts(schema.Record):
     voided: StrictBool = False
     void_reason: schema.Reason = ""
     shortfall: schema.Reason = ""
-    karma_owed: Annotated[Small, Since(2, "Karma that a void still owes")] = 0
+    karma_owed: Small = 0
 
 
 class RollRecord(RollFacts):
     session: Index
     character: Index | None = None
     # Its target. Where an attack leaves this out, that is whoever has the defender's name.
-    at: Annotated[Index | None, _TARGETS] = None
-    scene: Annotated[Index | None, _SCENES] = None
-    request: Annotated[Index | None, _REQUESTS] = None
+    at: Index | None = None
+    scene: Index | None = None
+    request: Index | None = None
     # Its place among the character's traits now, whatever it was called then.
     trait: Index | None = None
     # The same among its skills, where that has another name now.
-    skill: Annotated[Index | None, Since(3, "the old names of Skills")] = None
+    skill: Index | None = None
     # Its roller by the name in `played_by`, where that is not the one on the roll.
-    roller_known_as: Annotated[schema.OptionalName, _PLAYERS] = ""
+    roller_known_as: schema.OptionalName = ""
     # Places among its tags.
-    tags_off: Annotated[list[Index], Field(max_length=MOST_TAGS), _KEPT] = []
+    tags_off: Annotated[list[Index], Field(max_length=MOST_TAGS)] = []
     house_rules: RulesUsed = RulesUsed()
     imported: StrictBool = False
     # The first is the roll itself, and gives its time and who rolled.
@@ -311,15 +299,13 @@ class CampaignFile(schema.Record):
     ledger: Annotated[list[Line], Field(fail_fast=True)]
     sessions: Annotated[list[Session], Field(fail_fast=True)]
     encounters: Annotated[
-        list[EncounterRecord],
-        Field(max_length=MOST_ENCOUNTERS, fail_fast=True),
-        Since(3, "encounters"),
+        list[EncounterRecord], Field(max_length=MOST_ENCOUNTERS, fail_fast=True)
     ] = []
-    scenes: Annotated[list[SceneRecord], Field(fail_fast=True), _SCENES] = []
-    requests: Annotated[list[RequestRecord], Field(fail_fast=True), _REQUESTS] = []
+    scenes: Annotated[list[SceneRecord], Field(fail_fast=True)] = []
+    requests: Annotated[list[RequestRecord], Field(fail_fast=True)] = []
     rolls: Annotated[list[RollRecord], Field(fail_fast=True)]
 
     @model_validator(mode="before")
     @classmethod
-    def _upgrade(cls, data: Any) -> Any:
-        return CAMPAIGN_FORMAT.upgrade(data)
+    def _check_header(cls, data: Any) -> Any:
+        return CAMPAIGN_FORMAT.check_header(data)

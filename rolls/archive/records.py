@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, pairwise
+from itertools import chain, count
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -30,7 +30,6 @@ from rolls.archive.format import (
 from rolls.models import RollEvent, RollRequest
 
 BATCH = 200
-_TIMES = ("campaign", "number", "started_at", "last_roll_at")
 _SIGNATURE = {"at": F("created_at"), "by": F("actor_name")}
 
 
@@ -56,13 +55,10 @@ def _players(campaign: Campaign) -> dict[int | None, str]:
 
 
 class Records:
-    """Each id becomes a place, so read the lists in the file's order.
+    """Each id becomes a place, so read the lists in the file's order."""
 
-    If it is `terse`, it leaves out the end of a session that a reader would assume.
-    """
-
-    def __init__(self, campaign: Campaign, *, terse: bool = False) -> None:
-        self.campaign, self.terse = campaign, terse
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
         self.character_places = _places(campaign.characters.values_list("pk", flat=True))
         self.session_places = _places(
             campaign.sessions.order_by("number").values_list("pk", flat=True)
@@ -175,16 +171,13 @@ class Records:
             yield [Line.model_validate(line | self.pool_places[line["pool"]]) for line in lines]
 
     def sessions(self) -> Iterator[list[BaseModel]]:
-        times = list(self.campaign.sessions.order_by("number").only(*_TIMES))
-        ends = {one.pk: one.usual_end(following) for one, following in pairwise(times)}
-        next_numbers = {following.pk: one.number + 1 for one, following in pairwise(times)}
+        previous = 0
         for batch in _batches(self.campaign.sessions.all(), "number"):
             records = [Session.model_validate(one, from_attributes=True) for one in batch]
             for session, record in zip(batch, records, strict=True):
-                if session.number == next_numbers.get(session.pk, 1):
+                if session.number == previous + 1:
                     record.number = None
-                if self.terse and session.ended_at == ends.get(session.pk):
-                    record.ended_at = None
+                previous = session.number
             yield list(records)
 
     def requests(self) -> Iterator[list[BaseModel]]:

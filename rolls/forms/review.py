@@ -86,7 +86,7 @@ class SessionNotesForm(forms.Form):
 
 
 class ExportForm(forms.Form):
-    version = forms.IntegerField(required=False, min_value=1, max_value=3)
+    version = forms.IntegerField(required=False)
 
 
 class CampaignUploadForm(forms.Form):

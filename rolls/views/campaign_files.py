@@ -12,7 +12,6 @@ from characters.web import throttle
 from characters.web.access import Request, get_gm, require_may_start
 from characters.web.pacing import heavy
 from rolls.archive import export, restore
-from rolls.archive.older import left_out
 from rolls.archive.reading import read_campaign
 from rolls.forms.review import CampaignUploadForm, ExportForm
 
@@ -21,11 +20,6 @@ from rolls.forms.review import CampaignUploadForm, ExportForm
 def export_campaign(request: Request, campaign_id: int) -> StreamingHttpResponse:
     gm = get_gm(request.user, campaign_id)
     return export.export_response(gm, cleaned(ExportForm(request.GET))["version"])
-
-
-def older_files(request: Request, campaign_id: int) -> HttpResponse:
-    context = {"member": get_gm(request.user, campaign_id), "v2": left_out(2), "v1": left_out(1)}
-    return render(request, "campaigns/older_files.html", context)
 
 
 @heavy("POST", most_bytes=settings.CAMPAIGN_UPLOAD_BYTES)

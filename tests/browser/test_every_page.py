@@ -18,7 +18,7 @@ PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /no
 ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
 ACCOUNT += "/campaigns/import/"
 CAMPAIGN = "./ screen/ log/ recap/?secrets luck/ sessions/ people/ settings/ discord/ display/ "
-CAMPAIGN += "delete/ export/older/ "
+CAMPAIGN += "delete/ "
 CAMPAIGN += (
     "characters/new/?ready=wren characters/paste/ characters/upload/ sessions/{session}/ prepare/"
 )

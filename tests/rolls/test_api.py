@@ -2,6 +2,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from characters.models import Character
+from characters.sheets.sheet import CHARACTER_FORMAT
 from rolls.models import Roll
 from tests.cast import Person
 from tests.characters.test_paste import sample
@@ -39,7 +40,7 @@ def test_from_a_new_campaign_to_a_spend(db):
     assert (joined["id"], joined["invite_code"]) == (campaign["id"], None)
 
     wren = answer(player.api("POST", f"/campaigns/{campaign['id']}/characters", WREN), 201)
-    assert wren == WREN | {"id": wren["id"]}
+    assert wren == WREN | {"id": wren["id"], "version": CHARACTER_FORMAT.newest}
     body = {"trait": "nimble", "faces": [2, 3], "label": "Door"}
     made = answer(player.api("POST", f"/characters/{wren['id']}/rolls", body), 201)
     expected = {"label": "Door", "faces": [2, 3], "result": 6, "target": 4, "outcome": "failure"}

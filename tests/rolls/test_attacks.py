@@ -11,11 +11,10 @@ from characters.sheets.systems import SYSTEMS
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
-from rolls.archive.export import export_campaign
 from rolls.discord.messages import next_message
 from rolls.rules import RULES
 from rolls.rules.base import Attempt
-from tests.cast import text_of, version_needed
+from tests.cast import export_campaign, text_of
 from tests.factories import make_character
 
 
@@ -63,14 +62,12 @@ def test_open_rolls_leaves_secrets_the_wings_and_hidden_difficulties_alone(fight
     assert numbers(fight) == [*CLOSED, ([1, 2, 3], None, None), (None, None, None)]
 
 
-def test_a_file_is_version_2_only_if_it_holds_open_rolls(fight):
+def test_a_file_keeps_which_rolls_were_open(fight):
     exchange(fight)
-    assert version_needed(fight.campaign) == 1
     fight.configure(open_rolls=True)
     exchange(fight)
     fight.configure(open_rolls=False)
     file = export_campaign(fight.campaign)
-    assert version_needed(fight.campaign) == 2
     copy = fight.gm.api("POST", "/campaigns/import", file).json()
     fight.other.api("POST", f"/invites/{copy['invite_code']}/accept")
     assert numbers(fight, campaign=copy["id"]) == CLOSED + OPEN

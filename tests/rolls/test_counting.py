@@ -10,8 +10,7 @@ from characters.actions.editing import Cast, copy_npc
 from characters.history import read_sheet
 from characters.models import Pool
 from characters.paste.writer import sheet_text
-from rolls.archive.export import export_campaign
-from tests.cast import version_needed
+from tests.cast import export_campaign
 from tests.factories import make_character
 from tests.rolls.test_harm import foe
 
@@ -45,15 +44,14 @@ def test_the_way_that_a_pool_counts_is_kept_by_text_file_and_copy(table, line, c
 def test_a_file_says_how_a_pool_counts_only_where_the_guess_is_wrong(table):
     def written():
         file = json.loads(table.player.get("download", table.hero).text)
-        return file["version"], file["pools"][2].get("counts")
+        return file["pools"][2].get("counts")
 
-    assert written() == (1, None)
+    assert written() is None
     table.player.tap("adjust-pool", table.hero.pools.last(), entry="3")
-    assert written() == (3, "up")
-    assert table.other.api("GET", f"/characters/{table.hero.pk}").json()["version"] == 1
+    assert written() == "up"
     # The campaign's file has the ledger to guess from.
     file = export_campaign(table.campaign)
-    assert version_needed(table.campaign) == 1
+    assert '"counts"' not in file
     table.gm.api("POST", "/campaigns/import", file)
     assert Pool.objects.filter(name="Wounds").latest("pk").counts == "up"
 

@@ -13,10 +13,9 @@ from characters.errors import Refused
 from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import void_roll
-from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
-from tests.cast import assert_ledgers_balance, version_needed
+from tests.cast import assert_ledgers_balance, export_campaign
 
 
 @pytest.fixture
@@ -50,7 +49,7 @@ def test_a_debt_travels_in_a_file(table, in_debt):
     void_roll(gm, gm.campaign.rolls.latest("position"))
     assert table.balance(who=gm.campaign.characters.first()) == 0
     settled = read_file(export_campaign(gm.campaign).encode(), CampaignFile)
-    assert (version_needed(table.campaign), version_needed(gm.campaign)) == (2, 1)
+    assert [any(roll.karma_owed for roll in one.rolls) for one in (file, settled)] == [True, False]
     import_campaign(table.gm.user, settled)
 
 

@@ -14,8 +14,7 @@ from characters.history import read_character_file, read_sheet
 from characters.models import Campaign, Character, Encounter
 from characters.sheets.merging import snapshot
 from rolls.actions import removal
-from rolls.archive.export import export_campaign
-from tests.cast import text_of, url
+from tests.cast import export_campaign, text_of, url
 from tests.factories import make_character
 from tests.rolls.test_files import without_the_mark
 
@@ -405,9 +404,12 @@ def test_encounters_and_copies_go_into_the_campaign_file(ready):
 
 def test_older_copies_are_known_by_their_history(table):
     copy_npc(table.gm.member, table.npc, 1)
-    file = export_campaign(table.campaign, 1)
-    table.gm.api("POST", "/campaigns/import", file)
-    assert (json.loads(file)["version"], Character.objects.filter(is_copy=True).count()) == (1, 2)
+    file = json.loads(export_campaign(table.campaign))
+    for character in file["characters"]:
+        character.pop("is_copy", None)
+        character.pop("copy_of", None)
+    table.gm.api("POST", "/campaigns/import", file | {"version": 1})
+    assert Character.objects.filter(is_copy=True).count() == 2
     Character.objects.update(is_copy=False)
     import_module("characters.migrations.0012_known_copies").mark_the_copies(apps, None)
     assert list(map(str, Character.objects.filter(is_copy=True))) == ["Ogre 2"] * 2

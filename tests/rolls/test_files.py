@@ -1,6 +1,7 @@
 import json
 import re
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -8,8 +9,9 @@ from django.core.management import CommandError, call_command
 
 from characters.models import Campaign, Character
 from characters.sheets.schema import read_file
+from characters.sheets.sheet import CHARACTER_FORMAT
 from rolls.archive import restore
-from rolls.archive.format import CampaignFile
+from rolls.archive.format import CAMPAIGN_FORMAT, CampaignFile
 from rolls.demo import dicex_demo
 from rolls.discord.webhooks import connect
 from rolls.models import Roll
@@ -28,6 +30,18 @@ def without_the_mark(raw):
     for roll in file["rolls"]:
         roll.pop("imported", None)
     return file
+
+
+def as_exported_now(raw):
+    """A released campaign file in the newest version, which says when every past session ended."""
+    file = without_the_mark(raw) | {"version": CAMPAIGN_FORMAT.newest}
+    for session in file["sessions"][:-1]:
+        session.setdefault("ended_at", ANY)
+    return {"encounters": [], "scenes": [], "requests": []} | file
+
+
+def as_downloaded_now(raw):
+    return json.loads(raw) | {"version": CHARACTER_FORMAT.newest}
 
 
 def as_notepad_saves(raw):
@@ -53,7 +67,9 @@ def test_a_version_1_character_loads_and_downloads_the_same(table, save):
     table.configure(starting_karma=9)
     upload(table.player, "upload", table.campaign, raw=save(CHARACTER.read_bytes()))
     character = Character.objects.last()
-    assert table.player.get("download", character).json() == json.loads(CHARACTER.read_bytes())
+    assert table.player.get("download", character).json() == as_downloaded_now(
+        CHARACTER.read_bytes()
+    )
     assert "Imported Pat" in table.player.reads("ledger", character)
     assert "Żaneta: Imported: Fencing 5" in table.gm.reads("screen", table.campaign)
 
@@ -87,7 +103,7 @@ def test_a_version_1_campaign_loads_and_exports_the_same(table, save):
     upload(table.outsider, "import-campaign", raw=save(CAMPAIGN.read_bytes()))
     campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
     exported = table.outsider.get("export-campaign", campaign).content
-    assert without_the_mark(exported) == without_the_mark(CAMPAIGN.read_bytes())
+    assert without_the_mark(exported) == as_exported_now(CAMPAIGN.read_bytes())
     assert set(campaign.rolls.values_list("imported", flat=True)) == {True}
     assert set(campaign.characters.values_list("owner", "claimable")) == {(None, False)}
     assert campaign.expires_at is None
@@ -98,7 +114,7 @@ def test_a_version_2_character_loads_and_downloads_the_same(table):
     raw = (FILES / "character-v2.json").read_bytes()
     table.player.post("upload", table.campaign, file=SimpleUploadedFile("f", raw), namesakes="on")
     character = Character.objects.exclude(pk=table.hero.pk).get(name="Wren")
-    assert table.player.get("download", character).json() == json.loads(raw)
+    assert table.player.get("download", character).json() == as_downloaded_now(raw)
 
 
 def test_a_version_2_campaign_loads_and_exports_the_same(table):
@@ -106,7 +122,7 @@ def test_a_version_2_campaign_loads_and_exports_the_same(table):
     upload(table.outsider, "import-campaign", raw=raw)
     campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
     exported = table.outsider.get("export-campaign", campaign).getvalue()
-    assert without_the_mark(exported) == without_the_mark(raw)
+    assert without_the_mark(exported) == as_exported_now(raw)
     assert_ledgers_balance()
 
 
@@ -158,7 +174,7 @@ def test_an_export_holds_no_secrets_of_the_server(table):
         ("characters.0.pools.0.balance", 99, "characters[0].pools[0]: 99 is not its ledger's"),
         ("characters.0.traits.0.value", 9, "characters[0]: traits[0].value"),
         ("settings.starting_karma", 21, "settings.starting_karma"),
-        ("version", 4, "newer Fivefold"),
+        ("version", CAMPAIGN_FORMAT.newest + 1, "newer Fivefold"),
     ],
 )
 def test_a_campaign_file_must_agree_with_itself(table, place, value, message):

@@ -24,7 +24,6 @@ from rolls.actions import removal, requests, rolling
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.rulings import rule_fumble, void_roll
-from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
 from rolls.models import GameSession, RollRequest
@@ -32,7 +31,7 @@ from rolls.review.recap import recap_of
 from rolls.rules.base import Test
 from rolls.rules.dice import parse_dice
 from rolls.visibility import Viewer
-from tests.cast import Table
+from tests.cast import Table, export_campaign
 from tests.factories import make_character
 
 

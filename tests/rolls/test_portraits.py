@@ -142,7 +142,7 @@ def test_a_form_left_open_does_not_undo_a_colour(table):
 
 def test_the_api_gives_an_address_that_takes_the_same_token(table):
     given = put(table.player, table.hero, plain()).json()
-    assert ("portrait" in given, given["version"]) == (False, 1)
+    assert "portrait" not in given
     for person, status in ((table.other, 200), (table.outsider, 404), (table.visitor, 404)):
         headers = {"Authorization": f"Bearer {person.token}"}
         assert Client().get(given["portrait_url"], headers=headers).status_code == status

@@ -204,7 +204,7 @@ def test_a_void_gives_back_no_tag_whose_time_is_over(scene):
 def test_a_file_a_text_and_a_copy_leave_a_timed_tag_out(scene):
     sent = give(scene, "Dazzled", 2, who=scene.npc).json()
     file = json.loads(scene.gm.get("download", scene.npc).text)
-    assert ("tags" in file, file["version"]) == (False, 1)
+    assert "tags" not in file
     assert "Dazzled" not in scene.gm.reads("as-text", scene.npc)
     assert not copy_npc(scene.gm.member, scene.npc, 1)[0].tags.exists()
     again = scene.gm.api("POST", f"/campaigns/{scene.campaign.pk}/characters", sent)

@@ -11,11 +11,10 @@ from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import rule_fumble, void_roll
-from rolls.archive.export import export_campaign
 from rolls.models import RollRequest
 from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
-from tests.cast import assert_ledgers_balance, text_of, version_needed
+from tests.cast import assert_ledgers_balance, export_campaign, text_of
 from tests.factories import make_character
 from tests.rolls.test_harm import foe
 
@@ -190,7 +189,6 @@ def test_a_character_that_became_an_npc_is_hidden_and_still_exports(table):
     for page in (("roll", later), *((r, table.campaign) for r in ("recap", "luck", "log"))):
         assert "Mighty" not in table.player.get(*page).text
     file = export_campaign(table.campaign)
-    assert version_needed(table.campaign) == 2
     assert table.gm.api("POST", "/campaigns/import", file).status_code == 201
 
 

@@ -8,9 +8,8 @@ from django.utils.http import urlsafe_base64_encode
 
 from characters.actions import accounts, membership
 from characters.models import Campaign, Membership, User
-from rolls.archive.export import export_campaign
 from rolls.models import SeatClaim
-from tests.cast import Person, text_of, url
+from tests.cast import Person, export_campaign, text_of, url
 from tests.factories import PASSWORD
 
 

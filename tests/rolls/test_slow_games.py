@@ -9,11 +9,10 @@ from rolls.actions.combat import split_defence
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.sessions import start_session
-from rolls.archive.export import export_campaign
 from rolls.discord.messages import next_message
 from rolls.pages.display import Display
 from rolls.pages.ledger import during, ledger_lines
-from tests.cast import version_needed
+from tests.cast import export_campaign
 
 
 def test_a_manual_session_and_its_splits_outlast_a_pause(dicex, wait):
@@ -45,7 +44,7 @@ def test_a_manual_session_keeps_its_awards_whatever_the_setting_becomes(table, w
     file = export_campaign(table.campaign)
     copy = table.gm.api("POST", "/campaigns/import", file).json()
     again = table.gm.api("GET", f"/campaigns/{copy['id']}/export").json()
-    assert (version_needed(table.campaign), "ended_at" in again["sessions"][0]) == (2, True)
+    assert "ended_at" in again["sessions"][0]
 
 
 @pytest.mark.parametrize("was_manual", [False, True])

@@ -18,11 +18,10 @@ from characters.errors import Refused
 from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, void_roll
-from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
 from rolls.rules.base import Test
-from tests.cast import Table, assert_ledgers_balance
+from tests.cast import Table, assert_ledgers_balance, export_campaign
 
 # Against a target of 4: what each throw earns, and what Karma can buy on it.
 THROWS = {(2, 3): (0, 2), (1, 3): (0, 1), (4, 5): (0, 7), (3, 3): (1, None), (6, 1): (0, None)}

@@ -14,9 +14,8 @@ from characters.sheets.systems import SYSTEMS
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import void_roll
-from rolls.archive.export import export_campaign
 from rolls.rules.base import Test
-from tests.cast import Table, text_of, url
+from tests.cast import Table, export_campaign, text_of, url
 from tests.factories import make_character
 
 THREE = [
@@ -87,7 +86,7 @@ def test_a_page_toggles_the_chips_it_showed_and_other_tags_apply_as_usual(table)
 def test_the_api_adds_replaces_and_removes(table):
     path = f"/characters/{table.hero.pk}/tags"
     added = table.player.api("POST", path, {"name": "Rope 50/60", "modifier": None})
-    assert (added.status_code, added.json()["version"]) == (201, 2)
+    assert added.status_code == 201
     changed = table.player.api("POST", path, {"name": "ROPE 50/60", "modifier": 2, "use": "Once"})
     assert (changed.status_code, changed.json()["tags"]) == (
         200,
@@ -100,7 +99,7 @@ def test_the_api_adds_replaces_and_removes(table):
         table.player.api("POST", f"/characters/{table.hero.pk}/rolls", unknown).status_code == 422
     )
     removed = table.player.api("DELETE", f"{path}/rope%2050%2F60").json()
-    assert ("tags" in removed, removed["version"]) == (False, 1)
+    assert "tags" not in removed
     assert table.player.api("DELETE", f"{path}/rope").status_code == 404
 
 

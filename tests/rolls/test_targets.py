@@ -11,10 +11,9 @@ from characters.actions.tags import set_tag
 from characters.models import Character, LedgerEntry
 from characters.sheets.sheet import TagRow
 from rolls.actions import harm, targets
-from rolls.archive.export import export_campaign
 from rolls.discord.messages import next_message
 from rolls.models import Roll
-from tests.cast import Table
+from tests.cast import Table, export_campaign
 from tests.factories import make_character
 from tests.rolls.test_harm import apply, balances, foe
 

@@ -5,12 +5,15 @@ import os
 import random
 import re
 from contextlib import suppress
+from inspect import isclass
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from django.apps import apps
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.http import Http404
+from pydantic import BaseModel
 
 from characters.actions import accounts, editing, membership, points
 from characters.errors import BadInput, Refused
@@ -18,15 +21,13 @@ from characters.history import read_sheet
 from characters.models import Campaign, Character, Trait
 from characters.sheets.merging import snapshot
 from characters.sheets.sheet import CharacterFile, Row
-from characters.sheets.versions import _fields
 from characters.web.access import get_member
 from rolls.actions import rolling, seats, sessions
-from rolls.archive.export import export_campaign
-from rolls.archive.format import CampaignFile
+from rolls.archive.format import CAMPAIGN_FORMAT, CampaignFile
 from rolls.archive.reading import read_campaign
 from rolls.archive.restore import import_campaign
 from rolls.rules.dice import parse_dice
-from tests.cast import Person, Table, assert_ledgers_balance
+from tests.cast import Person, Table, assert_ledgers_balance, export_campaign
 from tests.factories import UserFactory
 from tests.moves import MOVES, roll
 
@@ -223,9 +224,9 @@ def play(system, seed, wait):
     return table
 
 
-def moved(campaign, version=None):
+def moved(campaign):
     user = UserFactory()
-    file = read_campaign(export_campaign(campaign, version).encode())
+    file = read_campaign(export_campaign(campaign).encode())
     return Person(member=get_member(user, import_campaign(user, file).campaign_id))
 
 
@@ -237,48 +238,41 @@ def test_a_random_campaign_arrives_whole(db, wait, seed):
     for name in before:
         assert after[name] == before[name], name
     assert pages(gm, gm.member.campaign) == pages(table.gm, table.campaign)
-
-    for version in (2, 1):
-        older = moved(table.campaign, version).member.campaign
-        assert older.rolls.count() == table.campaign.rolls.count()
-        assert json.loads(export_campaign(older))["version"] <= version
     assert_ledgers_balance()
 
 
-def keys(kind, version):
-    marks = {name: (since, inner) for name, since, inner in _fields(kind)}
+def keys(kind):
     for name, field in kind.model_fields.items():
-        since, inner = marks.get(name, (None, None))
-        if not field.exclude and (not since or since.version <= version):
-            yield name
-            yield from (f"{name}.{key}" for key in keys(inner, version)) if inner else ()
+        yield name
+        for inner in (field.annotation, *get_args(field.annotation)):
+            if isclass(inner) and issubclass(inner, BaseModel):
+                yield from (f"{name}.{key}" for key in keys(inner))
 
 
-@pytest.mark.parametrize(("version", "release"), [(1, "1.0"), (2, "1.1")])
-def test_an_older_file_has_exactly_the_keys_that_its_release_knew(version, release):
+@pytest.mark.parametrize("release", ["1.0", "1.1"])
+def test_every_key_that_a_release_wrote_is_still_read(release):
     known = json.loads((FILES / f"keys-of-{release}.json").read_text())
-    assert sorted(keys(CampaignFile, version)) == known["campaign"]
-    assert sorted(keys(CharacterFile, version)) == known["character"]
+    assert set(known["campaign"]) <= set(keys(CampaignFile))
+    assert set(known["character"]) <= set(keys(CharacterFile))
 
 
-def test_a_download_is_the_oldest_version_that_loses_nothing(table):
-    def version(**query):
-        return json.loads(table.gm.get("export-campaign", table.campaign, **query).content)[
-            "version"
-        ]
+def downloads(table, query):
+    """The replies of the page and of the API."""
+    path = f"/campaigns/{table.campaign.pk}/export"
+    return table.gm.client.get(f"{path}/{query}"), table.gm.api("GET", path + query)
 
-    assert [version(), version(version=2), version(version=1)] == [3, 2, 1]
-    table.campaign.characters.update(owner=None)
-    assert version() == 2
-    for character in table.campaign.characters.all():
-        character.changes.update(before={})
-    assert version() == 1
-    assert table.gm.get("export-campaign", table.campaign, version=4).status_code == 422
-    assert (
-        table.gm.api("GET", f"/campaigns/{table.campaign.pk}/export?version=0").status_code == 422
-    )
-    page = table.gm.reads("older-files", table.campaign)
-    assert re.search("Version 2.*who played whom.*Version 1.*earlier states of sheets", page)
+
+@pytest.mark.parametrize("query", ["", f"?version={CAMPAIGN_FORMAT.newest}"])
+def test_a_download_is_the_newest_version(table, query):
+    for reply in downloads(table, query):
+        assert json.loads(reply.getvalue())["version"] == CAMPAIGN_FORMAT.newest
+
+
+@pytest.mark.parametrize("version", [0, 1, 2, CAMPAIGN_FORMAT.newest + 1])
+def test_no_other_version_is_written(table, version):
+    for reply in downloads(table, f"?version={version}"):
+        assert reply.status_code == 422
+        assert "upgrade the other server" in reply.text
 
 
 def test_a_player_who_never_rolled_gets_their_character_back(table):

@@ -6,7 +6,6 @@ import pytest
 
 from characters.text import isolated
 from rolls.discord.messages import next_message
-from tests.cast import version_needed
 from tests.factories import make_character
 
 
@@ -31,18 +30,13 @@ def test_a_download_keeps_its_name(table, name, file):
     assert f"{file}.json" in unquote(table.player.get("download", character)["Content-Disposition"])
 
 
-def test_a_d66_says_how_it_is_read_and_needs_a_newer_file(table, monkeypatch):
+def test_a_d66_says_how_it_is_read_and_travels_in_a_file(table, monkeypatch):
     monkeypatch.setattr("rolls.actions.rolling.throw", lambda dice: [3, 5])
     table.player.tap("table-dice", table.campaign, dice="/r d66 weather", visibility="public")
     assert "Pat weather D66, tens and units 3 and 5 = 35" in table.gm.reads("log", table.campaign)
     file = table.gm.get("export-campaign", table.campaign).json()
-    assert (
-        version_needed(table.campaign),
-        table.gm.api("POST", "/campaigns/import", file).status_code,
-    ) == (
-        2,
-        201,
-    )
+    assert file["rolls"][-1]["faces"] == [3, 5]
+    assert table.gm.api("POST", "/campaigns/import", file).status_code == 201
 
 
 def test_words_that_depend_on_the_case(table):
