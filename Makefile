@@ -9,9 +9,11 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --req
 WORKERS ?= 3
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 BIOME = npx --yes @biomejs/biome@2.6.11
+# The templates in .unformatted are older than the formatter. Take one off the list when you rewrite it.
+FORMATTED = $(filter-out $(shell cat .unformatted),$(shell find templates -name '*.html'))
 COMPILE = uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: run test test-slow test-postgresql test-lowest test-wheel test-browsers test-windows test-container wheel check bench pins
+.PHONY: run test test-slow test-postgresql test-lowest test-wheel test-browsers test-windows test-container wheel check format bench pins
 .DELETE_ON_ERROR:
 
 run: .venv/$(if $(DATABASE_URL),postgres,run)-ready
@@ -59,10 +61,17 @@ check: .venv/dev-ready
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/djlint templates --lint
+	$(BIN)/djlint --check $(FORMATTED)
 	$(BIN)/lint-imports
 	$(BIOME) lint --config-path .biome.jsonc --error-on-warnings
+	$(BIOME) format --config-path .biome.jsonc
 	$(BIN)/python manage.py check --fail-level WARNING
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+format: .venv/dev-ready
+	$(BIN)/ruff format
+	$(BIOME) format --config-path .biome.jsonc --write
+	$(BIN)/djlint --reformat --quiet $(FORMATTED) || $(BIN)/djlint --check $(FORMATTED)
 
 bench: .venv/dev-ready
 	$(BIN)/python -m tests.bench $(ARGS)

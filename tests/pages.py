@@ -14,13 +14,14 @@ ARTICLE = re.compile(
 VARYING = re.compile(r'="(?:(?<=digest=")\d+|(?<=value=")\w{64}"|(?<=data-cursor=")\d+")')
 # The page gives a pushed card its time of day.
 TIME = re.compile(r"(<time[^>]*>)[^<]*")
+OUT_OF_BAND = re.compile(r' hx-swap-oob="(patch|merge)"')
 REGION = re.compile(r'<div id="([\w-]+)" (data-digest|class="log" role="log")')
 DIV = re.compile("<div|</div>")
 
 
 def split(html):
     """The regions by id, the live log's cards by id, and the frame that is left around them."""
-    html = TIME.sub(r"\1", VARYING.sub("", html))
+    html = TIME.sub(r"\1", VARYING.sub("", OUT_OF_BAND.sub("", html)))
     frame, regions, end = "", {}, 0
     while start := REGION.search(html, end):
         frame, depth = frame + html[end : start.start()], 0
@@ -59,7 +60,8 @@ class OpenPage:
         if self.status != 200:
             return self.load()
         news, cursor, layout = json.loads(message), self.data("cursor"), self.data("layout")
-        path, (regions, cards, frame) = self.data("path"), split(self.html)
+        path = re.search(r'id="feed".*?hx-get="(.*?)"', self.html, re.S)[1]
+        regions, cards, frame = split(self.html)
         self.load()
         if "cards" in news and news["after"] <= int(cursor):
             update = news["cards"]

@@ -39,9 +39,10 @@ def split(request: Request, character_id: int) -> HttpResponse:
     initial = {f"share-{attacker.pk}": share for attacker, share in declared.items()}
     data, now = request.POST.copy(), combat.split_in_words(stored)
     form = SplitForm(attackers, defence.value, data or None, initial=initial | {"opened": now})
-    # The page posts its draft, and each keystroke for the chances. Those posts name no button.
-    is_a_preview = request.htmx and not data.keys() & {"save", "evenly", "clear"}
-    is_from_a_dialog = not is_a_preview and bool(request.htmx or change_key(request))
+    # The page also posts each keystroke, for the chances. Those posts name no button.
+    is_pressed = bool(data.keys() & {"save", "evenly", "clear"})
+    is_a_preview = bool(request.htmx) and not is_pressed and "draft" not in data
+    is_from_a_dialog = is_pressed and bool(request.htmx or change_key(request))
     try:
         opened = data.get("opened", "")
         if earlier := earlier_save(data):
@@ -68,6 +69,7 @@ def split(request: Request, character_id: int) -> HttpResponse:
         "form": form,
         "defence": defence,
         "saved": now,
+        "is_a_preview": is_a_preview,
         "left": defence.value - sum(shares.values()),
         "threats": [
             Threat(form[name], faced[attacker], _chances(member, attacker, faced[attacker]))

@@ -23,7 +23,7 @@ class Tab:
         self.trait = re.search(r'name="trait" value="(\d+)"', page)[1]
         self.choices = {"visibility": "public"}
         self.live["Fivefold-Folded"] = " ".join(
-            re.findall(r'id="([\w-]+)" data-lazy(?! open)', page)
+            re.findall(r'id="([\w-]+)"\s+data-lazy(?! open)', page)
         )
         self.live["Fivefold-Cursor"] = re.search(r'data-cursor="(\d+)"', page)[1]
         return page
@@ -33,8 +33,8 @@ class Tab:
         reply = self.connection.getresponse()
         if reply.status != 200:
             raise RuntimeError(f"{method} {path} answered {reply.status}")
-        if cursor := reply.headers["Fivefold-Cursor"]:
-            self.live["Fivefold-Cursor"] = cursor
+        if method == "GET" and (revision := reply.headers["Fivefold-Revision"]):
+            self.live["Fivefold-Cursor"] = revision
         return reply
 
     def get(self, path):

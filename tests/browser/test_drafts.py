@@ -129,21 +129,29 @@ def test_edit_brings_its_draft_back_with_what_changed_until_cancel(party):
     expect(page.get_by_text("what you typed earlier")).to_be_hidden()
 
 
-def test_what_release_1_1_left_in_the_browser_is_kept(party):
-    page, user = party.gm_screen, party.gm.api("GET", "/me")["id"]
+def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
+    page, user = party.gm_screen, party.gm_screen.locator("body").get_attribute("data-user")
     paste, pool = f"{party.path}characters/paste/", row(page, "Wren").locator(".pool").first
+    party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {})
+    step, adjust = button(page, "Next round").get_attribute("hx-post"), pool.get_attribute("data-pool")
+    run = {"url": adjust, "body": "amount=2&clamp=on", "amount": 2, "shows": 7}
     stored = {
-        f"draft {user} {paste.replace('/', '.')}": [["text", "Ada\nTall 2"], ["cast", "npc"]],
-        f"{party.path}habits/secrecy/": 2,
+        f"draft {user.split('-')[0]} {paste.replace('/', '.')}": [
+            ["text", "Ada\nTall 2"],
+            ["cast", "npc"],
+        ],
+        f"typed {user} {party.sheet_path}notes/": {"notes": {"typed": "Half a plan", "from": ""}},
+        f"outbox {user} 1-1": {"key": "1-1", "n": 1, "isUnsent": True, **run},
+        f"outbox {user} 2-2": {"key": "2-2", "n": 2, "url": step, "body": "round=2"},
     }
-    runs = [{"url": pool.get_attribute("data-move"), "amount": 2, "key": "1-2-3-4"}]
     page.evaluate(
-        "([stored, runs]) => { Object.assign(localStorage, stored); sessionStorage.runs = runs }",
-        [{name: json.dumps(value) for name, value in stored.items()}, json.dumps(runs)],
+        "(stored) => { Object.assign(localStorage, stored) }",
+        {name: json.dumps(value) for name, value in stored.items()},
     )
     page.reload()
     expect(pool).to_have_attribute("data-balance", "7")
-    expect(page.locator("#id_visibility")).to_have_value("blind")
+    expect(page.locator(".scene-bar")).to_contain_text("Round 2")
+    expect(more(row(page, "Wren")).get_by_label("Notes")).to_have_value("Half a plan")
     page.goto(paste)
     expect(page.get_by_label("An NPC")).to_be_checked()
     page.get_by_label("Stat block").press("Control+End")

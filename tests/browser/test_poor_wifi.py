@@ -30,6 +30,11 @@ def lose_replies(page, pattern, times=1):
     page.route(pattern, lambda route: (route.fetch(), route.abort()), times=times)
 
 
+def lose_beacons(page):
+    """A route of Playwright's misses what a closing tab sends."""
+    page.evaluate("() => { navigator.sendBeacon = () => true }")
+
+
 @contextmanager
 def held_back(page, pattern):
     """The next such request stays on its way until the block ends."""
@@ -177,9 +182,9 @@ def test_taps_made_offline_stop_at_the_limit_and_say_so(devices):
 @pytest.mark.parametrize(("status", "kind"), [(404, "plain"), (404, "html"), (200, "html")])
 def test_taps_outlive_a_proxys_page_and_their_tab(party, status, kind):
     page, context = party.pats_phone, party.pats_phone.context
-    # Not a route of Playwright's, which misses what a closing tab sends.
-    proxy = {"status": status, "headers": {"Content-Type": f"text/{kind}"}}
-    page.evaluate("(proxy) => { fetch = async () => new Response('No tunnel', proxy) }", proxy)
+    proxy = {"status": status, "content_type": f"text/{kind}", "body": "No tunnel"}
+    page.route(re.compile("/adjust/|/feed/"), lambda route: route.fulfill(**proxy))
+    lose_beacons(page)
     tap_quickly(button(page, "One more Wounds"), 2)
     expect(page.get_by_text("Not saved yet")).to_be_visible()
     party.gm.roll(party.wren)
@@ -311,7 +316,8 @@ def test_a_waiting_choice_never_undoes_a_more_secret_one(party):
     assert saved_secrecy(party) == "blind"
 
     second.close()
-    first.evaluate("() => { fetch = () => Promise.reject() }")
+    first.route("**/habits/secrecy/", lambda route: route.abort())
+    lose_beacons(first)
     first.locator("#id_visibility").select_option("private")
     first.close()
     later = context.new_page()

@@ -21,15 +21,30 @@ MOVES = 40
 POOR_LINK = """(() => {
   let state = %d;
   const chance = () => (state = (state * 48271) %% 2147483647) / 2147483647;
-  const fetchNow = fetch;
-  window.fetch = async (...request) => {
+  const { open, abort } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.open = function (method, url) {
     const fate = sessionStorage.calm ? 1 : chance();
-    if (fate < 0.05) throw new TypeError("The request was lost");
-    const reply = await fetchNow(...request);
-    if (fate < 0.15) throw new TypeError("The reply was lost");
-    if (fate < 0.5) await new Promise((go) => setTimeout(go, 600 * chance()));
-    return reply;
+    open.call(this, method, fate < 0.05 ? "/static/lost" : url);
+    if (fate < 0.15) this.getResponseHeader = () => null;
+    else if (fate < 0.5) delay(this, 600 * chance());
   };
+  function delay(request, ms) {
+    const fire = (...names) => names.map((name) => request.dispatchEvent(new Event(name)));
+    let timer;
+    request.addEventListener("load", (event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      timer = setTimeout(() => { timer = 0; fire("load", "loadend"); }, ms);
+    });
+    request.addEventListener("loadend", (e) => timer && e.stopImmediatePropagation());
+    request.abort = () => {
+      abort.call(request);
+      if (!timer) return;
+      clearTimeout(timer);
+      timer = 0;
+      fire("abort", "loadend");
+    };
+  }
 })()"""
 # Each element with its attributes, and each text, less what differs from load to load.
 OUTLINE = """() => {

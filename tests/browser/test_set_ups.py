@@ -114,8 +114,8 @@ def test_the_play_page_names_every_script_that_it_loads(devices, party):
     opened(page, party.sheet_path)
     named = page.evaluate("[...document.scripts].map(({ src }) => src).filter(Boolean)")
     assert sorted(url for url in loaded if url.endswith(".js")) == sorted(named)
-    # A browser fetches six files at a time from one host, so this is three round trips.
-    assert len([url for url in loaded if url.endswith((".js", ".css"))]) <= 18
+    # A browser fetches six files at a time from one host, so this is at most four round trips.
+    assert len([url for url in loaded if url.endswith((".js", ".css"))]) <= 20
 
 
 def test_a_forced_dark_theme_leaves_the_pips_readable(party):

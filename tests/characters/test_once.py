@@ -68,7 +68,7 @@ def test_a_repeated_change_is_told_the_same_and_undoes_nothing(table):
     assert (change(table.player, "spend", roll).status_code, table.balance()) == (204, 5)
     pool = table.hero.pools.get(name="Wounds")
     told = [change(table.player, "adjust-pool", pool, amount=99, clamp="on") for _ in "12"]
-    assert {"all the pool allowed" in reply["HX-Trigger"] for reply in told} == {True}
+    assert {"all the pool allowed" in reply.text for reply in told} == {True}
     assert pool.entries.filter(kind="adjusted").count() == 1
 
 

@@ -226,7 +226,7 @@ def test_an_award_lands_once_and_takes_only_what_is_there(table):
         for _ in "12"
     ]
     assert (table.balance(), table.balance(who=table.friend)) == (3, 0)
-    assert "Anselm: -1 Karma, which is all the pool allowed" in replies[0]["HX-Trigger"]
+    assert "Anselm: -1 Karma, which is all the pool allowed" in replies[0].text
     assert "Cursed Gail" in table.player.reads("ledger", table.hero)
 
 

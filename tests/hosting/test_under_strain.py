@@ -77,7 +77,7 @@ def test_play_resumes_after_postgresql_restarts(cluster, tmp_path):
                     cluster.control("start")
                 more_rolls(table, 10)
             latest = table.gm.http.get(f"/campaigns/{table.campaign['id']}/feed/")
-            revision = latest.headers["Fivefold-Cursor"]
+            revision = latest.headers["Fivefold-Revision"]
             eventually(lambda: socket.recv(20) == f'{{"revision": {revision}}}')
         assert 500 not in {status for _, status in table.statuses}
         table.audit()

@@ -14,7 +14,7 @@ def cards_after(table, cursor):
         "table-feed", table.campaign, headers={"Fivefold-Cursor": str(cursor)}
     )
     ids = [int(pk) for pk in re.findall(r'<article id="roll-(\d+)"', response.text)]
-    return ids, int(response["Fivefold-Cursor"])
+    return ids, int(response["Fivefold-Revision"])
 
 
 def test_the_feed_gives_new_and_changed_cards_in_order(table):

@@ -1,7 +1,8 @@
 from django.contrib.sessions.models import Session
 
 from characters.actions import accounts
-from characters.models import Campaign, Hit, LedgerEntry, LoginLink, Receipt, Submission, User
+from characters.actions.points import adjust_pool
+from characters.models import Campaign, Hit, LedgerEntry, LoginLink, Submission, User
 from config.server.housekeeping import tidy_up
 from rolls.models import Roll
 from tests.cast import Person, Table
@@ -22,17 +23,17 @@ def test_expired_things_go_and_real_ones_stay(table, wait):
     assert [str(guest) for guest in guests] == ["Real guest"]
 
 
-def test_old_receipts_and_submissions_go_and_recent_ones_stay(table, wait):
+def test_old_submissions_go_and_recent_ones_stay(table, wait):
     pool = table.hero.pools.get(name="Wounds")
-    table.gm.tap("adjust-pool", pool, amount=1, key="from a program")
+    adjust_pool(table.gm.member, pool, 1, key="from a program")
     table.gm.post("new-campaign", page="a", name="Another", system="dicex")
     change(table.gm, "adjust-pool", pool, amount=1)
     left = []
     for days in (0, 2, 29, 60):
         wait(days=days)
         tidy_up()
-        left.append((Receipt.objects.count(), Submission.objects.count()))
-    assert left == [(1, 2), (1, 1), (0, 1), (0, 0)]
+        left.append(Submission.objects.count())
+    assert left == [4, 3, 1, 0]
 
 
 def test_deleting_a_campaign_needs_its_name_and_touches_no_other(table):

@@ -203,5 +203,5 @@ def test_queries_do_not_grow_with_the_log(table):
 def test_plain_dice_sent_again_roll_once_and_say_so(table):
     data = {"dice": "d20", "visibility": "public", "key": "k"}
     replies = [table.player.tap("table-dice", table.campaign, **data) for _ in "12"]
-    assert ["already gone through" in reply["HX-Trigger"] for reply in replies] == [False, True]
+    assert ["already gone through" in reply.text for reply in replies] == [False, True]
     assert Roll.objects.count() == 1

@@ -166,9 +166,11 @@ def test_timed_tags_end_say_so_and_come_back(scene):
     given = scene.player.api("GET", f"/characters/{scene.hero.pk}").json()["tags"]
     assert [tag.get("until") for tag in given] == [1, 2, "scene", None]
     assert re.search("A to round 1.*C to the scene's end", scene.player.reads("sheet", scene.hero))
-    cursor = {"Fivefold-Cursor": scene.player.get("table-feed", scene.campaign)["Fivefold-Cursor"]}
+    cursor = {
+        "Fivefold-Cursor": scene.player.get("table-feed", scene.campaign)["Fivefold-Revision"]
+    }
     reply = scene.gm.tap("go-to-round", scene.campaign, scene.campaign.scene, round=2)
-    assert "A ended for Wren." in reply["HX-Trigger"]
+    assert "A ended for Wren." in reply.text
     news = scene.player.get("table-feed", scene.campaign, headers=cursor).text
     assert "Removed tag A. (Round 1 ended.)" in news
     assert give(scene, "E", 1).status_code == 409

@@ -117,7 +117,7 @@ def test_a_bad_entry_says_why(table, entry, message):
 @pytest.mark.parametrize(("entry", "balance"), [("+11", 3), ("4", 3), ("-2", 0)])
 def test_an_entry_stops_at_the_limit_and_says_so(table, entry, balance):
     reply = table.player.tap("adjust-pool", table.hero.pools.get(name="Wounds"), entry=entry)
-    assert f"all the pool allowed. Now {balance}/3." in reply["HX-Trigger"]
+    assert f"all the pool allowed. Now {balance}/3." in reply.text
     assert table.balance("Wounds") == balance
 
 
@@ -230,7 +230,7 @@ def test_npcs_answer_together_and_those_without_the_trait_wait(table):
     batch = ask(table, table.hero, table.npc, wolf, modifier=1)
     answer = {"skill": "stalking", "visibility": "private"}
     reply = table.gm.tap("answer-for-npcs", table.campaign, batch, trait="fierce", **answer)
-    assert "no fierce: Ogre" in reply["HX-Trigger"]
+    assert "no fierce: Ogre" in reply.text
     for _ in "12":
         table.gm.tap("answer-for-npcs", table.campaign, batch, trait="Dim", **answer)
     rolls = table.campaign.rolls.order_by("pk").values_list(
