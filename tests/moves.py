@@ -79,7 +79,7 @@ def reinforce(table):
 
 def award(table, amount):
     for name in ("Karma", "Advancement", "Wounds"):
-        points.award_points(table.gm.member, [table.hero], name, amount, "Because")
+        points.change_pools(table.gm.member, [table.hero], name, amount, "Because")
 
 
 def guest_seat(table):

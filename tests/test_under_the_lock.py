@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.actions import editing, encounters, looks, membership, points, scenes
+from characters.actions import editing, encounters, looks, membership, points, scenes, stage
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
@@ -31,8 +31,8 @@ BY_PLAYER = {
 BY_GM = {
     "claim": lambda gm, table: membership.claim_character(gm, table.friend),
     "hand over": lambda gm, table: membership.hand_over(gm, table.friend, None),
-    "stage": lambda gm, table: membership.set_on_stage(gm, table.npc, True),
-    "duplicate": lambda gm, table: editing.duplicate_npc(gm, table.npc),
+    "stage": lambda gm, table: stage.set_on_stage(gm, table.npc, True),
+    "duplicate": lambda gm, table: editing.copy_npc(gm, table.npc, 1),
     "ask": lambda gm, table: requests.request_rolls(gm, [table.npc], Terms("Duck", 0, 3, "public")),
     "split": lambda gm, table: combat.split_defence(gm, table.hero, {table.npc: 1}),
 }
@@ -112,7 +112,7 @@ ONLY_A_GM = {
     "roll for another": lambda gm, t, _: t.roll(by=t.gm),
     "roll with no sheet": lambda gm, t, _: rolling.roll_target(gm, 0, 4, "", "public"),
     "add an NPC": lambda gm, t, _: make_character(gm, cast=editing.Cast.NPC),
-    "award": lambda gm, t, _: points.award_points(gm, [t.hero], "Karma", 1, "Because"),
+    "award": lambda gm, t, _: points.change_pools(gm, [t.hero], "Karma", 1, "Because"),
     "start a scene": lambda gm, t, _: scenes.start_scene(gm),
     "next round": lambda gm, t, _: scenes.go_to_round(gm, 2),
     "prepare": lambda gm, t, _: encounters.save_encounter(gm, None, "Ambush", "", []),

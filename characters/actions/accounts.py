@@ -15,7 +15,6 @@ from characters.actions.membership import close_campaign, remove_member
 from characters.errors import Gone
 from characters.history import record
 from characters.models import ApiToken, LoginLink, User
-from characters.models.accounts import UNNAMED as UNNAMED
 from characters.writes import writing
 
 DEVICE_LINK_LIFE = timedelta(minutes=10)

@@ -252,11 +252,6 @@ def unretire(member: Membership, character: Character) -> None:
             character.save(update_fields=["retired"])
 
 
-def duplicate_npc(gm: Membership, npc: Character, key: str = "") -> Character | None:
-    """Add one copy. A repeat returns None."""
-    return next(iter(copy_npc(gm, npc, 1, key)), None)
-
-
 def copy_npc(
     gm: Membership, npc: Character, count: int, key: str = "", *, on_stage: bool = False
 ) -> list[Character]:

@@ -175,15 +175,3 @@ def change_pools(
             else:
                 report.warn(f"{character} has no {pool_name or 'pool'}.")
         return report
-
-
-def award_points(
-    gm: Membership,
-    characters: Sequence[Character],
-    pool_name: str,
-    amount: int,
-    reason: str,
-    key: str = "",
-) -> str:
-    """Give or take points as far as each pool allows, and say what happened."""
-    return str(change_pools(gm, characters, pool_name, amount, reason, key))

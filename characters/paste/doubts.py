@@ -67,10 +67,6 @@ def about_a_tag(item: str) -> str:
     return f"{item} was taken as a tag." if is_odd and not is_counted else ""
 
 
-def about_tags_after_notes() -> str:
-    return "this follows the notes, and was taken as tags, which the whole table can read."
-
-
 def about_a_number(taken_as: str) -> str:
     return f"this holds a number, and was taken as {taken_as}."
 

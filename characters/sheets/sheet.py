@@ -139,6 +139,7 @@ def defending(stats: Sequence[_AnyStat]) -> _AnyStat | None:
 
 
 def attacking(stats: Sequence[_AnyStat]) -> list[_AnyStat]:
+    """The stats that a character may attack with: the one named Attack, or else all but Defence."""
     defence = defending(stats)
     others = [stat for stat in stats if stat is not defence]
     return [stat for stat in others if fold(stat.name) == "attack"] or others
@@ -168,15 +169,6 @@ class Sheet(schema.Record):
     @property
     def defence(self) -> Row | None:
         return defending(self.traits)
-
-    @property
-    def attacks(self) -> list[Row]:
-        """The stats that it may attack with: the one named Attack, or else all but Defence."""
-        return attacking(self.traits)
-
-    @property
-    def attack(self) -> Row | None:
-        return max(self.attacks, key=lambda row: row.value, default=None)
 
 
 class FileHeader(schema.Record):

@@ -1,7 +1,7 @@
 """Characters in and out, as text and as files."""
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 
 from characters.actions import editing
@@ -19,7 +19,7 @@ from characters.sheets.sheet import CharacterFile
 from characters.views.editing import chosen_earlier, create, is_to_save, saved, show_created
 from characters.web import throttle
 from characters.web.access import Request, get_gm, get_member, get_own_character
-from characters.web.downloads import Download, attachment
+from characters.web.downloads import attachment
 from characters.web.pacing import heavy
 
 
@@ -98,13 +98,13 @@ def download(request: Request, character_id: int) -> HttpResponse:
 
 
 @heavy("GET")
-def download_cast(request: Request, campaign_id: int) -> Download:
+def download_cast(request: Request, campaign_id: int) -> StreamingHttpResponse:
     """The whole cast or, from a place in it, as many as one paste takes."""
     campaign = get_gm(request.user, campaign_id).campaign
     cast = campaign.characters.prefetch_related("rows", "pools", "tags").cast(with_notes=True)
     for start in ids_in(request.GET, "from")[:1]:
         cast = cast[start : start + MOST_CHARACTERS]
-    return Download(
+    return StreamingHttpResponse(
         cast_csv(campaign.game, list(map(read_sheet, cast))),
         content_type="text/csv; charset=utf-8",
         headers=attachment(f"{campaign} cast", "csv"),

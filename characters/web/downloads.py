@@ -1,8 +1,6 @@
 import re
 import unicodedata
-from functools import cached_property
 
-from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 
@@ -17,15 +15,3 @@ def _slug(name: str) -> str:
     signs = unicodedata.normalize("NFKC", name).lower()
     kept = (s for s in signs if unicodedata.category(s)[0] in "LMN" or s in " -_\u200c\u200d")
     return re.sub("[- ]+", "-", "".join(kept)).strip("-_")
-
-
-class Download(StreamingHttpResponse):
-    """Sent as it is made. Code that calls the view itself can still read it whole."""
-
-    @cached_property
-    def content(self) -> bytes:  # type: ignore[override]
-        return self.getvalue()
-
-    @property
-    def text(self) -> str:  # type: ignore[override]
-        return self.content.decode()

@@ -182,10 +182,6 @@ def rows_of(character: Character) -> list[Trait]:
     return _rows.all(character.pk)
 
 
-def chosen_rows(character: Character, order: Order) -> tuple[Trait | None, Trait | None]:
-    return find_rows(character, rows_of(character), order)
-
-
 def find_rows(
     character: Character, rows: list[Trait], order: Order
 ) -> tuple[Trait | None, Trait | None]:

@@ -65,17 +65,12 @@ _TAKES_A_FILE = {"requestBody": {"required": True, "content": _FILE}}
 @router.post(
     "/campaigns/import",
     response=answers(201, CampaignOut),
-    url_name="import_campaign",
-    operation_id="rolls_api_campaigns_import_campaign",
     openapi_extra=_TAKES_A_FILE,
 )
 @heavy("POST", most_bytes=settings.CAMPAIGN_UPLOAD_BYTES)
-def upload_campaign(request: ApiRequest) -> Status:
+def import_campaign(request: ApiRequest) -> Status:
     throttle.take_import(request, request.auth, len(request.body))
-    return import_campaign(request, read_campaign(request.body, MOST_CHARACTERS))
-
-
-def import_campaign(request: ApiRequest, file: CampaignFile) -> Status:
+    file = read_campaign(request.body, MOST_CHARACTERS)
     return Status(201, CampaignOut.of(restore.import_campaign(request.auth, file)))
 
 
@@ -208,14 +203,12 @@ def remove_portrait(request: ApiRequest, id: PathId) -> CharacterOut:
     return character_out(member, character, request)
 
 
-def character_out(
-    member: Membership, character: Character, request: HttpRequest | None = None
-) -> CharacterOut:
+def character_out(member: Membership, character: Character, request: HttpRequest) -> CharacterOut:
     hidden = {} if member.controls(character) else {"notes": None, "pools": None}
     file = dict(read_character_file(character, with_portrait=False))
     file["tags"] = [tag.as_row() for tag in character.tags.all()]
     if character.portrait_id:
         path = reverse("portrait", args=[character.portrait_id, "large"])
-        file["portrait_url"] = request.build_absolute_uri(path) if request else path
+        file["portrait_url"] = request.build_absolute_uri(path)
     added = {"id": character.pk, "on_stage": (character.npc and character.on_stage) or None}
     return CharacterOut.model_validate(file | hidden | added)

@@ -139,10 +139,6 @@ def running_balances(file: CampaignFile) -> list[int]:
     return running
 
 
-def recorded_rolls(file: CampaignFile) -> list[Roll]:
-    return [roll for roll, _ in checked_rolls(file)]
-
-
 def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
     lines_seen: set[int] = set()
     waiting = {place: request.character for place, request in enumerate(file.requests)}

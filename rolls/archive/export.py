@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection
+from django.http import StreamingHttpResponse
 
 from characters.errors import BadInput
 from characters.models import Campaign, Membership
 from characters.web.access import require_gm
-from characters.web.downloads import Download, attachment
+from characters.web.downloads import attachment
 from rolls.archive.format import CAMPAIGN_FORMAT, Settings
 from rolls.archive.records import Records
 
@@ -19,7 +20,7 @@ _LISTS = ("characters", "ledger", "sessions", "encounters", "scenes", "requests"
 _BEGIN_READING = {"sqlite": "BEGIN", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ"}
 
 
-def export_response(gm: Membership, version: int | None) -> Download:
+def export_response(gm: Membership, version: int | None) -> StreamingHttpResponse:
     """The file as a download. A caller who asks for a `version` is never given another."""
     require_gm(gm)
     newest = CAMPAIGN_FORMAT.newest
@@ -29,7 +30,9 @@ def export_response(gm: Membership, version: int | None) -> Download:
             "If the other server cannot read that, upgrade the other server."
         )
     headers = attachment(gm.campaign.name, "json")
-    return Download(export_pieces(gm.campaign), content_type="application/json", headers=headers)
+    return StreamingHttpResponse(
+        export_pieces(gm.campaign), content_type="application/json", headers=headers
+    )
 
 
 def export_pieces(campaign: Campaign) -> Iterator[str]:

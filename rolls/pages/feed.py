@@ -100,11 +100,6 @@ class Feed:
         """The requests that wait for the viewer's own characters."""
         return list(_waiting.all(self.member.campaign_id, self.member.user_id))
 
-    @property
-    def asks(self) -> list[RollRequest]:
-        """The name that release 1.1 had for `waiting_requests`."""
-        return self.waiting_requests
-
     @cached_property
     def last_time(self) -> GameSession | None:
         """The last finished game session, until the viewer dismisses it or rolls."""

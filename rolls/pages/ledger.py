@@ -55,9 +55,5 @@ def up_to(session: GameSession | None) -> Q:
     return Q(created_at__lt=session.closed_at) | (in_the_break & Q(Exists(later)))
 
 
-def before(entries: QuerySet[LedgerEntry], session: GameSession) -> QuerySet[LedgerEntry]:
-    return entries.filter(up_to(session.previous))
-
-
 def during(entries: QuerySet[LedgerEntry], session: GameSession) -> QuerySet[LedgerEntry]:
     return entries.filter(up_to(session)).exclude(up_to(session.previous))

@@ -245,7 +245,7 @@ def test_any_cast_reads_back_from_its_csv(sheets):
 def test_the_cast_is_downloaded_and_uploaded_again(table):
     text = "Eel\nSly 3\nSkills: Swim 2\nWounds 1/3\nGear: Hook (1 easier)\nNotes: Bites, first."
     make_character(table.gm.member, text, Cast.NPC)
-    raw = table.gm.get("cast-csv", table.campaign).content
+    raw = table.gm.get("cast-csv", table.campaign).getvalue()
     assert b'Eel,yes,,3,0,0,1 of 3,,,Swim 2,,"Hook (1 easier, chosen)","Bites, first.",' in raw
     data = {"file": SimpleUploadedFile("Cast.CSV", raw), "cast": "npc"}
     assert table.gm.client.post(url("upload", table.campaign), data).status_code == 307

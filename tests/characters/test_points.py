@@ -1,4 +1,4 @@
-from characters.actions.points import adjust_pool, award_points
+from characters.actions.points import adjust_pool, change_pools
 from characters.models import Pool
 from characters.sheets.sheet import MOST_POINTS
 from tests.cast import assert_ledgers_balance
@@ -13,9 +13,9 @@ def test_two_taps_that_both_read_the_old_balance_both_count(table):
 
 
 def test_an_award_stops_at_a_pools_maximum_and_says_so(table):
-    report = award_points(table.gm.member, [table.hero], "Wounds", 99, "The ogre")
+    report = change_pools(table.gm.member, [table.hero], "Wounds", 99, "The ogre")
     assert table.hero.pools.get(name="Wounds").is_full
-    assert "which is all the pool allowed" in report
+    assert "which is all the pool allowed" in str(report)
 
 
 def test_a_full_pool_costs_no_roll(table):

@@ -3,7 +3,7 @@
 import pytest
 
 from characters.actions.advancement import buy_advance
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.history import read_sheet
 from tests.cast import text_of
 from tests.characters.test_sheets import as_opened, typed
@@ -21,7 +21,7 @@ def save(person, table, form, **changes):
 
 def test_an_advance_bought_meanwhile_stays(table):
     form = as_opened(table.hero)
-    award_points(table.gm.member, [table.hero], "Advancement", 11, "Well played")
+    change_pools(table.gm.member, [table.hero], "Advancement", 11, "Well played")
     buy_advance(table.player.member, table.hero, "trait", "Nimble", 5)
     buy_advance(table.player.member, table.hero, "skill", "Cooking", 1)
     assert save(table.gm, table, form, notes="Owes me").status_code == 302

@@ -8,7 +8,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.errors import Refused
 from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
@@ -20,7 +20,7 @@ from tests.cast import assert_ledgers_balance, export_campaign
 
 @pytest.fixture
 def in_debt(table):
-    award_points(table.gm.member, [table.hero], "Karma", -5, "Start at 0")
+    change_pools(table.gm.member, [table.hero], "Karma", -5, "Start at 0")
     doubles, bought = table.roll(3, 3), table.roll(1, 5)
     spend_karma(table.player.member, bought)
     void_roll(table.gm.member, doubles)
@@ -39,7 +39,7 @@ def test_a_refund_settles_it_and_the_card_stops_saying_so(table, in_debt, refund
 
 def test_earnings_and_awards_are_not_docked(table, in_debt):
     table.roll(2, 2)
-    award_points(table.gm.member, [table.hero], "Karma", 2, "Snacks")
+    change_pools(table.gm.member, [table.hero], "Karma", 2, "Snacks")
     assert table.balance() == 3
 
 
@@ -68,7 +68,7 @@ def test_no_order_of_voids_and_undos_changes_a_balance(table):
     @given(st.lists(st.sampled_from([(3, 3), (1, 5), (2, 3)]), max_size=4), st.data())
     def check(throws, data):
         savepoint = transaction.savepoint()
-        award_points(gm, [table.hero], "Karma", -5, "Start at 0")
+        change_pools(gm, [table.hero], "Karma", -5, "Start at 0")
         rolls = []
         for faces in [(3, 3), *throws, (1, 5)]:
             rolls.append(table.roll(*faces))

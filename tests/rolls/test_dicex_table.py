@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from characters.actions.membership import set_on_stage
+from characters.actions.stage import set_on_stage
 from rolls.actions.sessions import start_session
 from tests.cast import Table, text_of
 from tests.characters.test_sheets import as_opened, typed

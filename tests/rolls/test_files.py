@@ -102,7 +102,7 @@ def test_a_bad_character_file_says_what_and_where(table, spoil, message):
 def test_a_version_1_campaign_loads_and_exports_the_same(table, save):
     upload(table.outsider, "import-campaign", raw=save(CAMPAIGN.read_bytes()))
     campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
-    exported = table.outsider.get("export-campaign", campaign).content
+    exported = table.outsider.get("export-campaign", campaign).getvalue()
     assert without_the_mark(exported) == as_exported_now(CAMPAIGN.read_bytes())
     assert set(campaign.rolls.values_list("imported", flat=True)) == {True}
     assert set(campaign.characters.values_list("owner", "claimable")) == {(None, False)}
@@ -139,9 +139,9 @@ def test_play_goes_on_after_an_import(table):
 def test_a_dicex_campaign_comes_back_the_same(table):
     campaign = dicex_demo(table.gm.user).campaign
     table.gm.tap("roll-target", campaign, value=4, visibility="private")
-    first = table.gm.get("export-campaign", campaign).content
+    first = table.gm.get("export-campaign", campaign).getvalue()
     copy = table.gm.api("POST", "/campaigns/import", first).json()["id"]
-    second = table.gm.api("GET", f"/campaigns/{copy}/export").content
+    second = table.gm.api("GET", f"/campaigns/{copy}/export").getvalue()
     assert without_the_mark(first) == without_the_mark(second)
 
 
@@ -149,7 +149,7 @@ def test_an_export_holds_no_secrets_of_the_server(table):
     connect(table.gm.member, "123456/hook-secret")
     table.roll(2, 3)
     secrets = [table.gm.token, table.gm.user.password, table.campaign.invite_code, "hook-secret"]
-    text = table.gm.get("export-campaign", table.campaign).text
+    text = table.gm.get("export-campaign", table.campaign).getvalue().decode()
     assert [secret for secret in [*secrets, table.player.user.username] if secret in text] == []
 
 
@@ -209,6 +209,6 @@ def test_the_import_command(table):
 def test_an_imported_roll_still_counts_for_its_renamed_trait(table):
     table.roll(2, 3)
     table.hero.rows.filter(name="Nimble").update(name="Agile")
-    file = table.gm.get("export-campaign", table.campaign).content
+    file = table.gm.get("export-campaign", table.campaign).getvalue()
     upload(table.outsider, "import-campaign", raw=file)
     assert "Used most: Agile ×1" in table.outsider.reads("recap", Campaign.objects.last())

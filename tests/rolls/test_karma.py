@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.errors import Refused
 from rolls.actions import events
 from rolls.actions.karma import spend_karma, undo_spend
@@ -116,7 +116,7 @@ def test_a_void_reverses_points_exactly_and_once(table):
 
 def test_a_void_takes_back_what_is_there_and_says_so_to_those_who_may_know(table):
     roll = table.roll(4, 4, test=Test.TROUBLE)
-    award_points(table.gm.member, [table.hero], "Karma", -6, "Cursed")
+    change_pools(table.gm.member, [table.hero], "Karma", -6, "Cursed")
     void_roll(table.gm.member, roll)
     assert table.balance() == 0
     assert "Took back 1 of 2 Karma" in table.player.reads("roll", roll)

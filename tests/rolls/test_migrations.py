@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.text import fold
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import void_roll
@@ -26,7 +26,7 @@ def test_old_rolls_are_found_as_new_ones_are(table):
 
 @pytest.mark.parametrize(("refunded", "owed", "karma"), [(False, 1, 0), (True, 0, 1)])
 def test_an_old_debt_stands_unless_its_refund_has_gone_by(table, refunded, owed, karma):
-    award_points(table.gm.member, [table.hero], "Karma", -5, "Start at 0")
+    change_pools(table.gm.member, [table.hero], "Karma", -5, "Start at 0")
     doubles, bought = table.roll(3, 3), table.roll(1, 5)
     spend_karma(table.player.member, bought)
     void_roll(table.gm.member, doubles)

@@ -40,7 +40,7 @@ def test_imports_are_counted_by_size(guest):
 def test_the_limit_on_characters_is_not_the_hosts(table, monkeypatch, tmp_path):
     for module in ("rolls.api.campaigns", "characters.actions.editing"):
         monkeypatch.setattr(f"{module}.MOST_CHARACTERS", 2)
-    file = table.gm.get("export-campaign", table.campaign).json()
+    file = json.loads(table.gm.get("export-campaign", table.campaign).getvalue())
     assert "up to 2 characters" in table.gm.api("POST", "/campaigns/import", file).text
     assert "up to 2 characters" in table.gm.post("paste", table.campaign, text="A", cast="npc").text
     (tmp_path / "file.json").write_text(json.dumps(file))

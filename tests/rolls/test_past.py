@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from characters.actions import accounts, editing, membership, stage, tags
 from characters.actions.advancement import buy_advance
-from characters.actions.points import adjust_pool, award_points
+from characters.actions.points import adjust_pool, change_pools
 from characters.errors import Refused
 from characters.history import read_sheet
 from characters.models import SheetChange
@@ -71,7 +71,7 @@ def night(table, wait):
     rolling.roll_dice(table.other.member, None, parse_dice("d8"), "", "public")
     wait(hours=1)
     adjust_pool(gm, table.hero.pools.get(name="Wounds"), 2, reason="Ogre's club")
-    award_points(gm, [table.hero, table.friend], "Advancement", 2, "Good night")
+    change_pools(gm, [table.hero, table.friend], "Advancement", 2, "Good night")
     buy_advance(gm, table.hero, "skill", "Bluff", 2)
     tags.set_tag(gm, [table.hero], TagRow(name="Broken arm"))
     wait(days=7)
@@ -191,7 +191,7 @@ def test_a_void_in_the_break_counts_late_and_one_in_the_next_session_counts_ther
 def test_an_award_stays_in_the_session_that_it_was_made_under(table, wait):
     table.roll(6, 1)
     table.gm.post("start-session", table.campaign, name="Next week")
-    award_points(table.gm.member, [table.hero], "Karma", 2, "Homework")
+    change_pools(table.gm.member, [table.hero], "Karma", 2, "Homework")
     before = karma(table)
     wait(days=7)
     table.roll(6, 1)
@@ -238,7 +238,7 @@ def test_the_recap_makes_no_more_queries_for_more_characters(table, night):
 
 def test_taps_on_a_pool_push_no_award_out_of_the_recap(table):
     session = table.roll().session
-    award_points(table.gm.member, [table.hero], "Karma", 2, "Saved the mill")
+    change_pools(table.gm.member, [table.hero], "Karma", 2, "Saved the mill")
     for change in [1, -1] * 30:
         adjust_pool(table.player.member, table.hero.pools.get(name="Wounds"), change)
     assert "Saved the mill" in markdown(table.gm, session)

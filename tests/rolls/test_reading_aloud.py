@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from characters.actions import editing, scenes, stage
-from characters.actions.points import adjust_pool, award_points
+from characters.actions.points import adjust_pool, change_pools
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry
 from rolls.actions import harm, karma, requests, rolling, sessions
@@ -113,7 +113,7 @@ def test_a_scene_that_outlasts_its_session_is_told_in_parts(fight, wait):
 def test_everyone_reads_the_same_until_the_secrets_are_on_and_then_each_is_marked(evening):
     gm, campaign = evening.gm.member, evening.campaign
     evening.roll(1, 5, who=evening.npc, label="Stalk them")
-    award_points(gm, [evening.hero], "Karma", 2, "A bribe")
+    change_pools(gm, [evening.hero], "Karma", 2, "A bribe")
     campaign.sessions.update(notes="The butler")
     safe = markdown(evening.gm, campaign)
     assert safe == markdown(evening.player, campaign) == markdown(evening.other, campaign)
@@ -150,7 +150,7 @@ def test_karma_agrees_with_the_ledger_in_any_order(table, wait, seed):
         lambda: karma.spend_karma(gm, rolls[-1]),
         lambda: karma.undo_spend(gm, rolls[-1]),
         lambda: void_roll(gm, dice.choice(rolls)),
-        lambda: award_points(gm, [table.hero], "Karma", dice.choice([-4, 2]), "Because"),
+        lambda: change_pools(gm, [table.hero], "Karma", dice.choice([-4, 2]), "Because"),
         lambda: wait(days=1),
         lambda: dice.random() < 0.3 and sessions.start_session(gm, ""),
     ]

@@ -1,6 +1,6 @@
 import pytest
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from rolls.models import GameSession
 from tests.cast import text_of
 from tests.factories import make_character
@@ -21,7 +21,7 @@ def test_the_recap(evening):
 
 def test_a_sessions_recap_carries_karma_over_and_says_who_was_left_out(evening, wait):
     wait(days=7)
-    award_points(evening.gm.member, [evening.hero], "Karma", 2, "Brought snacks")
+    change_pools(evening.gm.member, [evening.hero], "Karma", 2, "Brought snacks")
     roll = evening.roll(1, 1)
     page = evening.gm.reads("recap", evening.campaign, secrets=1, session=roll.session_id)
     assert "Left out: Anselm" in page

@@ -12,8 +12,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from characters.actions.encounters import save_encounter, start_encounter
-from characters.actions.membership import set_on_stage
 from characters.actions.scenes import start_scene
+from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.errors import Refused
 from characters.models import Campaign

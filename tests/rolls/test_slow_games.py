@@ -1,9 +1,11 @@
 """Games that go on for days: manual sessions, and requests that wait."""
 
+import json
+
 import pytest
 
 from characters.actions.membership import configure_campaign
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.actions.stage import set_on_stage
 from rolls.actions.combat import split_defence
 from rolls.actions.orders import Terms
@@ -31,7 +33,7 @@ def test_a_manual_session_keeps_its_awards_whatever_the_setting_becomes(table, w
     table.configure(manual_sessions=True)
     table.roll(1, 2)
     wait(days=2)
-    award_points(table.gm.member, [table.hero], "Karma", 1, "Late")
+    change_pools(table.gm.member, [table.hero], "Karma", 1, "Late")
     for end in (
         lambda: None,
         lambda: start_session(table.gm.member, ""),
@@ -43,7 +45,7 @@ def test_a_manual_session_keeps_its_awards_whatever_the_setting_becomes(table, w
         assert during(ledger_lines(table.hero), session).filter(reason="Late").exists()
     file = export_campaign(table.campaign)
     copy = table.gm.api("POST", "/campaigns/import", file).json()
-    again = table.gm.api("GET", f"/campaigns/{copy['id']}/export").json()
+    again = json.loads(table.gm.api("GET", f"/campaigns/{copy['id']}/export").getvalue())
     assert "ended_at" in again["sessions"][0]
 
 
@@ -54,7 +56,7 @@ def test_switching_manual_sessions_moves_no_end_that_has_passed(dicex, wait, was
     split_defence(dicex.gm.member, dicex.npc, {dicex.hero: 3})
     first = dicex.roll().session
     wait(days=7)
-    award_points(dicex.gm.member, [dicex.hero], "Wounds", 3, "A fall")
+    change_pools(dicex.gm.member, [dicex.hero], "Wounds", 3, "A fall")
     wait(minutes=1)
     for manual in (not was_manual, was_manual):
         configure_campaign(dicex.gm.member, {"manual_sessions": manual})

@@ -13,7 +13,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.errors import Refused
 from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
@@ -97,7 +97,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(amount=st.sampled_from([-9, -1, 3]))
     def award(self, amount):
-        award_points(self.gm, [self.table.hero], "Karma", amount, "Because")
+        change_pools(self.gm, [self.table.hero], "Karma", amount, "Because")
         self.karma = max(self.karma + amount, 0)
 
     @invariant()

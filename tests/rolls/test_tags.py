@@ -160,7 +160,7 @@ def test_tags_survive_a_copy_and_both_files(table):
     assert upload["tags"] == file["tags"]
     exported = export_campaign(table.campaign)
     copy = table.gm.api("POST", "/campaigns/import", exported).json()
-    again = table.gm.api("GET", f"/campaigns/{copy['id']}/export").json()
+    again = json.loads(table.gm.api("GET", f"/campaigns/{copy['id']}/export").getvalue())
     assert [len(one.get("tags", [])) for one in again["characters"]] == [0, 0, 2, 2, 2]
     assert again["rolls"][0]["tags"] == json.loads(exported)["rolls"][0]["tags"] != []
 

@@ -1,5 +1,6 @@
 """Text in any script stays whole and in its place, and our own words are true."""
 
+import json
 from urllib.parse import unquote
 
 import pytest
@@ -34,7 +35,7 @@ def test_a_d66_says_how_it_is_read_and_travels_in_a_file(table, monkeypatch):
     monkeypatch.setattr("rolls.actions.rolling.throw", lambda dice: [3, 5])
     table.player.tap("table-dice", table.campaign, dice="/r d66 weather", visibility="public")
     assert "Pat weather D66, tens and units 3 and 5 = 35" in table.gm.reads("log", table.campaign)
-    file = table.gm.get("export-campaign", table.campaign).json()
+    file = json.loads(table.gm.get("export-campaign", table.campaign).getvalue())
     assert file["rolls"][-1]["faces"] == [3, 5]
     assert table.gm.api("POST", "/campaigns/import", file).status_code == 201
 

@@ -49,7 +49,7 @@ def test_its_pages_speak_its_words(table, hero, admin_client):
 
 def test_it_goes_through_a_file_and_needs_no_migration(table, hero):
     roll(table, hero, difficulty=20, faces=[17])
-    file = table.gm.get("export-campaign", hero.campaign).content
+    file = table.gm.get("export-campaign", hero.campaign).getvalue()
     copy = table.gm.api("POST", "/campaigns/import", file).json()
     assert Campaign.objects.get(pk=copy["id"]).rolls.get().chance == 0.2
     call_command("makemigrations", check=True, dry_run=True, verbosity=0)

@@ -13,8 +13,7 @@ from characters.models import Campaign, Character, LedgerEntry, Membership, Visi
 from characters.text import isolated
 from rolls.models import GameSession, Roll
 from rolls.review.recap import story
-from rolls.review.recap.counts import COUNTED, RollCount
-from rolls.review.recap.counts import counted as counted
+from rolls.review.recap.counts import COUNTED, RollCount, counted
 from rolls.review.recap.ledgers import KarmaAccount, Ledgers
 from rolls.review.recap.party import left_out, party_in
 from rolls.review.recap.scenes import SceneStory, scene_stories

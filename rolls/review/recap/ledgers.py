@@ -22,11 +22,6 @@ MOST_LINES = 60
 _TAKEN_OR_GIVEN_BACK = (Kind.TAKEN_BACK, Kind.REFUNDED)
 
 
-def in_hand(balance: int) -> str:
-    """Kept for programs that call it. A recap's balances are never under 0."""
-    return str(balance)
-
-
 @dataclass(frozen=True)
 class KarmaAccount:
     pool: Pool
