@@ -5,10 +5,11 @@ import os
 import shlex
 import sys
 import warnings
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import ParseResult
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
@@ -29,6 +30,16 @@ _PRAGMAS = (
 )
 
 
+def _typed() -> Env:
+    """The variables without padding, and without the empty ones that a compose file passes on."""
+    env = Env()
+    # django-environ would take "$URL" for another variable, and give the default if that is unset.
+    env.escape_proxy = True
+    escaped = {name: value.strip().replace("$", r"\$") for name, value in os.environ.items()}
+    env.ENVIRON = {name: value for name, value in escaped.items() if value}
+    return env
+
+
 def secret_key(data_dir: Path, in_a_container: bool = False) -> str:
     path = data_dir / "secret-key"
     try:
@@ -42,6 +53,7 @@ def secret_key(data_dir: Path, in_a_container: bool = False) -> str:
             path.touch(mode=0o600)
             if not path.read_text():
                 path.write_text(get_random_secret_key())
+            # A key is taken exactly as it is, since any change to it would sign everyone out.
             return os.environ.get("FIVEFOLD_SECRET_KEY") or path.read_text()
     except OSError as error:
         raise ImproperlyConfigured(
@@ -67,8 +79,8 @@ def _way_to_own(data_dir: Path, in_a_container: bool) -> str:
 
 def database(data_dir: Path) -> dict[str, Any]:
     kept_open = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-    if url := os.environ.get("DATABASE_URL", "").strip():
-        return postgresql(url) | kept_open
+    if "DATABASE_URL" in _typed():
+        return _postgresql() | kept_open
     return kept_open | {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": data_dir / SQLITE_FILE,
@@ -81,12 +93,12 @@ def database(data_dir: Path) -> dict[str, Any]:
     }
 
 
-def postgresql(url: str) -> dict[str, Any]:
+def _postgresql() -> dict[str, Any]:
     # The message leaves the address out, since it may hold a password.
     mistake = ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name")
     try:
         with warnings.catch_warnings(action="ignore"):
-            config: dict[str, Any] = Env.db_url_config(url)
+            config: dict[str, Any] = _typed().db_url("DATABASE_URL")
     except (ValueError, ImproperlyConfigured) as error:
         raise mistake from error
     if config.get("ENGINE") != "django.db.backends.postgresql" or not config["NAME"]:
@@ -98,17 +110,21 @@ def postgresql(url: str) -> dict[str, Any]:
 
 
 def whole_number(name: str, default: int) -> int:
-    value = os.environ.get(name, "").strip() or str(default)
-    if not value.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
+    env = _typed()
+    with suppress(ValueError):
+        number: int = env.int(name, default)
+        if number >= 0:
+            return number
+    raise ImproperlyConfigured(f"{name} must be a whole number, not {env.str(name)!r}.")
 
 
-def public_url() -> str:
-    url = os.environ.get("FIVEFOLD_PUBLIC_URL", "").strip().rstrip("/").lower()
-    parts = urlsplit(url)
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
-        raise ImproperlyConfigured(
-            "FIVEFOLD_PUBLIC_URL must look like https://dice.example.org, with no path after it."
-        )
-    return url
+def public_url() -> ParseResult:
+    """The scheme and host that players open. Every part is empty if none is set."""
+    with suppress(ValueError):
+        url: ParseResult = _typed().url("FIVEFOLD_PUBLIC_URL", "")
+        is_a_site = url.scheme in ("http", "https") and url.hostname and not url.path.strip("/")
+        if is_a_site or not url.geturl():
+            return ParseResult(url.scheme, url.netloc.lower(), "", "", "", "")
+    raise ImproperlyConfigured(
+        "FIVEFOLD_PUBLIC_URL must look like https://dice.example.org, with no path after it."
+    )

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 from environ import Env
@@ -17,7 +16,8 @@ ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DI
 
 DATA_DIR = Path(env.str("FIVEFOLD_DATA_DIR", "") or user_data_path("fivefold", appauthor=False))
 DATA_DIR = DATA_DIR.expanduser().absolute()
-PUBLIC_URL = environment.public_url()
+_public = environment.public_url()
+PUBLIC_URL = _public.geturl()
 OPEN_SIGNUP = env.bool("FIVEFOLD_OPEN_SIGNUP", True)
 ROLLS_PER_MINUTE = environment.whole_number("FIVEFOLD_ROLLS_PER_MINUTE", 120)
 BACKUP_DAYS = environment.whole_number("FIVEFOLD_BACKUP_DAYS", 7)
@@ -138,12 +138,12 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += [host.strip() for host in env.list("FIVEFOLD_ALLOWED_HOSTS", default=[])]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    ALLOWED_HOSTS.append(_public.hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 
-if PUBLIC_URL.startswith("https:"):
+if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_SSL_HOST = _public.netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = int(timedelta(days=30).total_seconds())
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
