@@ -2,6 +2,7 @@
 
 Each release's zip holds the same evening twice: as a SQLite file, and as a dump from PostgreSQL 15.
 Each comes with its secret key, and with the cookies and API token of the people in it.
+From 1.2, `logins.json` also lists some requests that were sent under a key.
 Its webhook has been refused for good, so that no test ever posts to Discord.
 """
 
@@ -18,11 +19,12 @@ from django.apps import apps
 
 from tests.servers import PASSWORD, ROOT, QuickServer, Visitor
 
-RELEASES = {"1.0": "data-v1.zip", "1.1": "data-v1.1.zip"}
+RELEASES = {"1.0": "data-v1.zip", "1.1": "data-v1.1.zip", "1.2": "data-v1.2.zip"}
 # Django adds rows to these for each new migration or model.
 GROWING = {"django_migrations", "django_content_type", "auth_permission"}
 # Worked out from other columns, and worked out again when search changes.
 SEARCH_KEYS = {"name_key", "label_key", "trait_key"}
+FAR_OFF = "'9000-01-01 00:00:00'"
 TABLE_NAMES = {
     "sqlite": "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
     "postgresql": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
@@ -65,9 +67,12 @@ class OldInstallation:
             }
 
     def serving(self):
-        # The logins were made to last a year, and these tests must last longer.
+        # Logins and keys last a year at most, and these tests must last longer.
         with self.connect() as database:
-            database.execute("UPDATE django_session SET expire_date = '9000-01-01 00:00:00'")
+            database.execute(f"UPDATE django_session SET expire_date = {FAR_OFF}")
+            if "sent" in self.logins:
+                database.execute(f"UPDATE characters_submission SET expires_at = {FAR_OFF}")
+                database.execute(f"UPDATE characters_receipt SET created_at = {FAR_OFF}")
         return self.server
 
     def visitor(self, name):
@@ -115,6 +120,13 @@ def test_migrating_keeps_every_value_of_every_row(old):
             ):
                 assert now[column] == was[column], (name, column)
     assert not any(one["retired"] and one["on_stage"] for one in after["characters_character"])
+
+
+@pytest.mark.parametrize("release", ["1.0", "1.1"])
+def test_migrating_works_out_targets_and_the_way_that_pools_count(old):
+    before = old.tables()
+    assert old.server.manage("migrate").returncode == 0
+    after = old.tables()
     targets = {(roll["at_name"], roll["defender_name"]) for roll in after["rolls_roll"]}
     assert (len(targets) > 1, all(at == defender for at, defender in targets)) == (True, True)
     starts = {
@@ -151,14 +163,14 @@ def test_the_table_plays_on_with_nobody_signed_out(old):
         assert ann.api("GET", "/characters/1")["pools"][0] == {"name": "Karma", "balance": 6}
 
         gail.post("/sign-in/", username="gail", password=PASSWORD)
-        for campaign in range(1, 6):
+        for campaign in (one["id"] for one in gail.api("GET", "/campaigns")):
             for page in ("", "screen/", "log/", "recap/", "luck/"):
                 gail.http.get(f"/campaigns/{campaign}/{page}").raise_for_status()
             gail.api("POST", "/campaigns/import", gail.export({"id": campaign}))
         old.visitor("ada").http.get("/admin/characters/character/1/change/").raise_for_status()
 
 
-@pytest.mark.parametrize("release", ["1.1"])
+@pytest.mark.parametrize("release", ["1.1", "1.2"])
 def test_links_tags_and_debts_outlive_an_upgrade(old):
     with old.serving():
         stranger, gail = Visitor(old.server.url), old.visitor("gail").with_token()
@@ -174,3 +186,50 @@ def test_links_tags_and_debts_outlive_an_upgrade(old):
         assert "already spent" in gail.http.get(f"/rolls/{voided['id']}/").text
         gail.api("POST", f"/rolls/{bought['id']}/undo")
         assert gail.api("GET", "/characters/2")["pools"][0] == {"name": "Karma", "balance": 0}
+
+
+@pytest.mark.parametrize("release", ["1.2"])
+def test_what_was_sent_before_an_upgrade_has_no_second_effect_after_it(old):
+    sent = old.logins["sent"]
+    with old.serving():
+        ann, gail = old.visitor("ann"), old.visitor("gail").with_token()
+        before = gail.api("GET", "/characters/1"), gail.api("GET", "/campaigns")
+
+        for call, amount in zip(sent["calls"], ("change", "amount"), strict=True):
+            key = {"Idempotency-Key": call["key"]}
+            assert gail.call("POST", call["path"], call["body"], **key).status_code == 200
+            other = call["body"] | {amount: 1}
+            assert gail.call("POST", call["path"], other, **key).status_code == 409
+
+        change = sent["change"]
+        headers = {"Fivefold-User": change["user"], "Idempotency-Key": change["key"]}
+        reply = ann.post(change["path"], headers | {"HX-Request": "true"}, **change["data"])
+        told = reply.raise_for_status().headers["HX-Trigger"]
+        assert (change["notice"] in told, change["undo"] in told) == (True, True)
+
+        assert (gail.api("GET", "/characters/1"), gail.api("GET", "/campaigns")) == before
+        ann.post(change["undo"], {"HX-Request": "true"}).raise_for_status()
+        assert gail.api("GET", "/characters/1")["pools"][-1]["balance"] == 2
+
+        form = sent["form"]
+        assert gail.post(form["path"], **form["data"]).headers["Location"] == form["led_to"]
+
+
+@pytest.mark.parametrize("release", ["1.2"])
+def test_a_fight_goes_on_after_an_upgrade(old):
+    with old.serving():
+        gail = old.visitor("gail").with_token()
+        for campaign in (2, 3):
+            scene = gail.api("GET", f"/campaigns/{campaign}/scene")
+            assert (scene["name"], scene["round"], len(scene["on_stage"])) == ("The gate", 2, 3)
+            hero = gail.api("GET", f"/campaigns/{campaign}/characters")[0]
+            assert gail.http.get(hero["portrait_url"]).headers["Content-Type"] == "image/webp"
+
+            # A step back restores the tag that ended with round 1.
+            gail.api("PATCH", f"/campaigns/{campaign}/scene", {"round": 1})
+            tags = gail.api("GET", f"/characters/{hero['id']}")["tags"]
+            assert {t["name"] for t in tags} - {t["name"] for t in hero["tags"]} == {"Blessed"}
+
+            gail.call("DELETE", f"/campaigns/{campaign}/scene").raise_for_status()
+            copies = [gail.api("GET", f"/characters/{pk}") for pk in scene["on_stage"]]
+            assert [copy["retired"] for copy in copies] == [True] * 3

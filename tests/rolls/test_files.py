@@ -196,3 +196,20 @@ def test_an_imported_roll_still_counts_for_its_renamed_trait(table):
     file = table.gm.get("export-campaign", table.campaign).content
     upload(table.outsider, "import-campaign", raw=file)
     assert "Used most: Agile ×1" in table.outsider.reads("recap", Campaign.objects.last())
+
+
+def test_a_version_3_character_loads_and_downloads_the_same(table):
+    raw = (FILES / "character-v3.json").read_bytes()
+    table.player.post("upload", table.campaign, file=SimpleUploadedFile("f", raw), namesakes="on")
+    character = Character.objects.exclude(pk=table.hero.pk).get(name="Wren")
+    assert table.player.get("download", character).json() | {"version": 3} == json.loads(raw)
+
+
+@pytest.mark.parametrize("name", ["campaign-v3.json", "campaign-dicex-v3.json"])
+def test_a_version_3_campaign_loads_and_exports_the_same(table, name):
+    raw = (FILES / name).read_bytes()
+    upload(table.outsider, "import-campaign", raw=raw)
+    campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
+    exported = table.outsider.get("export-campaign", campaign).getvalue()
+    assert without_the_mark(exported) == without_the_mark(raw)
+    assert_ledgers_balance()

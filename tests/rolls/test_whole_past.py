@@ -254,7 +254,7 @@ def keys(kind, version):
             yield from (f"{name}.{key}" for key in keys(inner, version)) if inner else ()
 
 
-@pytest.mark.parametrize(("version", "release"), [(1, "1.0"), (2, "1.1")])
+@pytest.mark.parametrize(("version", "release"), [(1, "1.0"), (2, "1.1"), (3, "1.2")])
 def test_an_older_file_has_exactly_the_keys_that_its_release_knew(version, release):
     known = json.loads((FILES / f"keys-of-{release}.json").read_text())
     assert sorted(keys(CampaignFile, version)) == known["campaign"]
