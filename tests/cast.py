@@ -133,6 +133,11 @@ def text_of(response):
     return re.sub(r"\s+", " ", html)
 
 
+def undo_in(notice):
+    """The address of a notice's Undo button."""
+    return unescape(re.search('hx-post="(.*?)"', notice.text)[1])
+
+
 def assert_ledgers_balance():
     for pool in Pool.objects.annotate(total=Sum("entries__amount", default=0)):
         assert pool.balance == pool.total, pool

@@ -133,7 +133,10 @@ def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
     page, user = party.gm_screen, party.gm_screen.locator("body").get_attribute("data-user")
     paste, pool = f"{party.path}characters/paste/", row(page, "Wren").locator(".pool").first
     party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {})
-    step, adjust = button(page, "Next round").get_attribute("hx-post"), pool.get_attribute("data-pool")
+    step, adjust = (
+        button(page, "Next round").get_attribute("hx-post"),
+        pool.get_attribute("data-pool"),
+    )
     run = {"url": adjust, "body": "amount=2&clamp=on", "amount": 2, "shows": 7}
     stored = {
         f"draft {user.split('-')[0]} {paste.replace('/', '.')}": [

@@ -60,4 +60,13 @@ def test_behind_nginx(proxied):
         before = json.loads(websocket.recv(20))["revision"]
         gm.roll(wren)
         eventually(lambda: json.loads(websocket.recv(20))["revision"] > before)
+
+    # A notice that names them all is longer than nginx lets a reply's headers be.
+    foes = [
+        gm.paste(campaign, f"Разбойник с большой дороги №{n} (NPC)\nTough 2\nWounds 0/3")
+        for n in range(24)
+    ]
+    ticked = {"characters": [foe["id"] for foe in foes], "amount": 1}
+    told = gm.post(f"/campaigns/{campaign['id']}/pools/", headers={"HX-Request": "true"}, **ticked)
+    assert (told.status_code, told.text.count("Разбойник")) == (200, 24)
     assert httpx.get(f"{server.url}/rules/", trust_env=False).headers["Location"] == f"{url}/rules/"

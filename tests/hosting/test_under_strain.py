@@ -1,6 +1,5 @@
 """Races, crashes and a full disk, against the real server."""
 
-import json
 import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from tests.cast import undo_in
 from tests.hosting.play import BusyTable
 from tests.servers import QuickServer, eventually
 
@@ -130,7 +130,7 @@ def test_two_gms_and_many_taps_step_apply_and_undo_once(server):
     assert ({reply.status_code for reply in others}, wounds()) == ({409}, 2)
     together(lambda c: c.call("POST", f"{roll}/apply", {"amount": 5}, **{"Idempotency-Key": "k"}))
     assert wounds() == 7
-    together(lambda c: c.post(json.loads(first.headers["HX-Trigger"])["changed"]["undo"]))
+    together(lambda c: c.post(undo_in(first)))
     assert wounds() == 5
     moves = {client: (f"{roll}/apply", {"amount": 1}) for client in clients}
     moves[clients[4]] = (f"{roll}/void", {})

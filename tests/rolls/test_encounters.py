@@ -133,10 +133,7 @@ def test_the_stage_is_saved_as_originals_and_numbers(ready):
     *_, odd = copy_npc(gm, ready.raider, 3, on_stage=True)
     odd.rows.filter(name="Tough").update(value=5)
     reply = ready.gm.tap("save-stage", ready.campaign, name="Again")
-    assert (
-        json.loads(reply["HX-Trigger"])["changed"]["notice"]
-        == "Saved Again: Ogre, Raider ×3, Raider 4 ×1."
-    )
+    assert text_of(reply).strip() == "Saved Again: Ogre, Raider ×3, Raider 4 ×1."
 
 
 def test_a_saved_stage_knows_its_originals_whatever_they_are_called(ready):

@@ -1,6 +1,5 @@
 """Applying harm, and undoing a change."""
 
-import json
 import re
 
 import pytest
@@ -10,7 +9,7 @@ from characters.actions.stage import set_on_stage
 from characters.models import LedgerEntry
 from rolls.actions import harm
 from rolls.actions.rulings import void_roll
-from tests.cast import assert_ledgers_balance, text_of, url
+from tests.cast import assert_ledgers_balance, text_of, undo_in, url
 from tests.factories import make_character
 
 
@@ -144,15 +143,13 @@ def test_a_secret_roll_keeps_its_target_from_the_targets_player(table):
 def test_an_undo_takes_back_what_was_really_applied_once(table):
     npc = foe(table, "Hit Points 2/3")
     ticked = {"characters": [table.hero.pk, table.friend.pk, npc.pk], "amount": 5}
-    told = json.loads(table.gm.tap("change-pools", table.campaign, **ticked)["HX-Trigger"])[
-        "changed"
-    ]
+    told = table.gm.tap("change-pools", table.campaign, **ticked)
     assert (balances(table.hero), balances(npc)) == ([3], [0])
-    assert told["notice"].startswith("Anselm has no pool. Wren: +2 Wounds")
-    table.other.client.post(told["undo"])
+    assert text_of(told).strip().startswith("Anselm has no pool. Wren: +2 Wounds")
+    table.other.client.post(undo_in(told))
     assert (balances(table.hero), balances(npc)) == ([3], [0])
     for _ in "12":
-        table.gm.client.post(told["undo"])
+        table.gm.client.post(undo_in(told))
         assert (balances(table.hero), balances(npc)) == ([1], [2])
     assert [line.amount for line in npc.pools.get(built_in=False).entries.all()] == [2, -2, 2]
 

@@ -249,7 +249,7 @@ def keys(kind):
                 yield from (f"{name}.{key}" for key in keys(inner))
 
 
-@pytest.mark.parametrize("release", ["1.0", "1.1"])
+@pytest.mark.parametrize("release", ["1.0", "1.1", "1.2"])
 def test_every_key_that_a_release_wrote_is_still_read(release):
     known = json.loads((FILES / f"keys-of-{release}.json").read_text())
     assert set(known["campaign"]) <= set(keys(CampaignFile))
