@@ -53,6 +53,11 @@ class Person:
     def tap(self, route, *args, **data):
         return self.client.post(url(route, *args), data, headers={"HX-Request": "true"})
 
+    def change(self, route, *args, key="k", **data):
+        """A tap as the outbox sends it. Another with the same key is a repeat."""
+        headers = {"HX-Request": "true", "Fivefold-User": self.user.browser_id}
+        return self.client.post(url(route, *args), data, headers=headers | {"Idempotency-Key": key})
+
     def reads(self, route, *args, **query):
         response = self.get(route, *args, **query)
         assert response.status_code == 200

@@ -7,6 +7,7 @@ const REACTION_MS = 700;
 // What a finger may be on its way to, leaving out what a closed fold hides.
 const CONTROLS =
   "main :is(button, .button, .check, .chips label, a.title):not(details:not([open]) > :not(summary) *, details:not([open]) > button)";
+const MAKES_REQUESTS = "[hx-get], [hx-post]";
 // The attributes that the user and the scripts set. An update leaves them as they are.
 const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-waiting"];
 
@@ -88,6 +89,7 @@ function patch(old, fresh) {
   // A field that the user has changed keeps their value, and any other follows the server.
   const isField = old.matches("select, textarea, input:not([type=radio], [type=hidden])");
   const typed = isField && isChanged(old) ? currentValue(old) : undefined;
+  const madeRequests = old.matches(MAKES_REQUESTS);
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (OURS.includes(name) || value === old.getAttribute(name)) continue;
@@ -96,6 +98,8 @@ function patch(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
+  // htmx finds an element by these attributes, so it must be told of one that has lost them.
+  if (madeRequests && !old.matches(MAKES_REQUESTS)) htmx.process(old);
   // A fold that was opened meanwhile keeps what it had. A closed one is emptied, or its old fields would be sent.
   if (old.matches("[data-lazy][open]") && fresh.children.length === 1)
     patch(old.children[0], fresh.children[0]);

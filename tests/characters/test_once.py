@@ -56,24 +56,19 @@ def test_two_files_of_one_name_and_size_are_two_files(table):
     assert Campaign.objects.count() == 3
 
 
-def change(person, route, subject, key="k", **data):
-    headers = {"HX-Request": "true", "Fivefold-User": person.user.browser_id}
-    return person.client.post(url(route, subject), data, headers=headers | {"Idempotency-Key": key})
-
-
 def test_a_repeated_change_is_told_the_same_and_undoes_nothing(table):
     roll = table.roll(2, 3)
-    assert change(table.player, "spend", roll).status_code == 200
-    change(table.player, "undo", roll)
-    assert (change(table.player, "spend", roll).status_code, table.balance()) == (204, 5)
+    assert table.player.change("spend", roll).status_code == 200
+    table.player.change("undo", roll)
+    assert (table.player.change("spend", roll).status_code, table.balance()) == (204, 5)
     pool = table.hero.pools.get(name="Wounds")
-    told = [change(table.player, "adjust-pool", pool, amount=99, clamp="on") for _ in "12"]
+    told = [table.player.change("adjust-pool", pool, amount=99, clamp="on") for _ in "12"]
     assert {"all the pool allowed" in reply.text for reply in told} == {True}
     assert pool.entries.filter(kind="adjusted").count() == 1
 
 
 def test_a_change_that_is_answered_with_a_fragment_is_kept(table):
-    reply = change(table.player, "spend", table.roll(2, 3))
+    reply = table.player.change("spend", table.roll(2, 3))
     assert ("bought up" in reply.text, table.balance()) == (True, 3)
 
 
@@ -81,7 +76,7 @@ def test_a_beacon_and_the_outbox_send_one_change(table):
     pool = table.hero.pools.get(name="Wounds")
     names = {"Idempotency-Key": "k", "Fivefold-User": table.player.user.browser_id}
     beacon = table.player.client.post(url("adjust-pool", pool), {"amount": 1}, query_params=names)
-    assert change(table.player, "adjust-pool", pool, amount=1).text == beacon.text
+    assert table.player.change("adjust-pool", pool, amount=1).text == beacon.text
     assert table.balance("Wounds") == 2
     elsewhere = table.gm.client.post(url("adjust-pool", pool), {"amount": 1}, query_params=names)
     assert (elsewhere.status_code, table.balance("Wounds")) == (401, 2)
@@ -89,13 +84,13 @@ def test_a_beacon_and_the_outbox_send_one_change(table):
 
 def test_a_notice_shows_names_as_text(table):
     Character.objects.filter(pk=table.hero.pk).update(name="<i>Wren</i>")
-    reply = change(table.gm, "adjust-pool", table.hero.pools.get(name="Wounds"), amount=1)
+    reply = table.gm.change("adjust-pool", table.hero.pools.get(name="Wounds"), amount=1)
     assert "&lt;i&gt;Wren" in reply.text
 
 
 def test_a_refused_change_leaves_no_record(table):
     pool = table.hero.pools.get(name="Wounds")
-    assert change(table.player, "adjust-pool", pool, amount=99).status_code == 409
+    assert table.player.change("adjust-pool", pool, amount=99).status_code == 409
     assert not Submission.objects.exists()
 
 

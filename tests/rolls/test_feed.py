@@ -44,7 +44,7 @@ def test_a_page_reloads_after_a_restore_or_a_change_of_role(table):
 
 def ask(table, **data):
     everyone = {"characters": [table.hero.pk, table.friend.pk], "label": "Spot the ambush"}
-    return table.gm.tap("ask", table.campaign, **everyone, **{"visibility": "blind"} | data)
+    return table.gm.change("ask", table.campaign, **everyone, **{"visibility": "blind"} | data)
 
 
 def test_a_request_fixes_label_shift_and_secrecy(table):

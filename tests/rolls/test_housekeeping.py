@@ -6,7 +6,6 @@ from characters.models import Campaign, Hit, LedgerEntry, LoginLink, Submission,
 from config.server.housekeeping import tidy_up
 from rolls.models import Roll
 from tests.cast import Person, Table
-from tests.characters.test_once import change
 
 
 def test_expired_things_go_and_real_ones_stay(table, wait):
@@ -27,7 +26,7 @@ def test_old_submissions_go_and_recent_ones_stay(table, wait):
     pool = table.hero.pools.get(name="Wounds")
     adjust_pool(table.gm.member, pool, 1, key="from a program")
     table.gm.post("new-campaign", page="a", name="Another", system="dicex")
-    change(table.gm, "adjust-pool", pool, amount=1)
+    table.gm.change("adjust-pool", pool, amount=1)
     left = []
     for days in (0, 2, 29, 60):
         wait(days=days)

@@ -41,7 +41,7 @@ def test_the_karma_buttons_post_through_htmx_and_get_the_tray_back(table):
 def test_a_roll_is_answered_with_the_tray_and_what_the_next_tap_needs(table):
     form = elements(table.player.get("sheet", table.hero))["rolling"]
     assert (form["hx-post"], form["hx-target"]) == (url("make-roll", table.hero), "#tray")
-    reply = table.player.tap("make-roll", table.hero, test="unskilled")
+    reply = table.player.tap("make-roll", table.hero, test="unskilled", visibility="public")
     regions = {name for name, part in elements(reply).items() if "data-digest" in part}
     assert regions == {"tray", "heading", "skills", "buttons", "terms"}
     assert f"landed-{table.hero.rolls.get().pk}" in elements(reply)

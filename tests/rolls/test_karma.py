@@ -20,7 +20,7 @@ def state(roll):
 )
 def test_a_spend_lands_once(table, faces, after):
     roll = table.roll(*faces)
-    assert [table.player.tap("spend", roll).status_code for _ in "12"] == [204, 409]
+    assert [table.player.tap("spend", roll).status_code for _ in "12"] == [200, 409]
     assert (state(roll), table.balance()) == (after, 5 - after[2])
     assert f"bought up for {5 - table.balance()} Karma; needed 4 or less" in table.player.reads(
         "sheet", table.hero
@@ -81,13 +81,13 @@ def test_the_offer_stands_on_the_latest_test_that_counts(table):
     assert "Spend 2 Karma to succeed" in table.player.reads("sheet", table.hero)
     reveal_roll(table.gm.member, blind)
     assert table.player.tap("spend", first).status_code == 409
-    assert table.player.tap("spend", blind).status_code == 204
+    assert table.player.tap("spend", blind).status_code == 200
 
 
 def test_revealing_an_older_roll_does_not_move_the_offer(table):
     blind, latest = table.roll(2, 3, visibility="blind"), table.roll(2, 3)
     reveal_roll(table.gm.member, blind)
-    assert [table.player.tap("spend", roll).status_code for roll in (blind, latest)] == [409, 204]
+    assert [table.player.tap("spend", roll).status_code for roll in (blind, latest)] == [409, 200]
 
 
 def test_undo_reopens_the_offer_until_the_next_test(table):

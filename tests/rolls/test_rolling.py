@@ -63,7 +63,7 @@ def test_a_retry_rolls_once_and_the_next_tap_rolls_again(table):
         assert tap_trait(table, key="k", faces="1,1").status_code == 200
     assert (Roll.objects.count(), table.balance()) == (1, 6)
     assert tap_trait(table, name="Mighty", key="k").status_code == 409
-    tap_trait(table, key="k", last_roll=Roll.objects.get().pk)
+    tap_trait(table, key="another")
     assert Roll.objects.count() == 2
 
 
@@ -157,7 +157,7 @@ def test_a_free_roll_is_logged_and_leaves_the_offer_standing(table):
     free = Roll.objects.latest("position")
     assert (free.dice, free.result) == ("3D6-1", sum(free.faces) - 1)
     assert "Spend 2 Karma" in table.player.reads("sheet", table.hero)
-    assert table.player.tap("spend", failure).status_code == 204
+    assert table.player.tap("spend", failure).status_code == 200
     refused = table.player.tap("table-dice", table.campaign, dice="999d6", visibility="public")
     assert "up to 100 dice" in refused.text
 

@@ -234,7 +234,7 @@ def test_a_tag_for_several_ticked_rows(scene):
     scene.gm.tap("tag-several", scene.campaign, **form, until="scene")
     assert [one.tags.get().until for one in (scene.hero, scene.npc)] == ["scene"] * 2
     removals = [scene.gm.tap("tag-several", scene.campaign, **form, remove="") for _ in "12"]
-    assert [reply.status_code for reply in removals] == [204, 409]
+    assert [reply.status_code for reply in removals] == [200, 409]
     assert not scene.npc.tags.exists()
 
 

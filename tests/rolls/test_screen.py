@@ -26,7 +26,9 @@ def screen(table, **typed):
 
 def roll_row(table, character, **data):
     trait = character.rows.filter(kind="trait").first().pk
-    return table.gm.tap("roll-row", character, **{"trait": trait, "visibility": "public"} | data)
+    reply = table.gm.tap("roll-row", character, **{"trait": trait, "visibility": "public"} | data)
+    assert reply.status_code in (200, 204)
+    return table.gm.get("screen-feed", table.campaign)
 
 
 def test_a_row_remembers_its_skill_but_not_a_players_blind_one(table):
@@ -72,7 +74,7 @@ def test_a_row_keeps_its_defender_until_that_leaves_the_stage(dicex):
 
 def test_a_retry_from_a_row_rolls_once(table):
     for _ in "12":
-        assert roll_row(table, table.npc, key="k", last_roll="").status_code == 200
+        roll_row(table, table.npc, key="k")
     assert table.npc.rolls.count() == 1
 
 
@@ -94,7 +96,7 @@ def test_typing_over_a_pool_makes_at_most_one_line(table, entry, balance):
     pool = table.hero.pools.get(name="Wounds")
     for _ in "12":
         reply = table.player.tap("adjust-pool", pool, entry=entry, reason="A fall", key="k")
-        assert reply.status_code == 204
+        assert reply.status_code == 200
     lines = pool.entries.filter(kind="adjusted").values_list("reason", "balance")
     assert list(lines) == [("A fall", balance)] * (balance != 1)
 
@@ -145,7 +147,7 @@ def test_only_the_tracked_pool_at_its_bad_end_marks_a_row(table, pool, entries, 
 
 def test_copies_are_numbered_staged_and_cleared_away_together(table):
     for _ in "12":
-        table.gm.tap("duplicate", table.npc, copies=3, on_stage="on", key="k")
+        table.gm.change("duplicate", table.npc, copies=3, on_stage="on")
     copies = list(table.campaign.characters.filter(on_stage=True))
     assert list(map(str, copies)) == ["Ogre 2", "Ogre 3", "Ogre 4"]
     table.gm.tap("stage-several", table.campaign, characters=[copies[0].pk], move="off")
@@ -194,7 +196,7 @@ def test_a_character_that_became_an_npc_is_hidden_and_still_exports(table):
 
 def test_changes_are_counted_until_the_gm_has_looked(table):
     assert "changed values 2 new" in table.gm.reads("screen", table.campaign)
-    table.gm.tap("see-changes", table.campaign)
+    table.gm.tap("see-changes", table.campaign, seen=screen(table).latest_change)
     make_character(table.gm.member, "Mine\nKind 3")
     make_character(table.other.member, "Odo\nKind 3")
     assert "changed values 1 new" in table.gm.reads("screen", table.campaign)

@@ -77,7 +77,9 @@ def heard(table, person, move):
     cursor = Campaign.objects.get(pk=table.campaign.pk).revision
     move()
     reply = person.get("news-feed", table.campaign, headers={"Fivefold-Cursor": str(cursor)})
-    return list(map(unescape, re.findall(r'<p data-announced="\d+">(.*?)</p>', reply.text)))
+    return list(
+        map(unescape, re.findall(r'<p data-announced="\d+" translate="no">(.*?)</p>', reply.text))
+    )
 
 
 def test_the_table_hears_how_a_roll_ends(table):
