@@ -14,12 +14,16 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from characters.actions.accounts import create_token
-from characters.actions.editing import Cast
 from characters.models import Campaign, Pool, User
-from rolls.actions.orders import Order
-from rolls.actions.rolling import roll_test
 from rolls.archive.export import export_pieces
-from tests.factories import WREN, CampaignFactory, MemberFactory, UserFactory, make_character
+from tests.factories import (
+    WREN,
+    CampaignFactory,
+    CharacterFactory,
+    MemberFactory,
+    RollFactory,
+    UserFactory,
+)
 
 FIVE_BY_FIVE = (WREN, "Anselm\nLearned 5, Tough 2\nKarma 1", "Ogre\nBrutal 5, Dim 1\nKarma 7")
 DICEX = (
@@ -78,18 +82,16 @@ class Table:
         )
         self.outsider, self.visitor = Person(UserFactory()), Person()
         texts = FIVE_BY_FIVE if self.campaign.game.points else DICEX
-        self.hero = make_character(self.player.member, texts[0])
-        self.friend = make_character(self.other.member, texts[1])
-        self.npc = make_character(self.gm.member, texts[2], Cast.NPC)
+        self.hero = CharacterFactory(member=self.player.member, text=texts[0])
+        self.friend = CharacterFactory(member=self.other.member, text=texts[1])
+        self.npc = CharacterFactory(member=self.gm.member, text=texts[2], npc=True)
 
     def roll(self, *faces, who=None, by=None, **order):
         """A roll on server dice that land as given. By default, the hero's first Trait."""
         who = who or self.hero
         owners = {person.user.pk: person for person in (self.player, self.other)}
         by = by or owners.get(who.owner_id, self.gm)
-        if "test" not in order:
-            order.setdefault("trait", who.rows.filter(kind="trait").first().name)
-        return roll_test(by.member, who, Order(**order), scripted=faces or None)
+        return RollFactory(character=who, member=by.member, scripted=faces or None, **order)
 
     def balance(self, name="Karma", who=None):
         return (who or self.hero).pools.get(name=name).balance

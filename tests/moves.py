@@ -22,7 +22,6 @@ from rolls.actions import (
     karma,
     removal,
     requests,
-    rolling,
     rulings,
     seats,
     sessions,
@@ -31,8 +30,7 @@ from rolls.actions import (
 )
 from rolls.actions.orders import Order, Terms
 from rolls.models import RollRequest, SeatClaim
-from rolls.rules.dice import parse_dice
-from tests.factories import make_character
+from tests.factories import CharacterFactory, DiceRollFactory
 from tests.pictures import BLUE, give_portrait
 
 
@@ -84,7 +82,7 @@ def award(table, amount):
 
 def guest_seat(table):
     seat = membership.join_campaign(accounts.create_guest("Ann"), table.campaign)
-    rolling.roll_dice(seat, None, parse_dice("d8"), "Ann's secret", "private")
+    DiceRollFactory(member=seat, dice="d8", label="Ann's secret", visibility="private")
     return seat
 
 
@@ -107,7 +105,7 @@ MOVES = {
     "the other rolls": lambda t: roll(t, t.friend),
     "the NPC rolls": lambda t: roll(t, t.npc),
     "attack": lambda t: roll(t, t.npc, defender=t.hero.pk),
-    "plain dice": lambda t: rolling.roll_dice(t.other.member, None, parse_dice("d8"), "", "public"),
+    "plain dice": lambda t: DiceRollFactory(member=t.other.member, dice="d8"),
     "ask": lambda t: requests.request_rolls(t.gm.member, [t.hero, t.friend], ASK),
     "answer": answer,
     "ask again": lambda t: requests.ask_again(t.gm.member, last_batch()),
@@ -151,7 +149,7 @@ MOVES = {
     "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
     "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),
     "new session": lambda t: sessions.start_session(t.gm.member, ""),
-    "add": lambda t: make_character(t.other.member, "Odo\nKind 3"),
+    "add": lambda t: CharacterFactory(member=t.other.member, text="Odo\nKind 3"),
     "hand over": lambda t: membership.hand_over(t.gm.member, t.hero, t.other.member),
     "set free": lambda t: membership.hand_over(t.gm.member, t.hero, None),
     "claim": lambda t: membership.claim_character(t.player.member, t.hero),

@@ -14,7 +14,7 @@ from rolls.actions.orders import Order, Terms
 from rolls.discord import webhooks
 from rolls.rules.base import Test
 from rolls.rules.dice import parse_dice
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 D20 = parse_dice("d20")
 BY_PLAYER = {
@@ -111,7 +111,7 @@ ONLY_A_GM = {
     "void": lambda gm, t, roll: rulings.void_roll(gm, roll),
     "roll for another": lambda gm, t, _: t.roll(by=t.gm),
     "roll with no sheet": lambda gm, t, _: rolling.roll_target(gm, 0, 4, "", "public"),
-    "add an NPC": lambda gm, t, _: make_character(gm, cast=editing.Cast.NPC),
+    "add an NPC": lambda gm, t, _: CharacterFactory(member=gm, npc=True),
     "award": lambda gm, t, _: points.change_pools(gm, [t.hero], "Karma", 1, "Because"),
     "start a scene": lambda gm, t, _: scenes.start_scene(gm),
     "next round": lambda gm, t, _: scenes.go_to_round(gm, 2),

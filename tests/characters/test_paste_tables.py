@@ -10,7 +10,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters.actions.editing import Cast
 from characters.forms.corrections import corrected, parts_of
 from characters.history import read_sheet
 from characters.models import Character
@@ -21,7 +20,7 @@ from characters.paste.writer import sheet_text
 from tests.cast import text_of, url
 from tests.characters.test_paste import AWKWARD, SHEETS, SKILLED, read
 from tests.characters.test_paste_as_saved import told
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 BESTIARY = [
     ["Name", "Sly", "Big", "Wounds", "Notes"],
@@ -244,7 +243,7 @@ def test_any_cast_reads_back_from_its_csv(sheets):
 
 def test_the_cast_is_downloaded_and_uploaded_again(table):
     text = "Eel\nSly 3\nSkills: Swim 2\nWounds 1/3\nGear: Hook (1 easier)\nNotes: Bites, first."
-    make_character(table.gm.member, text, Cast.NPC)
+    CharacterFactory(member=table.gm.member, text=text, npc=True)
     raw = table.gm.get("cast-csv", table.campaign).getvalue()
     assert b'Eel,yes,,3,0,0,1 of 3,,,Swim 2,,"Hook (1 easier, chosen)","Bites, first.",' in raw
     data = {"file": SimpleUploadedFile("Cast.CSV", raw), "cast": "npc"}

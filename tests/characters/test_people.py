@@ -1,7 +1,6 @@
-from characters.actions.editing import Cast
 from characters.models import Campaign
 from tests.cast import text_of
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 def test_an_invite_is_read_as_people_copy_it_and_can_be_reset(table):
@@ -25,7 +24,7 @@ def test_only_a_gm_sees_the_invite_and_it_uses_the_public_address(table, setting
 
 
 def test_a_prepared_character_is_claimed_once(table):
-    spare = make_character(table.gm.member, "Spare\nBrave 3", Cast.CLAIMABLE)
+    spare = CharacterFactory(member=table.gm.member, text="Spare\nBrave 3", claimable=True)
     assert [table.player.post("claim", spare).status_code for _ in "12"] == [302, 302]
     assert table.other.post("claim", spare).status_code == 409
     assert table.other.post("claim", table.hero).status_code == 409

@@ -9,7 +9,7 @@ from characters.models import Campaign, Character, Pool
 from characters.sheets.merging import snapshot
 from rolls.actions.karma import spend_karma
 from tests.cast import Person, assert_ledgers_balance, text_of
-from tests.factories import MemberFactory, make_character
+from tests.factories import CharacterFactory, MemberFactory
 
 
 def typed(name="Ada", traits=(), skills=(), pools=(), **about):
@@ -244,7 +244,7 @@ def test_an_award_lands_once_and_takes_only_what_is_there(table):
 def test_an_advance_costs_its_price_once_even_when_locked(db, system, kind, name, value, price):
     player = Person(member=MemberFactory(campaign__system=system))
     rows = "Nimble 6" if "ranked" in system else "Nimble 4\nSkills: Lockpicking 2"
-    hero = make_character(player.member, f"Wren\n{rows}\nAdvancement 30")
+    hero = CharacterFactory(member=player.member, text=f"Wren\n{rows}\nAdvancement 30")
     Campaign.objects.update(sheets_locked=True)
     step = {"kind": kind, "name": name, "value": value}
     assert [player.post("advance", hero, **step).status_code for _ in "12"] == [302, 409]

@@ -1,10 +1,9 @@
 import pytest
 
 from rolls.actions.karma import spend_karma
-from rolls.actions.orders import Order
-from rolls.actions.rolling import roll_test
 from rolls.actions.rulings import rule_fumble, void_roll
 from rolls.rules.base import Test
+from tests.factories import RollFactory
 
 
 @pytest.fixture
@@ -14,6 +13,5 @@ def evening(table):
     table.roll(1, 4, label="ПЕРЕЙТИ реку", visibility="private")
     rule_fumble(gm, table.roll(2, 2, trait="Mighty", label="100%"), True)
     void_roll(gm, table.roll(5, 5, label="İstanbul"))
-    order = Order(Test.UNSKILLED, faces=[6, 1], label="Swim")
-    roll_test(table.other.member, table.friend, order)
+    RollFactory(character=table.friend, test=Test.UNSKILLED, faces=[6, 1], label="Swim")
     return table

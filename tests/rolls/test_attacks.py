@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from characters.actions.editing import Cast
 from characters.actions.stage import set_on_stage
 from characters.models import Campaign
 from characters.sheets.systems import SYSTEMS
@@ -15,7 +14,7 @@ from rolls.discord.messages import next_message
 from rolls.rules import RULES
 from rolls.rules.base import Attempt
 from tests.cast import export_campaign, text_of
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 @pytest.fixture
@@ -132,7 +131,9 @@ def test_split_evenly_with_no_numbers_takes_the_other_side(fight):
 
 
 def test_the_split_page_does_not_guess_what_a_wolf_attacks_with(fight):
-    wolf = make_character(fight.gm.member, "Wolf\nBite 7, Speed 14, Defence 5", Cast.NPC)
+    wolf = CharacterFactory(
+        member=fight.gm.member, text="Wolf\nBite 7, Speed 14, Defence 5", npc=True
+    )
     set_on_stage(fight.gm.member, wolf, True)
     assert re.search("Wolf Bite 7 hits 9.* or Speed 14", text_of(fight.gm.get("split", fight.hero)))
     fight.roll(who=wolf, trait="Bite", defender=fight.hero.pk)

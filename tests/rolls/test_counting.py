@@ -6,12 +6,12 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from characters.actions.editing import Cast, copy_npc
+from characters.actions.editing import copy_npc
 from characters.history import read_sheet
 from characters.models import Pool
 from characters.paste.writer import sheet_text
 from tests.cast import export_campaign
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 from tests.rolls.test_harm import foe
 
 
@@ -35,7 +35,7 @@ def test_the_way_that_a_pool_counts_is_kept_by_text_file_and_copy(table, line, c
     table.gm.api(
         "POST", f"/campaigns/{table.campaign.pk}/characters", table.gm.get("download", npc).text
     )
-    make_character(table.gm.member, sheet_text(game, read_sheet(npc)), Cast.NPC)
+    CharacterFactory(member=table.gm.member, text=sheet_text(game, read_sheet(npc)), npc=True)
     copy_npc(table.gm.member, npc, 1)
     raiders = table.campaign.characters.filter(name__startswith="Raider")
     assert [one.pools.last().counts for one in raiders] == [counts] * 4

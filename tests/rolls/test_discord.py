@@ -13,7 +13,7 @@ from rolls.actions.rulings import reveal_roll
 from rolls.discord import posting
 from rolls.discord.delivery import deliver_due
 from rolls.models import Webhook
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 from tests.pages import OpenPage, Socket
 from tests.stand_in import stand_in_discord
 
@@ -278,7 +278,10 @@ def test_a_name_is_no_discord_id(table):
 
 def test_a_request_to_a_crowd_still_fits_and_mentions(table, discord):
     table.player.tap("discord-id", table.campaign, discord_id="80351110224678912")
-    crowd = [make_character(table.player.member, f"Name: {'@' * 70} {n}") for n in range(30)]
+    crowd = [
+        CharacterFactory(member=table.player.member, text=f"Name: {'@' * 70} {n}")
+        for n in range(30)
+    ]
     ask(table, crowd, "@" * 120)
     [line] = lines(discord)
     assert (len(line) <= 2000, line.endswith("<@80351110224678912>")) == (True, True)

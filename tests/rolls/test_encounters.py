@@ -8,14 +8,14 @@ import pytest
 from django.apps import apps
 
 from characters.actions import encounters, membership, scenes
-from characters.actions.editing import Cast, copy_npc, edit_character
+from characters.actions.editing import copy_npc, edit_character
 from characters.actions.stage import clear_away, set_on_stage
 from characters.history import read_character_file, read_sheet
 from characters.models import Campaign, Character, Encounter
 from characters.sheets.merging import snapshot
 from rolls.actions import removal
 from tests.cast import export_campaign, text_of, url
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 from tests.rolls.test_files import without_the_mark
 
 RAIDER = """Raider
@@ -30,7 +30,7 @@ Notes: Fears dogs"""
 @pytest.fixture
 def ready(table):
     """An Ambush of the Ogre itself and two Raiders."""
-    table.raider = make_character(table.gm.member, RAIDER, Cast.NPC)
+    table.raider = CharacterFactory(member=table.gm.member, text=RAIDER, npc=True)
     cast = [(table.npc.pk, None), (table.raider.pk, 2)]
     table.ambush = encounters.save_encounter(table.gm.member, None, "Ambush", "They flee.", cast)
     return table
@@ -61,7 +61,7 @@ def hurt(table, npc, entry):
 
 
 def test_a_fight_runs_again_with_fresh_foes_and_its_villains_wounds(ready):
-    villain = make_character(ready.gm.member, "Duke\nSly 4\nHP 9/9", Cast.NPC)
+    villain = CharacterFactory(member=ready.gm.member, text="Duke\nSly 4\nHP 9/9", npc=True)
     ready.ambush.cast.create(character=villain)
     party = read_character_file(ready.hero)
     start(ready)
@@ -89,7 +89,9 @@ def test_a_fight_runs_again_with_fresh_foes_and_its_villains_wounds(ready):
 
 @pytest.mark.parametrize(("pool", "whole"), [("HP 9/9", 9), ("HP 7", 7), ("Wounds 1/3", 0)])
 def test_a_copy_starts_unhurt(ready, pool, whole):
-    wolf = make_character(ready.gm.member, f"Wolf\nFierce 3\n{pool}\nMana 3/4", Cast.NPC)
+    wolf = CharacterFactory(
+        member=ready.gm.member, text=f"Wolf\nFierce 3\n{pool}\nMana 3/4", npc=True
+    )
     ready.ambush.cast.create(character=wolf, copies=1)
     for own in wolf.pools.filter(built_in=False):
         ready.gm.tap("adjust-pool", own, entry="2")
@@ -141,8 +143,8 @@ def test_the_stage_is_saved_as_originals_and_numbers(ready):
 
 def test_a_saved_stage_knows_its_originals_whatever_they_are_called(ready):
     gm = ready.gm.member
-    make_character(gm, "Guard 1\nTough 3\nHP 4/4", Cast.NPC)
-    big = make_character(gm, "Guard 2\nTough 3\nHP 20/20", Cast.NPC)
+    CharacterFactory(member=gm, text="Guard 1\nTough 3\nHP 4/4", npc=True)
+    big = CharacterFactory(member=gm, text="Guard 2\nTough 3\nHP 20/20", npc=True)
     copy_npc(gm, big, 21, on_stage=True)
     Character.objects.filter(pk=big.pk).update(name="Captain")
     saved = encounters.save_stage(gm, "Again")
@@ -171,7 +173,7 @@ def test_a_copy_with_a_name_of_its_own_is_someone(ready):
 
 def test_a_namesake_with_other_pools_is_no_stand_in(ready):
     gm = membership.create_campaign(ready.gm.user, "Next", "five-by-five")
-    make_character(gm, RAIDER.replace("0/3", "0/30"), Cast.NPC)
+    CharacterFactory(member=gm, text=RAIDER.replace("0/3", "0/30"), npc=True)
     ready.gm.post("bring-over", gm.campaign, ready.campaign, encounters=ready.ambush.pk)
     assert gm.campaign.encounters.get().cast.last().character.pools.last().maximum == 3
 
@@ -240,7 +242,7 @@ def test_the_editor_keeps_what_was_typed_and_replaces_no_edit_unseen(ready):
 def test_the_cast_is_from_a_to_z_with_no_spent_copy_and_is_searched(ready):
     gm = ready.gm.member
     for name in ("Zed", "Émile", "guard 10", "Guard 2"):
-        make_character(gm, f"{name}\nTough 1", Cast.NPC)
+        CharacterFactory(member=gm, text=f"{name}\nTough 1", npc=True)
     spent = copy_npc(gm, ready.raider, 62)
     ready.roll(who=spent[0])
     clear_away(gm, spent)
@@ -296,7 +298,7 @@ def test_a_row_tells_the_gm_how_to_play_it_and_a_copy_shows_no_idle_points(ready
 def test_a_prepared_character_is_folded_away_until_it_is_claimed_or_rolled(table):
     table.configure(display_code="code", show_harm=True)
     first, second = (
-        make_character(table.gm.member, f"{name}\nKind 3", Cast.CLAIMABLE)
+        CharacterFactory(member=table.gm.member, text=f"{name}\nKind 3", claimable=True)
         for name in ("Odo", "Una")
     )
 

@@ -12,12 +12,11 @@ from characters.sheets.ready import ready_sheets
 from characters.sheets.sheet import check_sheet
 from characters.sheets.systems import LADDER, SYSTEMS
 from rolls.actions.karma import spend_karma
-from rolls.actions.rolling import roll_dice, roll_target
+from rolls.actions.rolling import roll_target
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Seen, Test
-from rolls.rules.dice import parse_dice
 from tests.cast import Person
-from tests.factories import MemberFactory
+from tests.factories import DiceRollFactory, MemberFactory
 
 
 def explained(response):
@@ -114,7 +113,7 @@ def test_it_says_nothing_that_the_viewer_may_not_know(dicex):
 
 
 def test_rolls_with_no_sheet_and_bought_ones(table):
-    dice = roll_dice(table.player.member, None, parse_dice("2d6+1"), "", "public")
+    dice = DiceRollFactory(member=table.player.member, dice="2d6+1")
     assert f"= {dice.result}." in explained(table.player.get("why", dice))
     sheetless = roll_target(table.gm.member, 0, 8, "", "public")
     told = explained(table.player.get("why", sheetless))

@@ -5,19 +5,17 @@ import re
 
 import pytest
 
-from characters.actions.editing import Cast
 from characters.actions.stage import set_on_stage
 from characters.models import LedgerEntry
 from rolls.actions import harm
 from rolls.actions.rulings import void_roll
 from tests.cast import assert_ledgers_balance, text_of, url
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 def foe(table, pools="Wounds 0/3", name="Raider"):
-    npc = make_character(table.gm.member, f"{name}\nAttack 3, Defence 2\n{pools}", Cast.NPC)
-    set_on_stage(table.gm.member, npc, True)
-    return npc
+    text = f"{name}\nAttack 3, Defence 2\n{pools}"
+    return CharacterFactory(member=table.gm.member, text=text, on_stage=True)
 
 
 def apply(person, roll, amount, key="", **body):

@@ -8,12 +8,11 @@ from characters.actions.membership import remove_member
 from characters.actions.stage import make_npc
 from characters.models import Character
 from rolls.actions.karma import spend_karma, undo_spend
-from rolls.actions.rolling import roll_dice
 from rolls.actions.rulings import reveal_roll, void_roll
 from rolls.models import GameSession, Roll
 from rolls.rules.base import Test
-from rolls.rules.dice import parse_dice
 from tests.cast import text_of
+from tests.factories import DiceRollFactory
 
 
 def labels(table, **query):
@@ -77,7 +76,7 @@ def test_search_ignores_accents_and_keeps_spelling(table, label, typed, matches)
 def test_search_finds_what_the_card_says_and_present_names(table):
     void_roll(table.gm.member, table.roll(2, 3, skill="Bluff", label="Test"), "Wrong sheet")
     table.roll(2, 3, test=Test.TROUBLE, label="Vice")
-    roll_dice(table.other.member, None, parse_dice("2d6+1"), "Plain", "public")
+    DiceRollFactory(member=table.other.member, dice="2d6+1", label="Plain")
     Character.objects.filter(pk=table.hero.pk).update(name="Robin")
     for old, new in {"Nimble": "Quick", "Bluff": "Lying", "Cannot": "Greedy"}.items():
         table.hero.rows.filter(name__startswith=old).update(name=new)
@@ -90,7 +89,7 @@ def test_search_finds_what_the_card_says_and_present_names(table):
 def test_search_finds_a_cards_numbers(table):
     table.roll(6, 1, modifier=-1, label="Hard")
     table.roll(6, 1, skill="Bluff", modifier=1, label="Easy")
-    roll_dice(table.other.member, None, parse_dice("1d8+2d6"), "Plain", "public")
+    DiceRollFactory(member=table.other.member, dice="1d8+2d6", label="Plain")
     found = {"harder": "Hard", "easier": "Easy", "nimble 4": "EasyHard", "nimble 5": ""}
     found |= {"bluff 1": "Easy", "1d8+2d6": "Plain"}
     assert {q: "".join(labels(table, q=q)) for q in found} == found

@@ -11,7 +11,7 @@ from characters.actions.accounts import create_guest
 from characters.actions.membership import create_campaign, join_campaign
 from characters.models import Campaign
 from tests.cast import Person
-from tests.factories import PASSWORD, make_character
+from tests.factories import PASSWORD, CharacterFactory
 from tests.rolls.test_files import CAMPAIGN
 
 
@@ -72,9 +72,9 @@ def test_a_page_grows_linearly_with_a_fixed_number_of_queries(table, guest, page
     def after_more():
         for _ in range(10):
             if page == "home":
-                make_character(create_campaign(gm.user, "Another", "five-by-five"))
+                CharacterFactory(member=create_campaign(gm.user, "Another", "five-by-five"))
             else:
-                make_character(join_campaign(create_guest("Bo"), gm.member.campaign))
+                CharacterFactory(member=join_campaign(create_guest("Bo"), gm.member.campaign))
         with CaptureQueriesContext(connection) as queries:
             html = gm.get(page, *[gm.member.campaign] * (page == "people")).text
         return len(queries), html.count("<")

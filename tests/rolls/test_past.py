@@ -20,7 +20,7 @@ from characters.models import SheetChange
 from characters.sheets.merging import snapshot
 from characters.sheets.schema import read_file
 from characters.sheets.sheet import Row, TagRow
-from rolls.actions import removal, requests, rolling
+from rolls.actions import removal, requests
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.rulings import rule_fumble, void_roll
@@ -29,10 +29,9 @@ from rolls.archive.restore import import_campaign
 from rolls.models import GameSession, RollRequest
 from rolls.review.recap import recap_of
 from rolls.rules.base import Test
-from rolls.rules.dice import parse_dice
 from rolls.visibility import Viewer
 from tests.cast import Table, export_campaign
-from tests.factories import make_character
+from tests.factories import CharacterFactory, DiceRollFactory
 
 
 def markdown(person, session, **query):
@@ -57,7 +56,7 @@ def rename(sheet):
 def night(table, wait):
     """A session with one of everything, a week ago."""
     gm = table.gm.member
-    table.idle = make_character(gm, "Odo\nKind 3", editing.Cast.CLAIMABLE)
+    table.idle = CharacterFactory(member=gm, text="Odo\nKind 3", claimable=True)
     stage.set_on_stage(gm, table.npc, True)
     table.roll(1, 4, label="Leap the gap")
     rule_fumble(gm, table.roll(2, 2, label="Sneak"), True, "Knocks over a vase")
@@ -68,7 +67,7 @@ def night(table, wait):
     requests.request_rolls(gm, [table.hero, table.npc], Terms("Swim", 0, None, "public"))
     for request, faces in zip(RollRequest.objects.all(), [(1, 2), (4, 5)], strict=True):
         table.roll(*faces, who=request.character, request=request.pk)
-    rolling.roll_dice(table.other.member, None, parse_dice("d8"), "", "public")
+    DiceRollFactory(member=table.other.member, dice="d8")
     wait(hours=1)
     adjust_pool(gm, table.hero.pools.get(name="Wounds"), 2, reason="Ogre's club")
     change_pools(gm, [table.hero, table.friend], "Advancement", 2, "Good night")
@@ -100,7 +99,7 @@ def test_the_recap_tells_the_story(table, night):
 
 
 LATER = {
-    "add": lambda t: make_character(t.other.member, "Newcomer\nTall 2\nKarma 2"),
+    "add": lambda t: CharacterFactory(member=t.other.member, text="Newcomer\nTall 2\nKarma 2"),
     "add a Trait": lambda t: edit(t, t.hero, lambda s: s.traits.append(Row(name="Odd", value=1))),
     "drop a Trait": lambda t: edit(t, t.hero, lambda s: s.traits.pop(1)),
     "rename": lambda t: edit(t, t.hero, rename),
@@ -232,7 +231,9 @@ def test_the_recap_makes_no_more_queries_for_more_characters(table, night):
     queries()
     few = queries()
     for number in range(5):
-        table.roll(3, 3, who=make_character(table.player.member, f"Extra {number}\nTall 2"))
+        table.roll(
+            3, 3, who=CharacterFactory(member=table.player.member, text=f"Extra {number}\nTall 2")
+        )
     assert queries() == few
 
 

@@ -10,17 +10,16 @@ from characters.actions import editing, scenes, stage
 from characters.actions.points import adjust_pool, change_pools
 from characters.errors import Refused
 from characters.models import Character, LedgerEntry
-from rolls.actions import harm, karma, requests, rolling, sessions
+from rolls.actions import harm, karma, requests, sessions
 from rolls.actions.orders import Terms
 from rolls.actions.rulings import void_roll
 from rolls.models import RollRequest
 from rolls.pages.ledger import during
 from rolls.review.recap import recap_of
-from rolls.rules.dice import parse_dice
 from rolls.templatetags.cards import facts, marks
 from rolls.visibility import Viewer
 from tests.cast import text_of
-from tests.factories import make_character
+from tests.factories import CharacterFactory, DiceRollFactory
 from tests.moves import MOVES
 
 
@@ -31,7 +30,7 @@ def markdown(person, campaign, **query):
 @pytest.fixture
 def fight(dicex):
     gm = dicex.gm.member
-    guard = make_character(gm, "Raider\nAttack 3, Defence 5\nWounds 0/3", editing.Cast.NPC)
+    guard = CharacterFactory(member=gm, text="Raider\nAttack 3, Defence 5\nWounds 0/3", npc=True)
     dicex.raiders = first, second = editing.copy_npc(gm, guard, 2, on_stage=True)
     scenes.start_scene(gm, "Ambush")
     dicex.roll(6, who=second, defender=dicex.friend.pk)
@@ -169,12 +168,12 @@ def test_karma_agrees_with_the_ledger_in_any_order(table, wait, seed):
 
 
 def test_left_out_is_about_people(table):
-    make_character(table.player.member, "Second\nTall 2")
-    make_character(table.gm.member, "Unclaimed\nTall 2", editing.Cast.CLAIMABLE)
-    make_character(table.other.member, "Odo\nTall 2")
+    CharacterFactory(member=table.player.member, text="Second\nTall 2")
+    CharacterFactory(member=table.gm.member, text="Unclaimed\nTall 2", claimable=True)
+    CharacterFactory(member=table.other.member, text="Odo\nTall 2")
     table.roll(2, 3)
     assert "Left out: Anselm and Odo (Olu) " in table.gm.reads("recap", table.campaign)
-    rolling.roll_dice(table.other.member, None, parse_dice("d6"), "", "private")
+    DiceRollFactory(member=table.other.member, dice="d6", visibility="private")
     assert "Left out" not in table.gm.reads("recap", table.campaign)
 
 

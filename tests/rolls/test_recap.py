@@ -3,7 +3,7 @@ import pytest
 from characters.actions.points import change_pools
 from rolls.models import GameSession
 from tests.cast import text_of
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 def test_the_recap(evening):
@@ -67,6 +67,6 @@ def test_a_character_added_later_was_not_left_out(table, wait, minutes, next_beg
     if next_begun:
         table.gm.post("start-session", table.campaign)
     wait(minutes=1)
-    make_character(table.other.member, "Newcomer\nTall 2")
+    CharacterFactory(member=table.other.member, text="Newcomer\nTall 2")
     assert "Newcomer" not in table.gm.reads("recap", table.campaign, session=session.pk)
     assert "Left out: Anselm and Newcomer" in table.gm.reads("recap-markdown", table.campaign)

@@ -11,11 +11,11 @@ from characters.actions import scenes
 from characters.actions.editing import copy_npc
 from characters.actions.stage import clear_away, set_on_stage
 from characters.errors import Refused
-from rolls.actions import requests, rolling, targets
+from rolls.actions import requests, targets
 from rolls.actions.orders import Terms
 from rolls.actions.rulings import void_roll
-from rolls.rules.dice import parse_dice
 from tests.cast import url
+from tests.factories import DiceRollFactory
 
 
 @pytest.fixture
@@ -99,7 +99,7 @@ def test_a_late_tap_does_nothing_to_the_next_scene_or_round(scene):
 
 
 def test_a_test_acts_and_plain_dice_or_a_void_do_not(scene):
-    rolling.roll_dice(scene.player.member, scene.hero, parse_dice("d6"), "", "public")
+    DiceRollFactory(member=scene.player.member, character=scene.hero, dice="d6")
     assert acted(scene) == []
     first, second = scene.roll(), scene.roll(visibility="blind")
     void_roll(scene.gm.member, first)

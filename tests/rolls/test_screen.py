@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from characters.actions.editing import Cast, copy_npc
+from characters.actions.editing import copy_npc
 from characters.actions.stage import clear_away, set_on_stage
 from characters.models import Character
 from rolls.actions.karma import spend_karma
@@ -15,7 +15,7 @@ from rolls.models import RollRequest
 from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
 from tests.cast import assert_ledgers_balance, export_campaign, text_of
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 from tests.rolls.test_harm import foe
 
 
@@ -46,7 +46,10 @@ def test_a_players_own_skill_never_slips_into_the_gms_row(table):
 
 
 def test_a_row_answers_for_whoever_has_no_player_and_the_answer_outlasts_them(table):
-    gm, odo = table.gm.member, make_character(table.gm.member, "Odo\nKind 3", Cast.CLAIMABLE)
+    gm, odo = (
+        table.gm.member,
+        CharacterFactory(member=table.gm.member, text="Odo\nKind 3", claimable=True),
+    )
     set_on_stage(gm, table.npc, True)
     request_rolls(gm, [table.hero, odo, table.npc], Terms("Swim", 0, None, "public"))
     rows = screen(table).party_rows + screen(table).stage_rows
@@ -136,7 +139,7 @@ def test_an_entry_stops_at_the_limit_and_says_so(table, entry, balance):
     ],
 )
 def test_only_the_tracked_pool_at_its_bad_end_marks_a_row(table, pool, entries, is_down):
-    npc = make_character(table.gm.member, f"Wolf\nFierce 3\n{pool}", Cast.NPC)
+    npc = CharacterFactory(member=table.gm.member, text=f"Wolf\nFierce 3\n{pool}", npc=True)
     set_on_stage(table.gm.member, npc, True)
     for entry in entries:
         table.gm.tap("adjust-pool", npc.pools.get(built_in=False), entry=entry)
@@ -160,7 +163,7 @@ def test_copies_are_numbered_staged_and_cleared_away_together(table):
 
 def test_no_npc_takes_a_colour_of_the_party(table):
     table.gm.tap("duplicate", table.npc, copies=20)
-    make_character(table.gm.member, "Odo\nKind 3", Cast.CLAIMABLE)
+    CharacterFactory(member=table.gm.member, text="Odo\nKind 3", claimable=True)
     party = list(table.campaign.characters.party().values_list("colour", flat=True))
     npcs = table.campaign.characters.filter(npc=True).values_list("colour", flat=True)
     assert len(set(party)) == 3
@@ -195,8 +198,8 @@ def test_a_character_that_became_an_npc_is_hidden_and_still_exports(table):
 def test_changes_are_counted_until_the_gm_has_looked(table):
     assert "changed values 2 new" in table.gm.reads("screen", table.campaign)
     table.gm.tap("see-changes", table.campaign)
-    make_character(table.gm.member, "Mine\nKind 3")
-    make_character(table.other.member, "Odo\nKind 3")
+    CharacterFactory(member=table.gm.member, text="Mine\nKind 3")
+    CharacterFactory(member=table.other.member, text="Odo\nKind 3")
     assert "changed values 1 new" in table.gm.reads("screen", table.campaign)
 
 
@@ -224,7 +227,9 @@ def test_a_tally_follows_spends_rulings_and_voids(table):
 
 
 def test_npcs_answer_together_and_those_without_the_trait_wait(table):
-    wolf = make_character(table.gm.member, "Wolf\nFierce 3\nSkills: Stalking 2", Cast.NPC)
+    wolf = CharacterFactory(
+        member=table.gm.member, text="Wolf\nFierce 3\nSkills: Stalking 2", npc=True
+    )
     for npc in (table.npc, wolf):
         set_on_stage(table.gm.member, npc, True)
     batch = ask(table, table.hero, table.npc, wolf, modifier=1)

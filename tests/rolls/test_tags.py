@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from characters.actions.editing import Cast
 from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.history import read_sheet
@@ -16,7 +15,7 @@ from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import void_roll
 from rolls.rules.base import Test
 from tests.cast import Table, export_campaign, text_of, url
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 THREE = [
     {"name": "Broken arm", "modifier": -1, "use": "always"},
@@ -215,8 +214,8 @@ def test_lists_of_gear_and_conditions_paste_as_tags(text, tags):
 
 def test_what_cannot_be_a_tag_stays_in_the_notes(table):
     sentence = "She carries nothing at all that she could not bear to lose"
-    wren = make_character(
-        table.gm.member, f"Odo\nKind 3\nGear:\nTorch, torch\n{sentence}", Cast.NPC
+    wren = CharacterFactory(
+        member=table.gm.member, text=f"Odo\nKind 3\nGear:\nTorch, torch\n{sentence}", npc=True
     )
     assert (names(wren), wren.notes) == (["Torch"], f"torch\n{sentence}")
 

@@ -14,7 +14,7 @@ from rolls.actions import harm, targets
 from rolls.discord.messages import next_message
 from rolls.models import Roll
 from tests.cast import Table, export_campaign
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 from tests.rolls.test_harm import apply, balances, foe
 
 
@@ -102,7 +102,10 @@ def test_a_target_stays_until_it_is_down_for_those_who_may_know(table, show_harm
 
 
 def test_a_sheet_with_no_stat_called_attack_is_asked_which_attacks(dicex):
-    npc, kit = foe(dicex), make_character(dicex.player.member, "Kit\nPerception 5, Sword 8")
+    npc, kit = (
+        foe(dicex),
+        CharacterFactory(member=dicex.player.member, text="Kit\nPerception 5, Sword 8"),
+    )
     assert "Choose a stat" in dicex.player.reads("aim", kit)
     assert dicex.roll(who=kit, aim=npc.pk).target is None
     dicex.roll(who=kit, trait="Sword", defender=npc.pk)

@@ -4,8 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from characters.actions.editing import Cast
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 # Everything that a user types here has this in it.
 MARK = "Zq"
@@ -42,8 +41,8 @@ def test_no_page_offers_users_text_for_translation(db, request, system):
         person.post("account", display_name="Zqperson")
         person.user.refresh_from_db()
     sheet = SHEET % ("" if is_dicex else "Skills: Zqskill 1\nTrouble: Zqtrouble\n")
-    hero = make_character(table.player.member, sheet)
-    npc = make_character(gm.member, sheet.replace("name", "npc"), Cast.NPC)
+    hero = CharacterFactory(member=table.player.member, text=sheet)
+    npc = CharacterFactory(member=gm.member, text=sheet.replace("name", "npc"), npc=True)
     gm.tap("stage", npc, on_stage="yes")
     gm.post("start-session", campaign, name="Zqsession")
     gm.tap("ask", campaign, characters=[hero.pk, npc.pk], label="Zqask", visibility="public")

@@ -22,13 +22,12 @@ from characters.models import Campaign, Character, Trait
 from characters.sheets.merging import snapshot
 from characters.sheets.sheet import CharacterFile, Row
 from characters.web.access import get_member
-from rolls.actions import rolling, seats, sessions
+from rolls.actions import seats, sessions
 from rolls.archive.format import CAMPAIGN_FORMAT, CampaignFile
 from rolls.archive.reading import read_campaign
 from rolls.archive.restore import import_campaign
-from rolls.rules.dice import parse_dice
 from tests.cast import Person, Table, assert_ledgers_balance, export_campaign
-from tests.factories import UserFactory
+from tests.factories import DiceRollFactory, UserFactory
 from tests.moves import MOVES, roll
 
 FILES = Path(__file__).parents[1] / "files"
@@ -209,7 +208,7 @@ def play(system, seed, wait):
     """Stretches of the moves in their own order, which makes most of them possible."""
     table, dice = Table(system), random.Random(seed)
     more = [rename_rows, drop_a_session, hurt, with_a_skill, lambda _: wait(days=7)]
-    more += [lambda t: rolling.roll_dice(t.gm.member, t.hero, parse_dice("d66+1"), "", "public")]
+    more += [lambda t: DiceRollFactory(member=t.gm.member, character=t.hero, dice="d66+1")]
     moves = list(MOVES.values())
     for _ in range(len(moves) // 5):
         start, place = dice.randrange(len(moves)), dice.randrange(len(moves))

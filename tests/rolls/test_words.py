@@ -7,11 +7,11 @@ import pytest
 
 from characters.text import isolated
 from rolls.discord.messages import next_message
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 def test_right_to_left_text_is_isolated_from_our_numbers(table):
-    noa = make_character(table.player.member, "נועה\nכוח 4")
+    noa = CharacterFactory(member=table.player.member, text="נועה\nכוח 4")
     table.roll(2, 3, who=noa)
     name, trait = "\u2068נועה\u2069", "\u2068כוח\u2069 4"
     assert f"{name} {trait}" in table.other.reads("log", table.campaign)
@@ -27,7 +27,7 @@ def test_a_users_own_marks_cannot_end_the_isolation():
 
 @pytest.mark.parametrize(("name", "file"), [("किरण सिंह", "किरण-सिंह"), ("../A: b?", "a-b")])
 def test_a_download_keeps_its_name(table, name, file):
-    character = make_character(table.player.member, f"Name: {name}\nTall 2")
+    character = CharacterFactory(member=table.player.member, text=f"Name: {name}\nTall 2")
     assert f"{file}.json" in unquote(table.player.get("download", character)["Content-Disposition"])
 
 

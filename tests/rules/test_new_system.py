@@ -7,7 +7,7 @@ from characters.models import Campaign
 from rolls.discord.messages import next_message
 from tests import toy
 from tests.cast import text_of
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def hero(table, monkeypatch):
     toy.install(monkeypatch.setitem)
     table.gm.post("new-campaign", name="The Crypt", system=toy.KEY)
     gm = Campaign.objects.get(system=toy.KEY).members.get()
-    return make_character(gm, "Ilse\nMight 3\nWounds 0/4")
+    return CharacterFactory(member=gm, text="Ilse\nMight 3\nWounds 0/4")
 
 
 def roll(table, hero, **body):
