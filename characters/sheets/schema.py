@@ -22,9 +22,13 @@ MOST_PROBLEMS_SHOWN = 5
 
 
 def _tidied(tidy: Callable[[str], str]) -> BeforeValidator:
-    return BeforeValidator(
-        lambda value: tidy(value or "") if isinstance(value, str | None) else value
-    )
+    def tidied(value: object) -> object:
+        # Most of a roll's texts are empty, and a campaign file has a dozen for each roll.
+        if value is None or value == "":
+            return ""
+        return tidy(value) if isinstance(value, str) else value
+
+    return BeforeValidator(tidied)
 
 
 def _whole(value: object) -> object:
