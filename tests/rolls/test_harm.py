@@ -4,19 +4,17 @@ import re
 
 import pytest
 
-from characters.actions.editing import Cast
 from characters.actions.stage import set_on_stage
 from characters.models import LedgerEntry
 from rolls.actions import harm
 from rolls.actions.rulings import void_roll
 from tests.cast import assert_ledgers_balance, text_of, undo_in, url
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 
 
 def foe(table, pools="Wounds 0/3", name="Raider"):
-    npc = make_character(table.gm.member, f"{name}\nAttack 3, Defence 2\n{pools}", Cast.NPC)
-    set_on_stage(table.gm.member, npc, True)
-    return npc
+    text = f"{name}\nAttack 3, Defence 2\n{pools}"
+    return CharacterFactory(member=table.gm.member, text=text, on_stage=True)
 
 
 def apply(person, roll, amount, key="", **body):
@@ -100,7 +98,7 @@ def test_two_people_do_not_apply_one_hit_twice(table):
     roll = table.roll(who=table.npc, at=table.hero.pk)
     first, second = (person.tap("apply", roll, amount=1) for person in (table.gm, table.player))
     assert (first.status_code, second.text) == (
-        204,
+        200,
         "Already applied to Wren: +1 Wounds. Nothing was added.",
     )
     assert "Applied +1 Wounds" in table.player.reads("roll", roll)
