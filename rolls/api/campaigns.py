@@ -1,12 +1,9 @@
 """Calls about the caller, campaigns and characters."""
 
-from typing import Annotated
-
 from django.conf import settings
 from django.http import Http404, HttpRequest, StreamingHttpResponse
 from django.urls import reverse
 from ninja import Router, Status
-from pydantic import Field
 
 from characters import pictures
 from characters.actions import editing, looks, membership, points, stage, tags
@@ -68,17 +65,12 @@ _TAKES_A_FILE = {"requestBody": {"required": True, "content": _FILE}}
 @router.post(
     "/campaigns/import",
     response=answers(201, CampaignOut),
-    url_name="import_campaign",
-    operation_id="rolls_api_campaigns_import_campaign",
     openapi_extra=_TAKES_A_FILE,
 )
 @heavy("POST", most_bytes=settings.CAMPAIGN_UPLOAD_BYTES)
-def upload_campaign(request: ApiRequest) -> Status:
+def import_campaign(request: ApiRequest) -> Status:
     throttle.take_import(request, request.auth, len(request.body))
-    return import_campaign(request, read_campaign(request.body, MOST_CHARACTERS))
-
-
-def import_campaign(request: ApiRequest, file: CampaignFile) -> Status:
+    file = read_campaign(request.body, MOST_CHARACTERS)
     return Status(201, CampaignOut.of(restore.import_campaign(request.auth, file)))
 
 
@@ -92,9 +84,9 @@ def change_campaign(request: ApiRequest, id: PathId, body: CampaignChanges) -> C
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))
 @heavy("GET")
 def export_campaign(
-    request: ApiRequest, id: PathId, version: Annotated[int | None, Field(ge=1, le=3)] = None
+    request: ApiRequest, id: PathId, version: int | None = None
 ) -> StreamingHttpResponse:
-    """With no `version`, the oldest that loses nothing."""
+    """The file is in the newest version. Asking for any other `version` is refused."""
     return export.export_response(get_member(request.auth, pk(id)), version)
 
 
@@ -211,17 +203,12 @@ def remove_portrait(request: ApiRequest, id: PathId) -> CharacterOut:
     return character_out(member, character, request)
 
 
-def character_out(
-    member: Membership, character: Character, request: HttpRequest | None = None
-) -> CharacterOut:
+def character_out(member: Membership, character: Character, request: HttpRequest) -> CharacterOut:
     hidden = {} if member.controls(character) else {"notes": None, "pools": None}
     file = dict(read_character_file(character, with_portrait=False))
     file["tags"] = [tag.as_row() for tag in character.tags.all()]
-    # Version 3 would tell others of a pool's balance, so theirs goes by what they see.
-    by_pools = hidden and not character.colour_chosen
-    file["version"] = max(2 if file["tags"] else 1, 1 if by_pools else file["version"])
     if character.portrait_id:
         path = reverse("portrait", args=[character.portrait_id, "large"])
-        file["portrait_url"] = request.build_absolute_uri(path) if request else path
+        file["portrait_url"] = request.build_absolute_uri(path)
     added = {"id": character.pk, "on_stage": (character.npc and character.on_stage) or None}
     return CharacterOut.model_validate(file | hidden | added)

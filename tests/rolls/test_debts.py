@@ -8,20 +8,19 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.errors import Refused
 from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import void_roll
-from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
-from tests.cast import assert_ledgers_balance, version_needed
+from tests.cast import assert_ledgers_balance, export_campaign
 
 
 @pytest.fixture
 def in_debt(table):
-    award_points(table.gm.member, [table.hero], "Karma", -5, "Start at 0")
+    change_pools(table.gm.member, [table.hero], "Karma", -5, "Start at 0")
     doubles, bought = table.roll(3, 3), table.roll(1, 5)
     spend_karma(table.player.member, bought)
     void_roll(table.gm.member, doubles)
@@ -40,7 +39,7 @@ def test_a_refund_settles_it_and_the_card_stops_saying_so(table, in_debt, refund
 
 def test_earnings_and_awards_are_not_docked(table, in_debt):
     table.roll(2, 2)
-    award_points(table.gm.member, [table.hero], "Karma", 2, "Snacks")
+    change_pools(table.gm.member, [table.hero], "Karma", 2, "Snacks")
     assert table.balance() == 3
 
 
@@ -50,7 +49,7 @@ def test_a_debt_travels_in_a_file(table, in_debt):
     void_roll(gm, gm.campaign.rolls.latest("position"))
     assert table.balance(who=gm.campaign.characters.first()) == 0
     settled = read_file(export_campaign(gm.campaign).encode(), CampaignFile)
-    assert (version_needed(table.campaign), version_needed(gm.campaign)) == (2, 1)
+    assert [any(roll.karma_owed for roll in one.rolls) for one in (file, settled)] == [True, False]
     import_campaign(table.gm.user, settled)
 
 
@@ -69,7 +68,7 @@ def test_no_order_of_voids_and_undos_changes_a_balance(table):
     @given(st.lists(st.sampled_from([(3, 3), (1, 5), (2, 3)]), max_size=4), st.data())
     def check(throws, data):
         savepoint = transaction.savepoint()
-        award_points(gm, [table.hero], "Karma", -5, "Start at 0")
+        change_pools(gm, [table.hero], "Karma", -5, "Start at 0")
         rolls = []
         for faces in [(3, 3), *throws, (1, 5)]:
             rolls.append(table.roll(*faces))

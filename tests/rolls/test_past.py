@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from characters.actions import accounts, editing, membership, stage, tags
 from characters.actions.advancement import buy_advance
-from characters.actions.points import adjust_pool, award_points
+from characters.actions.points import adjust_pool, change_pools
 from characters.errors import Refused
 from characters.history import read_sheet
 from characters.models import SheetChange
@@ -24,7 +24,6 @@ from rolls.actions import removal, requests, rolling
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.rulings import rule_fumble, void_roll
-from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
 from rolls.models import GameSession, RollRequest
@@ -32,7 +31,7 @@ from rolls.review.recap import recap_of
 from rolls.rules.base import Test
 from rolls.rules.dice import parse_dice
 from rolls.visibility import Viewer
-from tests.cast import Table
+from tests.cast import Table, export_campaign
 from tests.factories import make_character
 
 
@@ -72,7 +71,7 @@ def night(table, wait):
     rolling.roll_dice(table.other.member, None, parse_dice("d8"), "", "public")
     wait(hours=1)
     adjust_pool(gm, table.hero.pools.get(name="Wounds"), 2, reason="Ogre's club")
-    award_points(gm, [table.hero, table.friend], "Advancement", 2, "Good night")
+    change_pools(gm, [table.hero, table.friend], "Advancement", 2, "Good night")
     buy_advance(gm, table.hero, "skill", "Bluff", 2)
     tags.set_tag(gm, [table.hero], TagRow(name="Broken arm"))
     wait(days=7)
@@ -192,7 +191,7 @@ def test_a_void_in_the_break_counts_late_and_one_in_the_next_session_counts_ther
 def test_an_award_stays_in_the_session_that_it_was_made_under(table, wait):
     table.roll(6, 1)
     table.gm.post("start-session", table.campaign, name="Next week")
-    award_points(table.gm.member, [table.hero], "Karma", 2, "Homework")
+    change_pools(table.gm.member, [table.hero], "Karma", 2, "Homework")
     before = karma(table)
     wait(days=7)
     table.roll(6, 1)
@@ -239,7 +238,7 @@ def test_the_recap_makes_no_more_queries_for_more_characters(table, night):
 
 def test_taps_on_a_pool_push_no_award_out_of_the_recap(table):
     session = table.roll().session
-    award_points(table.gm.member, [table.hero], "Karma", 2, "Saved the mill")
+    change_pools(table.gm.member, [table.hero], "Karma", 2, "Saved the mill")
     for change in [1, -1] * 30:
         adjust_pool(table.player.member, table.hero.pools.get(name="Wounds"), change)
     assert "Saved the mill" in markdown(table.gm, session)

@@ -13,16 +13,15 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from characters.actions.points import award_points
+from characters.actions.points import change_pools
 from characters.errors import Refused
 from characters.sheets.schema import read_file
 from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, void_roll
-from rolls.archive.export import export_campaign
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
 from rolls.rules.base import Test
-from tests.cast import Table, assert_ledgers_balance
+from tests.cast import Table, assert_ledgers_balance, export_campaign
 
 # Against a target of 4: what each throw earns, and what Karma can buy on it.
 THROWS = {(2, 3): (0, 2), (1, 3): (0, 1), (4, 5): (0, 7), (3, 3): (1, None), (6, 1): (0, None)}
@@ -98,7 +97,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(amount=st.sampled_from([-9, -1, 3]))
     def award(self, amount):
-        award_points(self.gm, [self.table.hero], "Karma", amount, "Because")
+        change_pools(self.gm, [self.table.hero], "Karma", amount, "Because")
         self.karma = max(self.karma + amount, 0)
 
     @invariant()
