@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from characters.models import Character, Pool, Tag, Trait
+from characters.models import Character, Pool, SheetChange, Tag, Trait, User
 from characters.sheets.sheet import (
     CHARACTER_FORMAT,
     CharacterFile,
@@ -93,17 +93,25 @@ def record(
     character: Character,
     summary: str,
     *,
+    kind: SheetChange.Kind = SheetChange.Kind.OTHER,
     notable: bool = False,
     before: SheetSnapshot | None = None,
 ) -> None:
     """Add a line to the history. Call this before making the change, or else pass `before`."""
     character.changes.create(
         revision=write.revision,
+        kind=kind,
         summary=summary,
         notable=notable,
         before=(before or snapshot_of(character)).model_dump(),
         **write.signature,
     )
+
+
+def record_player(write: Write, character: Character, player: User | None) -> None:
+    """Call this before giving the character to that player, or to nobody."""
+    kind = SheetChange.Kind.NEW_PLAYER if player else SheetChange.Kind.NO_PLAYER
+    record(write, character, f"Now played by {player or 'nobody'}.", kind=kind)
 
 
 def record_arrival(write: Write, character: Character, origin: str) -> None:
@@ -140,7 +148,8 @@ def recording_edit(
         summary = " ".join([*changes, source]).strip()
         notable = (_values(before), _defence(before)) != (_values(after), _defence(after))
         notable = notable and not by_the_rules
-        record(write, character, summary, notable=notable, before=snapshot_of(was))
+        kind = SheetChange.Kind.NOTES if before.notes != after.notes else SheetChange.Kind.OTHER
+        record(write, character, summary, kind=kind, notable=notable, before=snapshot_of(was))
 
 
 def changes_since(character: Character, revision: int) -> str:

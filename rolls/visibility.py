@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import Any
 
@@ -38,10 +38,19 @@ class Sight(IntEnum):
     ALL = 3
 
 
+class Harm(StrEnum):
+    """What Show harm tells of a character."""
+
+    UNHURT = "unhurt"
+    HURT = "hurt"
+    DOWN = "down"
+
+
 _SHOWN_FROM = {
     Sight.NOTHING: "id position created_at session_id system voided scene_id round opens_round",
     Sight.OUTCOME: "label roller_id roller_name by_gm npc defender_name visibility revealed "
-    "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key at_name",
+    "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key at_name "
+    "at_off_stage",
     Sight.DICE: "test trait_pk trait_name trait_value skill_name skill_value modifier dice faces "
     "result first_outcome karma_earned advancement_earned spent target_hidden trait_key "
     "skill_pk tags tags_off tag_key",
@@ -102,11 +111,11 @@ class Viewer:
         by_hand = {pk: acted for pk, acted, revision in ticks if revision > latest.get(pk, 0)}
         return {pk for pk in latest.keys() | by_hand.keys() if pk and by_hand.get(pk, True)}
 
-    def harm(self, campaign: Campaign) -> dict[int, str]:
+    def harm(self, campaign: Campaign) -> dict[int, Harm]:
         """Unhurt, hurt or down, for the party and the stage by id, if the viewer may know."""
         if not (campaign.show_harm or self.is_gm):
             return {}
-        states = dict.fromkeys(self._named().values_list("pk", flat=True), "unhurt")
+        states = dict.fromkeys(self._named().values_list("pk", flat=True), Harm.UNHURT)
         own = Pool.objects.in_use().filter(character__in=self._named(), built_in=False)
         # With no maximum, a pool that counts down is whole at the most that it has held.
         lines = LedgerEntry.objects.filter(pool=OuterRef("pk")).order_by("-balance")
@@ -114,7 +123,8 @@ class Viewer:
         pool: Any
         for pool in own.annotate(whole=whole).reverse():
             is_hurt = pool.balance != (pool.whole if pool.counts == Counts.DOWN else 0)
-            states[pool.character_id] = "down" if pool.limit else "hurt" if is_hurt else "unhurt"
+            standing = Harm.HURT if is_hurt else Harm.UNHURT
+            states[pool.character_id] = Harm.DOWN if pool.limit else standing
         return states
 
     def falls(self) -> QuerySet[Fall]:
@@ -139,6 +149,10 @@ class Viewer:
         # A player's character that has become an NPC may now go by a secret name.
         is_the_same = Q() if self.is_gm else Q(npc=F("character__npc"))
         return self.knows("character_id") & Q(character__in=characters) & is_the_same
+
+    def knows_target(self) -> Q:
+        """The rolls that the viewer knows to be aimed at someone, whom they name."""
+        return self.knows("at_name") & ~Q(at_name="") & Q(at_off_stage=False)
 
     def _mask(self, row: Mapping[str, Any]) -> dict[str, Any]:
         named = self.is_gm or not row["off_stage"]

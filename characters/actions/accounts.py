@@ -22,8 +22,12 @@ SETUP_LINK_LIFE = timedelta(days=1)
 LINK_GONE = "A link like this works once, and not for long. Make a new one where you got it."
 
 
-def create_guest(display_name: str) -> User:
-    return User.objects.create_user(f"guest-{secrets.token_hex(8)}", display_name=display_name)
+def create_guest(display_name: str = "") -> User:
+    return User.objects.create_user(
+        f"guest-{secrets.token_hex(8)}",
+        display_name=display_name or "Guest",
+        has_stock_name=not display_name,
+    )
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
@@ -82,8 +86,7 @@ def rename_user(user: User, display_name: str) -> None:
             for character in write.campaign.characters.filter(owner=user):
                 if character.owner and character.owner.display_name != display_name:
                     record(write, character, f"Its player is now called {display_name}.")
-    user.display_name = display_name
-    user.save(update_fields=["display_name"])
+    user.take_name(display_name)
 
 
 @transaction.atomic

@@ -28,9 +28,6 @@ from characters.sheets.systems import ADVANCEMENT, KARMA, SYSTEMS
 from characters.text import NAME_LENGTH, fold, numbered
 from characters.writes import Write, reread, writing
 
-# How a copy's history begins. Files and databases from before `is_copy` are read by it.
-DUPLICATED = "Duplicated"
-
 
 class Cast(StrEnum):
     """Who plays a new character."""
@@ -276,7 +273,8 @@ def add_copies(
     copies = []
     for name in itertools.islice((name for name in names if name not in taken), count):
         named = sheet.model_copy(update={"name": name, "retired": False})
-        copy = add_likeness(write, npc, named, Cast.NPC, DUPLICATED)
+        # Numbered copies share a picture, and are told apart by their colours.
+        copy = add_likeness(write, npc, named, Cast.NPC, "Duplicated", same_colour=False)
         copy.on_stage, copy.is_copy = on_stage, True
         copy.copy_of = (npc.is_copy and npc.copy_of) or npc.pk
         copy.save(update_fields=["on_stage", "is_copy", "copy_of"])
@@ -285,12 +283,11 @@ def add_copies(
 
 
 def add_likeness(
-    write: Write, model: Character, sheet: Sheet, cast: Cast, origin: str
+    write: Write, model: Character, sheet: Sheet, cast: Cast, origin: str, *, same_colour: bool
 ) -> Character:
     """Create a character from the sheet of `model`, with its portrait and its attacking stat."""
     character = _create(write, sheet, cast, origin)
-    # Numbered copies share a picture, and are told apart by their colours.
-    colour = model.colour if model.colour_chosen and origin != DUPLICATED else None
+    colour = model.colour if model.colour_chosen and same_colour else None
     if model.portrait_id or colour is not None:
         looks.take_looks(character, model.portrait_id, colour)
     if attack := next((row.name for row in sheet.traits if row.pk == model.attack_stat), None):

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from characters.errors import Refused
-from characters.history import record
+from characters.history import record_player
 from characters.models import Campaign, Character, Membership, User
 from characters.models.campaigns import new_invite_code
 from characters.writes import Write, catch_up, writing
@@ -115,7 +115,7 @@ def set_owner(
     claimable: bool = False,
     just_claimed: bool = False,
 ) -> None:
-    record(write, character, f"Now played by {owner or 'nobody'}.")
+    record_player(write, character, owner)
     character.owner, character.claimable, character.revision = owner, claimable, write.revision
     character.just_claimed = just_claimed
     character.save(update_fields=["owner", "claimable", "just_claimed", "revision"])

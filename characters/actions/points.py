@@ -14,7 +14,6 @@ from characters.writes import Write, catch_up, reread, writing
 
 Kind = LedgerEntry.Kind
 MOST_AT_ONCE = 999
-BY_HAND = "Adjusted by hand"
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Report:
     def change(
         self, write: Write, pool: Pool, amount: int, reason: str, settled: bool = False
     ) -> None:
-        """Change a pool as far as its limits allow."""
+        """Change a pool as far as its limits allow. The reason may be empty."""
         who, possible = pool.character, _within_limits(pool, amount)
         if possible:
             self.lines.append(post(write, pool, possible, Kind.ADJUSTED, reason, settled))
@@ -51,7 +50,7 @@ class Report:
         LedgerEntry.objects.filter(pk__in=[line.pk for line in lines]).update(settled=True)
         for pool in Pool.objects.in_use().filter(pk__in={line.pool_id for line in lines}):
             own = [line for line in lines if line.pool_id == pool.pk]
-            reason = why if own[0].reason == BY_HAND else f"{why}: {own[0].reason}"[:REASON_ROOM]
+            reason = why if own[0].unexplained else f"{why}: {own[0].reason}"[:REASON_ROOM]
             self.change(write, pool, -sum(line.amount for line in own), reason, settled=True)
 
 
@@ -69,7 +68,8 @@ def post(
         kind=kind,
         amount=amount,
         balance=pool.balance,
-        reason=reason,
+        reason=reason or "Adjusted by hand",
+        unexplained=not reason,
         revision=write.revision,
         settled=settled,
         **write.signature,
@@ -81,7 +81,7 @@ def _note_any_fall(write: Write, line: LedgerEntry) -> None:
         return
     if not line.pool.limit:
         # A tap back in the same round corrects a slip.
-        if line.reason == BY_HAND:
+        if line.unexplained:
             scene.falls.filter(round=scene.round, line__pool=line.pool).delete()
         return
     who = Character.objects.get(pk=line.pool.character_id)
@@ -151,7 +151,7 @@ def adjust_pool(
             raise Refused("A different change has already gone through under this key.")
         if not clamp and (problem := change_problem(pool, change)):
             raise Refused(problem)
-        report.change(write, pool, change, reason or BY_HAND)
+        report.change(write, pool, change, reason)
         return report
 
 
@@ -171,7 +171,7 @@ def change_pools(
         for character in characters:
             if pool := find_pool(character, pool_name):
                 change = amount if pool_name else pool.harm(amount)
-                report.change(write, pool, change, reason or BY_HAND)
+                report.change(write, pool, change, reason)
             else:
                 report.warn(f"{character} has no {pool_name or 'pool'}.")
         return report

@@ -61,7 +61,7 @@ def _bring(gm: Membership, character: Character, here: list[Character]) -> Chara
             here.remove(npc)
             return npc
     with writing(gm, as_gm=True) as write:
-        return add_likeness(write, character, sheet, Cast.CLAIMABLE, _ORIGIN)
+        return add_likeness(write, character, sheet, Cast.CLAIMABLE, _ORIGIN, same_colour=True)
 
 
 def start_from(source: Membership, name: str, with_party: bool) -> Membership:

@@ -20,7 +20,7 @@ from characters.admin.base import (
     told_apart,
 )
 from characters.admin.inlines import PoolFormSet, inlines_for
-from characters.history import portrait_in_base64, record, record_arrival, recording_edit
+from characters.history import portrait_in_base64, record_arrival, record_player, recording_edit
 from characters.models import Character
 from characters.writes import Write, writing
 
@@ -127,7 +127,7 @@ class CharacterAdmin(DescribesChoices, LinksForMembers):
                 return
             if "owner" in form.changed_data:
                 stored = Character.objects.get(pk=character.pk)
-                record(write, stored, f"Now played by {character.owner or 'nobody'}.")
+                record_player(write, stored, character.owner)
                 character.claimable, character.just_claimed = character.owner is None, False
             with recording_edit(write, character, "(In the admin.)"):
                 self.save_sheet(write, character, formsets)

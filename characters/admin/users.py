@@ -67,6 +67,11 @@ class UserAdmin(auth_admin.UserAdmin):
             protected = [*protected, NEEDS_AN_ADMIN]
         return listed, counts, permissions, [*protected, *(f"{c} needs a GM" for c in stranded)]
 
+    def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
+        if "display_name" in form.changed_data:
+            user.has_stock_name = False
+        super().save_model(request, user, form, change)
+
     def delete_model(self, request: HttpRequest, user: User) -> None:
         delete_account(user)
 

@@ -7,9 +7,6 @@ from django.utils import timezone
 from characters.fields import LineField
 from characters.text import NAME_LENGTH, one_line
 
-# The name of a guest who has not been asked for one.
-UNNAMED = "Guest"
-
 
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
@@ -22,6 +19,8 @@ class UserManager(auth.UserManager["User"]):
 
 class User(auth.AbstractUser):
     display_name = LineField("name at the table", max_length=NAME_LENGTH, blank=True)
+    # They came as a guest with no name, and have only a stock one until they give their own.
+    has_stock_name = models.BooleanField(default=False, editable=False)
     may_start_campaigns = models.BooleanField(
         default=True,
         help_text="Counts only while sign-up is closed. A password set then leaves it off.",
@@ -51,7 +50,11 @@ class User(auth.AbstractUser):
 
     @property
     def is_unnamed(self) -> bool:
-        return self.is_guest and self.display_name == UNNAMED
+        return self.is_guest and self.has_stock_name
+
+    def take_name(self, display_name: str) -> None:
+        self.display_name, self.has_stock_name = display_name, False
+        self.save(update_fields=["display_name", "has_stock_name"])
 
     @property
     def browser_id(self) -> str:

@@ -94,6 +94,8 @@ class LedgerEntry(Signed):
     amount = models.IntegerField()
     balance = models.PositiveIntegerField("balance after")
     reason = models.CharField(max_length=REASON_ROOM)
+    # A change by hand for which nobody gave a reason, so `reason` holds only stock words.
+    unexplained = models.BooleanField(default=False, editable=False)
     # Tells an open page which lines are new to it. It is 0 on imported lines, and those of 1.0.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
     # It has been undone, as far as its pool allowed, or is itself an undo.

@@ -214,8 +214,18 @@ class Tag(models.Model):
 
 
 class SheetChange(Signed):
+    class Kind(models.TextChoices):
+        """What the code needs to know of a change. The summary is only for people."""
+
+        OTHER = "other"
+        # An edit that changed the notes, with or without anything else.
+        NOTES = "notes"
+        NEW_PLAYER = "new player"
+        NO_PLAYER = "no player"
+
     character = models.ForeignKey(Character, models.CASCADE, related_name="changes")
     revision = models.PositiveBigIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.OTHER, editable=False)
     summary = models.TextField()
     # A new sheet or a changed value, which the GM's screen shows.
     notable = models.BooleanField(default=False)

@@ -39,9 +39,7 @@ def end(request: Request, campaign_id: int, scene_id: int) -> HttpResponse:
     if request.method != "POST":
         scene = get_object_or_404(gm.campaign.scenes.all(), pk=scene_id)
         copies, others = encounters.leftovers(scene)
-        edits = SheetChange.objects.filter(
-            character__in=copies, summary__contains="Edited the notes"
-        )
+        edits = SheetChange.objects.filter(character__in=copies, kind=SheetChange.Kind.NOTES)
         noted = set(edits.values_list("character", flat=True))
         context = {"scene": scene, "copies": copies, "others": others, "noted": noted}
         return render(request, "prepare/_end.html", context)

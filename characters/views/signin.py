@@ -17,7 +17,6 @@ from characters.actions import accounts
 from characters.errors import Gone
 from characters.forms.accounts import PasswordLinkForm, SignInForm, SignUpForm
 from characters.models import User
-from characters.models.accounts import UNNAMED
 from characters.web import throttle
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -35,7 +34,7 @@ def require_open_signup() -> None:
 def user_or_new_guest(request: HttpRequest) -> User:
     if not request.user.is_authenticated:
         throttle.NEW_ACCOUNTS.take(request)
-        sign_in(request, accounts.create_guest(UNNAMED))
+        sign_in(request, accounts.create_guest())
     assert request.user.is_authenticated
     return request.user
 

@@ -111,7 +111,8 @@ def roll_test(
 
 def _aim(roll: Roll, target: Character | None) -> None:
     if target:
-        roll.at, roll.at_name = target, target.name if target.is_named_to_players else UNNAMED
+        roll.at, roll.at_off_stage = target, not target.is_named_to_players
+        roll.at_name = UNNAMED if roll.at_off_stage else target.name
 
 
 def _remember(

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, NullIf
 
 from characters.actions.membership import set_owner
 from characters.errors import Refused
-from characters.models import Campaign, Character, Membership, Visibility
+from characters.models import Campaign, Character, Membership, SheetChange, Visibility
 from characters.text import searchable
 from characters.writes import Write, writing
 from rolls.models import FREE, SeatClaim
@@ -64,8 +64,7 @@ def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
             return
         # A guest takes the name only now, so that a mistaken claim leaves no second Ann behind.
         if (user := claim.member.user).is_unnamed:
-            user.display_name = claim.name
-            user.save(update_fields=["display_name"])
+            user.take_name(claim.name)
         if claim.seat:
             _move_seat(write, claim.seat, claim.member)
         else:
@@ -98,7 +97,8 @@ def _return_rolls(write: Write, name: str, member: Membership) -> None:
 
 def _last_roller(character: Character) -> str:
     """Before version 3, a file told who played a character only by its rolls."""
-    handed_to = character.changes.filter(summary__startswith="Now played by").first()
+    kinds = SheetChange.Kind
+    handed_to = character.changes.filter(kind__in=[kinds.NEW_PLAYER, kinds.NO_PLAYER]).first()
     last = character.rolls.filter(by_gm=False).order_by("-position").first()
-    is_free = handed_to and handed_to.summary == "Now played by nobody."
+    is_free = handed_to and handed_to.kind == kinds.NO_PLAYER
     return last.roller_name if last and last.imported and not is_free else ""

@@ -14,8 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from characters.actions.editing import DUPLICATED
-from characters.models import Campaign, LedgerEntry, Visibility
+from characters.models import Campaign, LedgerEntry, SheetChange, Visibility
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
@@ -37,7 +36,7 @@ from rolls.models import RollEvent
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
 
-CAMPAIGN_FORMAT = schema.FileFormat("fivefold.campaign", newest=3)
+CAMPAIGN_FORMAT = schema.FileFormat("fivefold.campaign", newest=4)
 
 Time = Annotated[
     AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
@@ -67,6 +66,7 @@ class Signed(schema.Record):
 
 
 class Change(Signed):
+    kind: SheetChange.Kind = SheetChange.Kind.OTHER
     summary: Annotated[str, schema.AS_LINE]
     notable: StrictBool = False
     before: SheetSnapshot | None = None
@@ -91,7 +91,7 @@ class CharacterRecord(Looks, Sheet):
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []
-    # Left out where it can be guessed: a copy began as one, and still has a number.
+    # Before version 4, it was left out wherever the character's history and name told as much.
     is_copy: StrictBool | None = None
     copy_of: Index | None = None
     # Places among its skills, the characters and its traits.
@@ -100,11 +100,6 @@ class CharacterRecord(Looks, Sheet):
     attack_stat: Index | None = None
     aims_at_fallen: StrictBool = False
     split: list[ShareRecord] = []
-
-    @property
-    def looks_like_a_copy(self) -> bool:
-        began = bool(self.history) and self.history[0].summary.startswith(f"{DUPLICATED}:")
-        return self.npc and began and bool(numbered(self.name)[1])
 
 
 class PartRecord(schema.Record):
@@ -125,6 +120,8 @@ class Line(Signed):
     kind: LedgerEntry.Kind
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
     reason: LongReason
+    # Nobody gave a reason, so that holds only stock words.
+    unexplained: StrictBool = False
     # It has been undone, or is itself an undo.
     settled: StrictBool = False
     # Left out where the pool still has this name.
@@ -221,6 +218,8 @@ class RollFacts(schema.Record):
     defender_name: schema.OptionalName = ""
     # Left out where it is the defender's, unless that target is gone and another has its name.
     at_name: schema.OptionalName = ""
+    # It was aimed at an NPC off stage, so `at_name` is nobody's name.
+    at_off_stage: StrictBool = False
     round: Round | None = None
     applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE] = ""
     label: schema.Label = ""
@@ -291,7 +290,7 @@ def places_by_name(names: Iterable[str]) -> dict[str, int | None]:
 
 class CampaignFile(schema.Record):
     format: Literal["fivefold.campaign"]
-    version: Literal[1, 2, 3]
+    version: Literal[1, 2, 3, 4]
     name: schema.Name
     system: schema.SystemKey
     settings: Settings = Settings()

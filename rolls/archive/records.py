@@ -98,18 +98,14 @@ class Records:
         self.skill_names |= {row.pk: row.name for row in sheet.skills}
         history = [
             {"at": c.created_at, "by": c.actor_name, "summary": c.summary, "notable": c.notable}
-            | {"before": c.before or None}
+            | {"kind": c.kind, "before": c.before or None}
             for c in reversed(character.changes.all())
         ]
         removed = [pool.name for pool in pools if pool.removed]
         more = {"on_stage": character.on_stage, "removed_pools": removed, "history": history}
-        record = CharacterRecord.model_validate(
+        return CharacterRecord.model_validate(
             dict(sheet) | more | self._looks(character, sheet, place) | self._in_play(character)
         )
-        record.is_copy = (
-            None if character.is_copy == record.looks_like_a_copy else character.is_copy
-        )
-        return record
 
     def _in_play(self, character: Character) -> dict[str, Any]:
         split = [
@@ -120,6 +116,7 @@ class Records:
         return {
             "played_by": self.players.get(character.owner_id, character.played_by),
             "claimable": character.claimable,
+            "is_copy": character.is_copy or None,
             "copy_of": self.character_places.get(character.copy_of or 0),
             "last_defender": self.character_places.get(character.last_defender or 0),
             "aims_at_fallen": character.aims_at_fallen,
@@ -160,6 +157,7 @@ class Records:
                 "kind",
                 "amount",
                 "reason",
+                "unexplained",
                 "settled",
                 "pool_name",
                 "pool__name",

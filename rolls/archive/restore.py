@@ -32,7 +32,7 @@ from characters.sheets.sheet import Counts, Sheet
 from characters.web.pacing import give_way
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
-from rolls.archive import checks
+from rolls.archive import checks, kinds
 from rolls.archive.format import CampaignFile, CharacterRecord, GivenColours, RollRecord, Signed
 from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest
 
@@ -74,7 +74,8 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
             starts[line.character][line.pool] = line.amount
     stored: list[tuple[Character, list[Pool]]] = []
     colours = GivenColours()
-    for place, record in enumerate(file.characters):
+    for place, written in enumerate(file.characters):
+        record = kinds.of_character(file, written)
         if record.colour is None:
             given = {"colour": colours.next_for(record), "colour_chosen": False}
             record = record.model_copy(update=given)
@@ -95,6 +96,7 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
                 amount=line.amount,
                 balance=balance,
                 reason=line.reason,
+                unexplained=kinds.is_unexplained(file, line),
                 settled=line.settled,
                 **_signature(line),
             )
@@ -125,6 +127,7 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
             roll.roller_known_as = record.roller_known_as
             roll.session.last_roll_at = roll.created_at
             roll.at = None if record.at is None else stored[record.at][0]
+            roll.at_off_stage = kinds.is_aimed_off_stage(file, record)
             if record.scene is not None:
                 roll.scene = scenes[record.scene]
                 roll.opens_round = before != (record.scene, record.round)
@@ -256,9 +259,7 @@ def _store_character(
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
     about |= record.model_dump(include={"played_by", "claimable", "aims_at_fallen"})
-    about["is_copy"] = (
-        record.looks_like_a_copy if record.is_copy is None else record.is_copy and record.npc
-    )
+    about["is_copy"] = bool(record.is_copy) and record.npc
     # Saving a new character would otherwise give it a colour.
     about |= {"colour": record.colour, "colour_chosen": True}
     picture = picture_in_file(record.portrait) if record.portrait else None
@@ -284,6 +285,7 @@ def _store_character(
             SheetChange(
                 character=character,
                 revision=0,
+                kind=c.kind,
                 summary=c.summary,
                 notable=c.notable,
                 before=c.before.model_dump() if c.before else {},

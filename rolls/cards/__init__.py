@@ -17,6 +17,7 @@ from rolls.models import FREE
 from rolls.rules import RULES
 from rolls.rules.base import Offer, Rules, Test
 
+# What players read in place of the name of an NPC off stage.
 UNNAMED = "An NPC"
 VERDICTS = {"critical": "Critical success", "success": "Success", "failure": "Failure"}
 _ATTACK_VERDICTS = {"success": "Hit", "failure": "Miss"}
@@ -37,6 +38,8 @@ class Card:
 
     character_id: int | None = None
     character_name: str = UNNAMED
+    # Whether the viewer may know who rolled.
+    is_named: bool = False
     colour: int | None = None
     portrait_id: str | None = None
     label: str | None = None
@@ -87,7 +90,8 @@ class Card:
 
     @classmethod
     def of(cls, shown: dict[str, Any], *, secret: bool) -> "Card":
-        return cls(secret=secret, **{name: shown[name] for name in _FIELDS & shown.keys()})
+        known = {name: shown[name] for name in _FIELDS & shown.keys()}
+        return cls(secret=secret, is_named="character_name" in shown, **known)
 
     @property
     def name(self) -> str:
@@ -121,7 +125,7 @@ class Card:
     @property
     def by_whom(self) -> str:
         """Its roller's name, for the middle of a sentence."""
-        return "an NPC" if self.character_name == UNNAMED else self.character_name
+        return self.character_name if self.is_named else "an NPC"
 
     @cached_property
     def throw(self) -> Throw:

@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 
 from characters.models import Campaign, Membership
-from characters.models.accounts import UNNAMED
 from characters.text import searchable
 from rolls.actions import seats
 from rolls.models import SeatClaim
@@ -16,7 +15,7 @@ class SeatForm(forms.Form):
         super().__init__(*args)
         claims = SeatClaim.objects.filter(member__campaign=campaign)
         waiting = set(
-            claims.filter(member__user__display_name=UNNAMED).values_list("member", flat=True)
+            claims.filter(member__user__has_stock_name=True).values_list("member", flat=True)
         )
         self.others = campaign.members.exclude(pk=member.pk if member else 0).select_related("user")
         guests = [

@@ -75,6 +75,8 @@ class Roll(models.Model):
     # The ids of the tags that were turned off for it, which Roll again leaves off.
     tags_off = models.JSONField(default=list, editable=False)
     at_name = models.CharField("aimed at", max_length=text.NAME_LENGTH, blank=True)
+    # It was aimed at an NPC off stage, so `at_name` is nobody's name.
+    at_off_stage = models.BooleanField(default=False, editable=False)
     target = models.PositiveSmallIntegerField(null=True)
     target_hidden = models.BooleanField(default=False)
     defender_name = models.CharField(max_length=text.NAME_LENGTH, blank=True)

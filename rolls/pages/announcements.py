@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
-from characters.actions.points import BY_HAND
 from characters.models import LedgerEntry, SheetChange
 from characters.text import isolated
 from rolls.cards import Card
@@ -74,7 +73,7 @@ def _own_sheets(viewer: Viewer, cursor: int) -> Iterator[Announcement]:
             isolated, (line.pool.character, line.pool, line.actor_name, line.reason)
         )
         change = f"{who}: {line.amount:+} {pool}, now {line.balance}"
-        told = by if line.reason == BY_HAND else f"{by}: {why}"
+        told = by if line.unexplained else f"{by}: {why}"
         yield Announcement(line.revision, f"{change} · {told}")
     changes = SheetChange.objects.filter(
         character__campaign=viewer.campaign_id, character__owner=viewer.user_id, revision__gt=cursor

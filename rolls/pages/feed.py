@@ -14,7 +14,7 @@ from rolls.cards import Card
 from rolls.models import GameSession, Roll, RollRequest, SeatClaim
 from rolls.models.table import SESSION_GAP
 from rolls.pages.announcements import Announcement, announcements
-from rolls.visibility import Viewer
+from rolls.visibility import Harm, Viewer
 
 # A live page keeps this many cards. The log page has the rest.
 LIVE_CARDS = 30
@@ -127,7 +127,7 @@ class Feed:
         return self.viewer.acted(self.scene) if self.scene else set()
 
     @cached_property
-    def harm(self) -> dict[int, str]:
+    def harm(self) -> dict[int, Harm]:
         return self.viewer.harm(self.member.campaign) if self.member.campaign.show_harm else {}
 
     @property

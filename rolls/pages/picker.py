@@ -7,7 +7,7 @@ from functools import cached_property
 from characters.models import Character, Membership, Trait
 from rolls.actions import combat, targets
 from rolls.actions.orders import rows_of
-from rolls.visibility import Viewer
+from rolls.visibility import Harm, Viewer
 
 
 @dataclass
@@ -31,4 +31,4 @@ class Picker:
         for other in sorted(combat.opponents(character), key=lambda one: one.npc == character.npc):
             share = combat.share_against(splits.get(other.pk, []), character)
             notes = [harm.get(other.pk), None if share is None else f"share {share}"]
-            yield other, ", ".join(note for note in notes if note not in (None, "unhurt"))
+            yield other, ", ".join(note for note in notes if note not in (None, Harm.UNHURT))

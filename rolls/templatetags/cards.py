@@ -1,5 +1,7 @@
 """The captions and classes with which a page draws a `Card`."""
 
+from typing import NamedTuple
+
 from django import template
 from django.utils import timezone
 
@@ -10,6 +12,12 @@ from rolls.models import FREE
 from rolls.rules.base import Outcome
 
 register = template.Library()
+
+
+class Caption(NamedTuple):
+    text: str
+    # It holds words that a user typed, which a browser must not translate.
+    is_typed: bool = False
 
 
 @register.filter
@@ -65,23 +73,25 @@ def when(card: Card) -> str:
 
 
 @register.filter
-def facts(card: Card) -> list[tuple[str, bool]]:
-    """What has followed from the roll, a sentence each, and whether a GM typed that sentence."""
+def facts(card: Card) -> list[Caption]:
+    """What has followed from the roll, a sentence each."""
     earned = {"Karma": card.karma_earned, "Advancement": card.advancement_earned}
     earnings = " and ".join(f"{amount} {name}" for name, amount in earned.items() if amount)
     said = []
     if card.awaits_ruling:
-        said.append("May be a fumble")
+        said.append(Caption("May be a fumble"))
     if card.fumble is not None:
-        said += [f"Ruled {'a' if card.fumble else 'no'} fumble", card.ruling_note]
+        said.append(Caption("Ruled a fumble" if card.fumble else "Ruled no fumble"))
+        said.append(Caption(card.ruling_note, is_typed=True))
     if card.voided:
-        said += ["Voided", card.void_reason, card.shortfall]
+        said.append(Caption("Voided"))
+        said.append(Caption(card.void_reason, is_typed=True))
+        said.append(Caption(card.shortfall))
     elif earnings and card.awaits_reveal:
-        said.append(f"Earns {earnings} once revealed")
+        said.append(Caption(f"Earns {earnings} once revealed"))
     elif earnings:
-        said.append(f"Earned {earnings}")
-    typed = (card.ruling_note, card.void_reason)
-    return [(_as_sentence(fact), fact in typed) for fact in said if fact]
+        said.append(Caption(f"Earned {earnings}"))
+    return [Caption(_as_sentence(text), is_typed) for text, is_typed in said if text]
 
 
 def _as_sentence(text: str) -> str:
@@ -90,14 +100,14 @@ def _as_sentence(text: str) -> str:
 
 
 @register.filter
-def marks(card: Card) -> list[str]:
-    said = ["real dice"] if card.real_dice else []
+def marks(card: Card) -> list[Caption]:
+    said = [Caption("real dice")] if card.real_dice else []
     if card.visibility not in (None, Visibility.PUBLIC):
-        said.append(f"{card.visibility}{', revealed' if card.revealed else ''}")
+        said.append(Caption(f"{card.visibility}{', revealed' if card.revealed else ''}"))
     if card.by_gm and not card.npc:
-        said.append(f"rolled by GM {isolated(card.roller_name or '')}")
+        said.append(Caption(f"rolled by GM {isolated(card.roller_name or '')}", is_typed=True))
     if card.imported:
-        said.append("imported")
+        said.append(Caption("imported"))
     return said
 
 

@@ -9,7 +9,6 @@ from characters.actions import accounts, membership
 from characters.forms.accounts import NameForm
 from characters.forms.base import cleaned
 from characters.models import Campaign, Membership, User
-from characters.models.accounts import UNNAMED
 from characters.views.replies import changed
 from characters.views.signin import sign_in
 from characters.web import throttle
@@ -69,7 +68,7 @@ def _signed_in_as(request: HttpRequest, name: str) -> User:
             accounts.rename_user(request.user, name)
         return request.user
     throttle.NEW_ACCOUNTS.take(request)
-    guest = accounts.create_guest(name or UNNAMED)
+    guest = accounts.create_guest(name)
     sign_in(request, guest)
     return guest
 

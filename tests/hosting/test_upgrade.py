@@ -10,6 +10,7 @@ import json
 import signal
 import sqlite3
 import subprocess
+from collections import Counter
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -137,6 +138,28 @@ def test_migrating_works_out_targets_and_the_way_that_pools_count(old):
     for pool in after["characters_pool"]:
         started_high = starts.get(pool["id"], 0) > (pool["maximum"] or 0) // 2
         assert (pool["counts"] == "down") == (started_high and not pool["built_in"])
+
+
+KINDS = {
+    "1.0": {"no player": 2, "unexplained": 2, "has_stock_name": 1},
+    "1.1": {"notes": 2, "new player": 2, "no player": 2, "has_stock_name": 2},
+    "1.2": {"notes": 4, "new player": 2, "no player": 2, "has_stock_name": 3}
+    | {"unexplained": 5, "at_off_stage": 2},
+}
+FLAGS = {
+    "characters_ledgerentry": "unexplained",
+    "characters_user": "has_stock_name",
+    "rolls_roll": "at_off_stage",
+}
+
+
+def test_migrating_gives_kinds_to_rows_that_had_only_words(old, release):
+    assert old.server.manage("migrate").returncode == 0
+    after = old.tables()
+    found = Counter(change["kind"] for change in after["characters_sheetchange"])
+    found.update(flag for name, flag in FLAGS.items() for row in after[name] if row[flag])
+    del found["other"]
+    assert found == KINDS[release]
 
 
 @pytest.mark.parametrize("release", ["1.0"])

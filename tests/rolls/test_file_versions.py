@@ -11,7 +11,7 @@ from rolls.models import Roll
 from rolls.rules import five_by_five
 from rolls.rules.base import Outcome
 from tests.cast import Table, assert_ledgers_balance, export_campaign
-from tests.rolls.test_files import CAMPAIGN, as_exported_now, without_the_mark
+from tests.rolls.test_files import CAMPAIGN, as_exported_now, without_kinds
 
 
 def judged(change):
@@ -40,7 +40,7 @@ def test_a_released_file_loads_unchanged_after_a_correction(table, monkeypatch, 
     # The real cache would keep chances from the corrected rules for other tests.
     monkeypatch.setattr(five_by_five, "_chance", five_by_five._chance.__wrapped__)
     gm = import_campaign(table.gm.user, read_file(CAMPAIGN.read_bytes(), CampaignFile))
-    assert without_the_mark(export_campaign(gm.campaign)) == as_exported_now(CAMPAIGN.read_bytes())
+    assert without_kinds(export_campaign(gm.campaign)) == as_exported_now(CAMPAIGN.read_bytes())
     assert "bought up for" in table.gm.reads("log", gm.campaign)
     assert table.gm.get("luck", gm.campaign).status_code == 200
     assert_ledgers_balance()

@@ -32,9 +32,23 @@ def without_the_mark(raw):
     return file
 
 
+def without_kinds(raw):
+    """What files before version 4 told only in words is tested in test_kinds.py."""
+    file = without_the_mark(raw)
+    for character in file["characters"]:
+        character.pop("is_copy", None)
+        for change in character.get("history", []):
+            change.pop("kind", None)
+    for line in file["ledger"]:
+        line.pop("unexplained", None)
+    for roll in file["rolls"]:
+        roll.pop("at_off_stage", None)
+    return file
+
+
 def as_exported_now(raw):
     """A released campaign file in the newest version, which says when every past session ended."""
-    file = without_the_mark(raw) | {"version": CAMPAIGN_FORMAT.newest}
+    file = without_kinds(raw) | {"version": CAMPAIGN_FORMAT.newest}
     for session in file["sessions"][:-1]:
         session.setdefault("ended_at", ANY)
     return {"encounters": [], "scenes": [], "requests": []} | file
@@ -103,7 +117,7 @@ def test_a_version_1_campaign_loads_and_exports_the_same(table, save):
     upload(table.outsider, "import-campaign", raw=save(CAMPAIGN.read_bytes()))
     campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
     exported = table.outsider.get("export-campaign", campaign).getvalue()
-    assert without_the_mark(exported) == as_exported_now(CAMPAIGN.read_bytes())
+    assert without_kinds(exported) == as_exported_now(CAMPAIGN.read_bytes())
     assert set(campaign.rolls.values_list("imported", flat=True)) == {True}
     assert set(campaign.characters.values_list("owner", "claimable")) == {(None, False)}
     assert campaign.expires_at is None
@@ -122,7 +136,7 @@ def test_a_version_2_campaign_loads_and_exports_the_same(table):
     upload(table.outsider, "import-campaign", raw=raw)
     campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
     exported = table.outsider.get("export-campaign", campaign).getvalue()
-    assert without_the_mark(exported) == as_exported_now(raw)
+    assert without_kinds(exported) == as_exported_now(raw)
     assert_ledgers_balance()
 
 
@@ -227,5 +241,5 @@ def test_a_version_3_campaign_loads_and_exports_the_same(table, name):
     upload(table.outsider, "import-campaign", raw=raw)
     campaign = Campaign.objects.get(members__user=table.outsider.user, members__is_gm=True)
     exported = table.outsider.get("export-campaign", campaign).getvalue()
-    assert without_the_mark(exported) == as_exported_now(raw)
+    assert without_kinds(exported) == as_exported_now(raw)
     assert_ledgers_balance()

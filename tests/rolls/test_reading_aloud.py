@@ -206,7 +206,7 @@ def test_the_words_on_a_card_find_it_with_no_quotation_marks(request, system):
             move(table)
     for person in (table.gm, table.other):
         for _, card in person.get("log", table.campaign).context["rows"]:
-            parts = [card.character_name, card.what, card.verdict, card.goal, *marks(card)]
+            parts = [card.character_name, card.what, card.verdict, card.goal, *dict(marks(card))]
             parts += [*dict(facts(card)), "rolled in secret" * card.secret]
             for words in filter(None, parts):
                 found = person.get("log", table.campaign, q=words.replace(" + ", " "))

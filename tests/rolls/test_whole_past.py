@@ -65,9 +65,10 @@ IN_THE_FILE = {
     "aims_at_fallen",
     "Trait": "character kind name value description defence position",
     "Tag": "character name modifier use description until",
-    "SheetChange": "character actor_name created_at summary notable before",
+    "SheetChange": "character actor_name created_at kind summary notable before",
     "Pool": "character name built_in balance maximum counts position removed",
-    "LedgerEntry": "pool pool_name actor_name created_at kind amount balance reason settled",
+    "LedgerEntry": "pool pool_name actor_name created_at kind amount balance reason settled "
+    "unexplained",
     "Encounter": "campaign name notes",
     "Part": "encounter character copies",
     "Scene": "campaign name round started_at ended_at encounters copies",
@@ -84,7 +85,7 @@ IN_THE_FILE = {
     "target_hidden defender_name label visibility real_dice dice faces chance result "
     "first_outcome may_fumble level karma_earned advancement_earned price outcome spent revealed "
     "fumble ruling_note voided void_reason shortfall applied karma_owed name_key label_key "
-    "trait_key tag_key roller_known_as",
+    "trait_key tag_key roller_known_as at_off_stage",
     "RollEvent": "roll actor_name created_at kind note entries",
 }
 MODELS = {
@@ -268,7 +269,7 @@ def test_a_download_is_the_newest_version(table, query):
         assert json.loads(reply.getvalue())["version"] == CAMPAIGN_FORMAT.newest
 
 
-@pytest.mark.parametrize("version", [0, 1, 2, CAMPAIGN_FORMAT.newest + 1])
+@pytest.mark.parametrize("version", [0, 1, 2, 3, CAMPAIGN_FORMAT.newest + 1])
 def test_no_other_version_is_written(table, version):
     for reply in downloads(table, f"?version={version}"):
         assert reply.status_code == 422

@@ -9,7 +9,6 @@ from typing import Any
 
 from django.db.models import Max, Min, Q, QuerySet, Sum
 
-from characters.actions.points import BY_HAND
 from characters.models import Character, LedgerEntry, Pool
 from characters.sheets.systems import KARMA
 from rolls.charts import StepChart, step_chart
@@ -85,7 +84,7 @@ class Ledgers:
         built_in = [pk for pk, pool in self._pools.items() if pool.built_in and pool.name != KARMA]
         listed = Q(kind=Kind.ADJUSTED) | Q(kind=Kind.SPENT, pool__in=built_in)
         # A tap with no reason tells no story, and the character's last balance shows it.
-        entries = list(self._lines.filter(listed).exclude(reason=BY_HAND)[:MOST_LINES])[::-1]
+        entries = list(self._lines.filter(listed, unexplained=False)[:MOST_LINES])[::-1]
         for entry in entries:
             entry.pool = self._pools[entry.pool_id]
         return entries

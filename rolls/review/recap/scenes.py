@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from django.db.models import Max, Min, Q, QuerySet
 
 from characters.models import Campaign, Fall, Scene
-from rolls.cards import UNNAMED
 from rolls.models import GameSession, Roll
 from rolls.review.recap import story
 from rolls.review.recap.counts import counted
@@ -122,7 +121,7 @@ def _sides(
     """By scene, the party's names and the others', of those who rolled or were aimed at."""
     named = rolls.filter(table.knows("character_name"), character__isnull=False)
     rollers = named.values_list("scene", "character_name", "npc").annotate(first=Min("position"))
-    aimed = rolls.filter(table.knows("at_name")).exclude(at_name__in=["", UNNAMED])
+    aimed = rolls.filter(table.knows_target())
     targets = aimed.values_list("scene", "at_name").annotate(first=Min("position"))
     seen = [(first, scene, name, npc) for scene, name, npc, first in rollers.order_by()]
     party = party | {name for _, _, name, npc in seen if not npc}

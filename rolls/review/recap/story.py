@@ -8,7 +8,7 @@ from enum import IntEnum
 from django.db.models import Count, Min, Q, QuerySet
 
 from characters.text import numbered
-from rolls.cards import UNNAMED, Card
+from rolls.cards import Card
 from rolls.models import Roll, RollRequest
 from rolls.rules.base import Outcome, Test
 from rolls.visibility import Viewer
@@ -148,7 +148,7 @@ def listed(names: Iterable[str]) -> str:
 def met(viewer: Viewer, rolls: QuerySet[Roll], party: Iterable[str]) -> list[str]:
     """The NPCs who rolled on stage or were aimed at, in order. Copies read as "Raider ×3"."""
     on_stage = rolls.filter(npc=True, off_stage=False)
-    attacks = rolls.filter(viewer.knows("at_name"), npc=False).exclude(at_name__in=["", UNNAMED])
+    attacks = rolls.filter(viewer.knows_target(), npc=False)
     firsts = [
         *on_stage.values_list("character_name").annotate(first=Min("position")).order_by(),
         *attacks.values_list("at_name").annotate(first=Min("position")).order_by(),
