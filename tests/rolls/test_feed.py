@@ -1,4 +1,5 @@
 import re
+from uuid import uuid4
 
 import pytest
 
@@ -43,6 +44,7 @@ def test_a_page_reloads_after_a_restore_or_a_change_of_role(table):
 
 
 def ask(table, **data):
+    data.setdefault("key", uuid4().hex)
     everyone = {"characters": [table.hero.pk, table.friend.pk], "label": "Spot the ambush"}
     return table.gm.change("ask", table.campaign, **everyone, **{"visibility": "blind"} | data)
 

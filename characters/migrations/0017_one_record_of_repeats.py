@@ -24,7 +24,7 @@ def move_records(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("characters", "0015_name_the_old_lines")]
+    dependencies = [("characters", "0016_kinds")]
 
     operations = [
         migrations.AddField(
