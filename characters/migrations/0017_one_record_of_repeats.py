@@ -8,15 +8,19 @@ from django.db import migrations, models
 from django.utils.html import format_html
 
 
+def as_html(notice: str, undo: str = "") -> str:
+    button = format_html('<button type="button" hx-post="{}">Undo</button>', undo) if undo else ""
+    return format_html("<p><span>{}</span>{}</p>", notice, button) if notice else ""
+
+
 def move_records(apps: Any, schema_editor: Any) -> None:
     Submission = apps.get_model("characters", "Submission")
     Submission.objects.filter(led_to="").update(is_finished=False)
     # A change's answer was kept as JSON, where a form's is an address.
     changes = list(Submission.objects.filter(led_to__startswith="{"))
     for change in changes:
-        text = json.loads(change.led_to)["changed"]["notice"]
+        change.notice = as_html(**json.loads(change.led_to)["changed"])
         change.led_to = ""
-        change.notice = format_html("<p><span>{}</span></p>", text) if text else ""
     Submission.objects.bulk_update(changes, ["led_to", "notice"], batch_size=200)
     receipts = apps.get_model("characters", "Receipt").objects.values_list("key", "created_at")
     moved = (Submission(key=key, expires_at=made + timedelta(days=30)) for key, made in receipts)

@@ -18,6 +18,7 @@ import psycopg
 import pytest
 from django.apps import apps
 
+from tests.cast import undo_in
 from tests.servers import PASSWORD, ROOT, QuickServer, Visitor
 
 RELEASES = {"1.0": "data-v1.zip", "1.1": "data-v1.1.zip", "1.2": "data-v1.2.zip"}
@@ -112,6 +113,10 @@ def test_migrating_keeps_every_value_of_every_row(old):
 
     assert old.server.manage("migrate").returncode == 0
     after = old.tables()
+    # Receipts become submissions, and a change's notice moves to another column.
+    receipts, sent = before.pop("characters_receipt"), before.pop("characters_submission", [])
+    moved = {one["key"] for one in after["characters_submission"]}
+    assert moved == {one["key"] for one in receipts + sent}
     for name, stored in before.items():
         kept = after[name][: len(stored)] if name in GROWING else after[name]
         for was, now in zip(stored, kept, strict=True):
@@ -227,8 +232,8 @@ def test_what_was_sent_before_an_upgrade_has_no_second_effect_after_it(old):
         change = sent["change"]
         headers = {"Fivefold-User": change["user"], "Idempotency-Key": change["key"]}
         reply = ann.post(change["path"], headers | {"HX-Request": "true"}, **change["data"])
-        told = reply.raise_for_status().headers["HX-Trigger"]
-        assert (change["notice"] in told, change["undo"] in told) == (True, True)
+        assert change["notice"] in reply.raise_for_status().text
+        assert undo_in(reply) == change["undo"]
 
         assert (gail.api("GET", "/characters/1"), gail.api("GET", "/campaigns")) == before
         ann.post(change["undo"], {"HX-Request": "true"}).raise_for_status()
