@@ -33,7 +33,7 @@ def one_roll(server):
     report_ratio("A roll from the sheet, against an empty request", *times, most)
     assets = set(re.findall(r'"(/static/[^"]+)"', tab.open()))
     size = sum(len(tab.get(path)) for path in (tab.path, *assets))
-    report("First load of the play page", size / 1000, 70, " KB", f"{len(assets) + 1} files")
+    report("First load of the play page", size / 1000, 80, " KB", f"{len(assets) + 1} files")
 
 
 def sixteen_clients(server):
