@@ -27,7 +27,7 @@ COLOUR_NAMES = (
     *("Blue", "Green", "Purple", "Yellow", "Turquoise", "Red"),
     *("Orange", "Pink", "Brown", "Grey", "Lime", "Ink"),
 )
-CHARACTER_FORMAT = schema.FileFormat("fivefold.character", newest=3)
+CHARACTER_FORMAT = schema.FileFormat("fivefold.character", newest=4)
 
 Points = Annotated[int, Field(ge=0, le=MOST_POINTS), schema.AS_WHOLE]
 Flag = Annotated[StrictBool, Field(exclude_if=not_)]
@@ -170,7 +170,7 @@ class Sheet(schema.Record):
 
 class FileHeader(schema.Record):
     format: Literal["fivefold.character"]
-    version: Literal[1, 2, 3]
+    version: Literal[1, 2, 3, 4]
     system: schema.SystemKey
 
 

@@ -109,8 +109,10 @@ on("htmx:beforeSend", async ({ target: form, detail: { xhr } }) => {
   if (!roll) return;
   const reply = await replyTo(xhr);
   if (pendingRolls.get(form) === roll) handleReply(form, roll, reply);
-  refresh();
+  if (!isRefusal(reply)) refresh();
 });
+
+const isRefusal = ({ status }) => status >= 400 && status < 500;
 
 function handleReply(form, roll, reply) {
   if (reply.ok) {
@@ -119,7 +121,7 @@ function handleReply(form, roll, reply) {
     return;
   }
   if (reply.status) complain(reply, form);
-  if (reply.status && reply.status < 500) {
+  if (isRefusal(reply)) {
     announce(form, "refused", end(form));
     return;
   }

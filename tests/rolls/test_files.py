@@ -98,7 +98,7 @@ def test_a_version_1_character_loads_and_downloads_the_same(table, save):
         (lambda raw: b"[" * 100_000, "nested too deep"),
         (lambda raw: raw.decode().encode("utf-16"), "Save the file as UTF-8"),
         (lambda raw: CAMPAIGN.read_bytes(), 'is not "fivefold.character"'),
-        (lambda raw: raw.replace(b'"version": 1', b'"version": 4, "x": 1'), "newer Fivefold"),
+        (lambda raw: raw.replace(b'"version": 1', b'"version": 5, "x": 1'), "newer Fivefold"),
         (lambda raw: raw.replace(b'"value": 5', b'"value": 6'), "traits[0].value: 6 is no Trait"),
         (lambda raw: raw.replace(b'"value": 5', b'"value": true'), "traits[0].value: this is a"),
         (lambda raw: raw.replace(b'"skills"', b'"skils"'), "skils: Extra inputs"),

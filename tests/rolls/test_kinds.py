@@ -7,7 +7,6 @@ import pytest
 from django.apps import apps
 
 from characters.actions import accounts, editing, encounters, membership, points, scenes, stage
-from characters.actions.editing import Cast
 from characters.models import Fall, LedgerEntry, SheetChange, User
 from rolls.actions import harm, rulings
 from rolls.archive.reading import read_campaign
@@ -17,7 +16,7 @@ from rolls.review.recap.story import met
 from rolls.templatetags.cards import facts, marks
 from rolls.visibility import Viewer
 from tests.cast import Person, export_campaign
-from tests.factories import make_character
+from tests.factories import CharacterFactory
 from tests.moves import edit
 from tests.rolls.test_files import FILES
 from tests.rolls.test_sheet_news import heard
@@ -66,7 +65,7 @@ def test_only_a_tap_with_no_reason_takes_back_a_fall(table, reason, falls):
 
 
 def test_a_character_called_an_npc_is_named_like_any_other(table):
-    namesake = make_character(table.gm.member, "An NPC\nSly 3", Cast.NPC)
+    namesake = CharacterFactory(member=table.gm.member, text="An NPC\nSly 3", npc=True)
     stage.set_on_stage(table.gm.member, namesake, True)
     viewer = Viewer(table.campaign.pk)
 
@@ -134,7 +133,7 @@ def lookalikes(table):
     gm = table.gm.member
     wound(table, 1, "")
     wound(table, -1, BY_HAND)
-    namesake = make_character(gm, "An NPC\nSly 3", Cast.NPC)
+    namesake = CharacterFactory(member=gm, text="An NPC\nSly 3", npc=True)
     stage.set_on_stage(gm, namesake, True)
     table.roll(2, 3, by=table.gm, at=table.npc.pk, label="Unseen")
     table.roll(2, 3, at=namesake.pk, label="Seen")

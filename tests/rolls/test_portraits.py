@@ -163,7 +163,7 @@ def test_uploads_count_in_the_quota(table):
 def test_it_travels_in_a_character_file(table):
     upload(table.player, table.hero, saved(quarters()), colour=9)
     file = table.player.get("download", table.hero).json()
-    assert (file["version"], file["colour"]) == (3, 9)
+    assert (file["version"], file["colour"]) == (4, 9)
     path = f"/campaigns/{table.campaign.pk}/characters"
     wrapped = "data:image/webp;base64," + encodebytes(b64decode(file["portrait"])).decode()
     for written in (file["portrait"], wrapped):
