@@ -57,13 +57,15 @@ def roll(request: Request, character_id: int) -> HttpResponse:
         order = repeat_of(
             viewer.card(get_object_or_404(tests, pk=again)), tags_of(character), order
         )
-    rolling.roll_test(member, character, order, form.cleaned_data["key"])
+    made = rolling.roll_test(member, character, order, form.cleaned_data["key"])
     if not request.htmx:
         return redirect(character)
     play = _after_the_move(request, member, character, form.choice())
     if play.lesson:
         play.lesson.note_as_taught(member.user)
-    return _answer(request, play, "sheet/page.html#tested")
+    if order.request or made.used_up:
+        return _answer(request, play, "sheet/page.html#tray-and-choices")
+    return _answer(request, play)
 
 
 @require_POST
@@ -92,7 +94,8 @@ def _karma_moved(request: Request, member: Membership, roll: Roll) -> HttpRespon
     if request.htmx.target == "notice" or roll.character is None:
         return changed()
     roll.character.campaign = member.campaign
-    return _answer(request, _after_the_move(request, member, roll.character, Order()))
+    play = _after_the_move(request, member, roll.character, Order())
+    return _answer(request, play, "sheet/page.html#tray-and-balances")
 
 
 def _after_the_move(
@@ -103,6 +106,6 @@ def _after_the_move(
     return Play(feed, character, choice, put_off=frozenset(request.POST.getlist("put_off")))
 
 
-def _answer(request: Request, play: Play, template: str = "sheet/page.html#result") -> HttpResponse:
+def _answer(request: Request, play: Play, template: str = "sheet/_tray.html") -> HttpResponse:
     """The tray, and what else the next tap depends on. The page fetches the rest afterwards."""
     return regions(request, template, play.feed, {"play": play, "character": play.character})

@@ -1,7 +1,7 @@
 // Keeps a live page in touch with its campaign. The socket either brings new cards, or says that
 // something has changed, and htmx then fetches #feed. rolls/views/live.py is the other end.
 
-import { all, make, on, one, remember, setText } from "./dom.js";
+import { all, make, on, one, painted, remember, setText } from "./dom.js";
 import { showDrafts } from "./drafts.js";
 import { accepted, showWaiting } from "./outbox.js";
 import { holdStill } from "./patch.js";
@@ -10,6 +10,7 @@ import { isLeaving } from "./taps.js";
 
 const RETRY_MS = 1000;
 const POLL_MS = 5000;
+const TRAY_FIRST_MS = 500;
 // The server speaks every ten seconds, so a longer silence means that the socket has died.
 const SILENCE_MS = 25000;
 
@@ -23,6 +24,8 @@ let newest = cursor;
 let asked;
 // Finishes the update that htmx is swapping in.
 let finishSwap;
+let trayAskedAt = -Infinity;
+let postponed;
 let socket;
 let timer;
 let isListening = false;
@@ -38,6 +41,7 @@ export const onUpdate = (listener) => listeners.push(listener);
 
 feed.addEventListener("htmx:configRequest", ({ detail: { headers } }) => {
   const folded = all("[data-lazy]:not([open])").map(({ id }) => id);
+  clearTimeout(postponed);
   asked = { choices: choices(), folded, accepted: [...accepted] };
   headers["Fivefold-Cursor"] = cursor;
   headers["Fivefold-Layout"] = feed.dataset.layout;
@@ -83,7 +87,9 @@ on("htmx:beforeSwap", ({ detail }) => {
   }
   newest = revision;
   if (source !== feed) {
-    finishSwap = beginUpdate({ source });
+    // A result gets a frame to itself, since the rest takes a slow phone twice as long.
+    const finish = beginUpdate({ source });
+    finishSwap = () => painted().then(finish);
     return;
   }
   cursor = revision;
@@ -102,14 +108,15 @@ on("htmx:afterSwap", () => {
 
 // Call this before a swap, and what it gives afterwards.
 function beginUpdate(details) {
-  const putBack = holdStill();
+  // A roll's result replaces "Rolling…", where there is nothing to keep still.
+  const putBack = details.source?.matches("[data-roll]") ? undefined : holdStill();
   const topCard = one("#log > *");
   return () => {
     const arrived = one("#log > *") === topCard ? null : one("#log > *");
     for (const listener of listeners) listener({ landed: [], arrived, ...details });
     showDrafts();
     showWaiting();
-    putBack();
+    putBack?.();
   };
 }
 
@@ -124,6 +131,18 @@ function showPushed(cards, revision) {
   finishSwap = beginUpdate({});
   htmx.swap(feed, markup.innerHTML, { swapStyle: "none" });
 }
+
+// The socket tells of this page's own roll before the roll's reply has come. A whole update would
+// then keep a slow phone from drawing the result, so it waits a little for that.
+function refreshSoon() {
+  clearTimeout(postponed);
+  if (performance.now() - trayAskedAt < TRAY_FIRST_MS) postponed = setTimeout(refreshSoon, 100);
+  else refresh();
+}
+
+on("htmx:beforeSend", ({ detail: { target } }) => {
+  if (target.id === "tray") trayAskedAt = performance.now();
+});
 
 // A fetch from before a break may hang until it times out.
 function refreshAfresh() {
@@ -182,7 +201,7 @@ function hear({ revision, after, cards }) {
   if (!isListening && (!fetchWorks || revision !== cursor)) refreshAfresh();
   else if (revision > cursor && after <= cursor && feed.getAttribute("hx-get"))
     showPushed(cards, revision);
-  else if (revision > cursor || !fetchWorks) refresh();
+  else if (revision > cursor || !fetchWorks) refreshSoon();
   isListening = true;
   showState();
 }

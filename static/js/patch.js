@@ -14,7 +14,8 @@ const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-waiti
 // An element that is still there stays the same element, so it keeps its focus, its open menu and
 // the tap that is half made. Elements are matched by id, or else by kind and order.
 function kindOf(node) {
-  const ownClass = [...(node.classList ?? [])].find((name) => !name.startsWith("htmx-"));
+  if (!node.tagName) return node.nodeName;
+  const ownClass = [...node.classList].find((name) => !name.startsWith("htmx-"));
   return `${node.nodeName} ${node.id || ownClass || node.name || ""}`;
 }
 

@@ -2,7 +2,7 @@
 // since one that turned up minutes later would surprise the table: only a tap tries one again.
 
 import { askForFaces } from "./dice-pad.js";
-import { fromTemplate, newKey, on, one } from "./dom.js";
+import { fromTemplate, newKey, on, one, painted } from "./dom.js";
 import { endDraft } from "./drafts.js";
 import { awaited, onUpdate } from "./live.js";
 import { waitingFor } from "./outbox.js";
@@ -55,9 +55,9 @@ on("htmx:configRequest", (event) => {
     sendWithFaces(form, button, values);
     return;
   }
-  hold((button ?? form).closest("[data-steady]"));
-  closeAround(button);
   begin(form, values);
+  // The page changes only once htmx has sent the request.
+  queueMicrotask(() => showOnItsWay(form, button));
   event.detail.parameters = values;
   event.detail.timeout = PATIENCE_MS;
 });
@@ -86,9 +86,16 @@ function begin(form, values) {
   for (const { body } of waitingFor(box.dataset.aim))
     values.set("aim", new URLSearchParams(body).get("at"));
   const name = `${box.dataset.character ?? 0} ${values.get("key")}`;
-  const notice = box.appendChild(fromTemplate("on-its-way"));
-  pendingRolls.set(form, { values, notice, name, isOnItsWay: true });
+  pendingRolls.set(form, { values, notice: fromTemplate("on-its-way"), name, isOnItsWay: true });
   awaited.add(name);
+}
+
+function showOnItsWay(form, button) {
+  const { notice, values } = pendingRolls.get(form);
+  const box = boxOf(form);
+  hold((button ?? form).closest("[data-steady]"));
+  closeAround(button);
+  box.append(notice);
   dismiss();
   announce(form, "sent", values);
   if (!form.contains(box)) box.closest(".tray")?.scrollIntoView({ block: "nearest" });
@@ -108,6 +115,11 @@ on("htmx:beforeSend", async ({ target: form, detail: { xhr } }) => {
   const roll = pendingRolls.get(form);
   if (!roll) return;
   const reply = await replyTo(xhr);
+  // htmx has put the result into the tray, and nothing should keep it from being drawn.
+  if (reply.header("Fivefold-Revision")) {
+    roll.notice.remove();
+    await painted();
+  }
   if (pendingRolls.get(form) === roll) handleReply(form, roll, reply);
   if (!isRefusal(reply)) refresh();
 });
@@ -132,9 +144,9 @@ function handleReply(form, roll, reply) {
 }
 
 // An update can also bring a roll before its own reply, or when that reply was lost.
-onUpdate(({ source, landed }) => {
+onUpdate(({ landed }) => {
   for (const [form, { name }] of pendingRolls) {
-    if (form === source || landed.includes(name)) land(form);
+    if (landed.includes(name)) land(form);
     else if (!form.isConnected) end(form);
   }
 });

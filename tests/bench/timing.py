@@ -20,7 +20,7 @@ class Tab:
 
     def open(self):
         page = gzip.decompress(self.get(self.path)).decode()
-        self.trait = re.search(r'name="trait" value="(\d+)"', page)[1]
+        self.trait = re.search(r'name="trait"\s+value="(\d+)"', page)[1]
         self.choices = {"visibility": "public"}
         self.live["Fivefold-Folded"] = " ".join(
             re.findall(r'id="([\w-]+)"\s+data-lazy(?! open)', page)

@@ -41,10 +41,15 @@ def test_the_karma_buttons_post_through_htmx_and_get_the_tray_back(table):
 def test_a_roll_is_answered_with_the_tray_and_what_the_next_tap_needs(table):
     form = elements(table.player.get("sheet", table.hero))["rolling"]
     assert (form["hx-post"], form["hx-target"]) == (url("make-roll", table.hero), "#tray")
-    reply = table.player.tap("make-roll", table.hero, test="unskilled", visibility="public")
-    regions = {name for name, part in elements(reply).items() if "data-digest" in part}
-    assert regions == {"tray", "heading", "skills", "buttons", "terms"}
-    assert f"landed-{table.hero.rolls.get().pk}" in elements(reply)
+
+    def regions():
+        reply = table.player.tap("make-roll", table.hero, test="unskilled", visibility="public")
+        assert f"landed-{table.hero.rolls.latest('pk').pk}" in elements(reply)
+        return {name for name, part in elements(reply).items() if "data-digest" in part}
+
+    assert regions() == {"tray"}
+    table.player.tap("edit-tag", table.hero, name="Helped", modifier=1, use="once")
+    assert regions() == {"tray", "skills", "buttons", "terms"}
 
 
 def test_a_spend_from_a_page_with_no_tray_gets_none(table):
