@@ -45,7 +45,7 @@ def go_to_round(
         scene = running_scene(write, scene_id)
         left = scene.round
         if shown is not None and left not in (shown, number):
-            raise Refused(f"That step was from round {shown}, and this is round {left}.")
+            raise Refused(f"That step to round {number} came too late. This is round {left}.")
         if abs(number - left) > 1 or not 1 <= number <= MOST_ROUNDS:
             raise Refused(f"This is round {left}, which does not lead to round {number}.")
         scene.round = number

@@ -13,14 +13,20 @@ const isOpen = () => dialog.hasAttribute("open");
 // The latest request for it: its `xhr` and `url`, and whether it `isOpening` something new.
 let latest;
 
+// htmx would queue a second tap on a button, and open the dialog again after whatever came next.
+on("htmx:confirm", ({ target, detail }) => {
+  if (detail.target === dialog) htmx.trigger(target, "htmx:abort");
+});
+
 on("htmx:beforeSend", async ({ detail: { target, xhr, requestConfig } }) => {
   if (target !== dialog) return;
   // An update may take over from a button's request that has not been shown yet.
   const isOpening = requestConfig.elt !== dialog || !isOpen() || latest.isOpening;
   latest = { xhr, url: requestConfig.path, isOpening };
-  const { ok } = await replyTo(xhr);
+  const { ok, isAborted } = await replyTo(xhr);
   // The dialog goes on following what it shows.
-  if (!ok && latest.xhr === xhr) latest = { url: history.state?.editing, isOpening: false };
+  if (!ok && !isAborted && latest.xhr === xhr)
+    latest = { url: history.state?.editing, isOpening: false };
 });
 
 dialog.addEventListener("htmx:beforeSwap", (event) => {
@@ -42,9 +48,7 @@ dialog.addEventListener("htmx:afterSwap", () => {
 const load = (url, swap) => ajax("GET", url, { source: dialog, target: dialog, swap });
 
 onUpdate(({ isFetched }) => {
-  if (!isFetched || !isOpen()) return;
-  htmx.trigger(dialog, "htmx:abort");
-  load(latest.url, latest.isOpening ? "innerHTML" : "patchInside");
+  if (isFetched && isOpen()) load(latest.url, latest.isOpening ? "innerHTML" : "patchInside");
 });
 
 // A name that the campaign already uses fills in the fields that have not been set by hand.

@@ -15,6 +15,8 @@ const TRAY_FIRST_MS = 500;
 const SILENCE_MS = 25000;
 
 const feed = one("#feed");
+// A page that is fetched from its own address takes no pushed cards, since it may have filters.
+const takesCards = Boolean(feed.getAttribute("hx-get").trim());
 const listeners = [];
 // The campaign's revision that the whole page shows. It outlasts a reload, so that no announcement is missed.
 let cursor = Math.min(Number(feed.dataset.cursor), history.state?.cursor ?? Infinity);
@@ -193,14 +195,12 @@ function connect() {
 }
 
 // Pushed cards are all that happened after the revision `after`. A page that is further behind has
-// missed something else, and fetches. So does one that a greeting finds ahead of a restored backup,
-// and one that is fetched from its own address, since its filters may leave the cards out.
+// missed something else, and fetches. So does one that a greeting finds ahead of a restored backup.
 function hear({ revision, after, cards }) {
   clearTimeout(timer);
   timer = setTimeout(dropped, SILENCE_MS);
   if (!isListening && (!fetchWorks || revision !== cursor)) refreshAfresh();
-  else if (revision > cursor && after <= cursor && feed.getAttribute("hx-get"))
-    showPushed(cards, revision);
+  else if (revision > cursor && after <= cursor && takesCards) showPushed(cards, revision);
   else if (revision > cursor || !fetchWorks) refreshSoon();
   isListening = true;
   showState();

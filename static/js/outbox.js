@@ -47,7 +47,7 @@ function everyChange() {
 }
 
 const queue = () => everyChange().filter((change) => !change.isSetAside);
-const setAside = () => everyChange().filter((change) => change.isSetAside);
+export const setAside = () => everyChange().filter((change) => change.isSetAside);
 export const waitingFor = (url) => [...accepted, ...queue()].filter((change) => change.url === url);
 
 // The control that made a change, unless its form has since been given another address.
@@ -121,12 +121,14 @@ function takeTap(source, url, body) {
   }
   const latest = last(waitingFor(url));
   // A form that is used again and again is free for the same change once it has been put away.
-  if (latest?.body === body && (controlOf(latest) || !source.matches("[data-keeps]"))) {
+  const isReusable = source.matches("[data-keeps]");
+  if (latest?.body === body && (controlOf(latest) || !isReusable)) {
     if (one("#waiting > *")) notify("That is waiting already.");
     return undefined;
   }
   // One that was set aside may have gone through unheard, so the same tap takes its key.
-  const key = setAside().find((one) => one.url === url && one.body === body)?.key ?? newKey();
+  const twin = setAside().find((other) => other.url === url && other.body === body);
+  const key = twin && !isReusable ? twin.key : newKey();
   const earlier = accepted.has(latest) ? latest.body : undefined;
   makers.set(key, { source, control });
   noteAsSent(url, new URLSearchParams(body));
@@ -287,7 +289,10 @@ addEventListener("pagehide", () => {
 // Another tab sends its own changes, unless it is closed first.
 addEventListener("storage", ({ key, newValue }) => {
   if (!key?.startsWith(PREFIX)) return;
-  if (newValue === "null") ours.delete(key.slice(PREFIX.length));
+  const changeKey = key.slice(PREFIX.length);
+  if (newValue === "null") ours.delete(changeKey);
+  else if (newValue && ours.has(changeKey))
+    ours.set(changeKey, { ...JSON.parse(newValue), isUnsent: false });
   flushIn(RETRY_MS);
   showWaiting();
 });

@@ -1,15 +1,17 @@
 // A member's secrecy setting. Nothing here ever makes the menu less secret: only the member does.
 
 import { last, one, setValue, storage } from "./dom.js";
-import { send, waitingFor, withdraw } from "./outbox.js";
+import { send, setAside, waitingFor, withdraw } from "./outbox.js";
 
 const menu = one("[data-secrecy] select");
 const url = one("[data-secrecy]")?.dataset.secrecy;
 const levelOf = (value) => [...menu.options].findIndex((option) => option.value === value);
+const failed = () => setAside().filter((change) => change.url === url);
 
 function raise(level) {
   if (level > menu.selectedIndex) setValue(menu, menu.options[level].value);
-  for (const change of waitingFor(url)) if (change.level < level) withdraw(change);
+  for (const change of [...waitingFor(url), ...failed()])
+    if (change.level < level) withdraw(change);
 }
 
 // Someone who has chosen more secrecy since the first try must not roll with less.
@@ -22,8 +24,11 @@ export function atLeastAsSecret(values) {
 function save() {
   const level = menu.selectedIndex;
   const body = `visibility=${menu.value}`;
-  if (level) send({ url, level, body: `${body}&at_least=on` });
-  send({ url, level, body, forThisPage: true });
+  const label = menu.selectedOptions[0].textContent;
+  // Trying an earlier choice again would undo this one.
+  failed().forEach(withdraw);
+  if (level) send({ url, level, label, body: `${body}&at_least=on` });
+  send({ url, level, label, body, forThisPage: true });
   storage.tell(url, level);
 }
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, expect_live, look, more, row
-from tests.browser.party import ANSELM, Party
+from tests.browser.chromium import button, cards, expect_live, look, more, row, unfold
+from tests.browser.party import ANSELM, Party, opened
 from tests.browser.test_poor_wifi import held_back, wounds
 from tests.servers import WREN, eventually
 
@@ -99,8 +99,8 @@ def test_a_link_that_is_down_sets_nothing_aside(party):
 @pytest.mark.parametrize(("choice", "karma"), [("Try again", 3), ("Discard", 5)])
 def test_a_change_that_breaks_the_server_waits_for_its_user(party, choice, karma):
     party.pat.roll(party.wren, faces=[2, 3])
-    page, broken = party.pats_phone, {"status": 500, "headers": {"Fivefold": "1"}}
-    page.route("**/spend/", lambda route: route.fulfill(body="Something broke.", **broken), times=1)
+    page = party.pats_phone
+    break_once(page, "**/spend/")
     button(page, "Spend").tap()
     expect(page.locator("#failed")).to_contain_text("Spend 2 Karma to succeed Something broke.")
     look(page, "set-aside")
@@ -123,7 +123,7 @@ def test_next_round_tapped_offline_does_not_take_the_fight_back(party):
     for number in (2, 3):
         party.gm.api("PATCH", scene, {"round": number})
     page.context.set_offline(False)
-    expect(page.locator("#problem")).to_contain_text("from round 1, and this is round 3")
+    expect(page.locator("#problem")).to_contain_text("came too late. This is round 3")
     expect(page.locator(".scene-bar")).to_contain_text("Round 3")
     button(page, "Back a round").click()
     expect(page.locator(".scene-bar")).to_contain_text("Round 2")
@@ -163,3 +163,53 @@ def test_typing_on_while_a_save_is_on_its_way_is_no_clash(party):
     button(menu, "Save notes").click()
     expect(menu).to_be_hidden()
     assert party.gm.api("GET", f"/characters/{party.wren['id']}")["notes"] == "One, two"
+
+
+def break_once(page, pattern):
+    broken = {"status": 500, "headers": {"Fivefold": "1"}, "body": "Something broke."}
+    page.route(pattern, lambda route: route.fulfill(**broken), times=1)
+
+
+def test_a_later_choice_of_secrecy_ends_one_that_was_set_aside(party):
+    party.pat.post(f"{party.path}habits/secrecy/", visibility="blind")
+    page = party.pats_phone
+    menu = unfold(page, "Secrecy").get_by_label("Secrecy")
+    break_once(page, "**/habits/secrecy/")
+    menu.select_option("public")
+    expect(page.locator("#failed")).to_contain_text("Public")
+    menu.select_option("private")
+    expect(page.locator("#failed")).to_be_empty()
+
+
+def test_a_second_hit_does_not_take_the_place_of_one_that_was_set_aside(party):
+    page = party.pats_phone
+    other = opened(page.context.new_page(), party.sheet_path)
+    break_once(page, "**/adjust/")
+    for _ in "12":
+        button(page, "Change Wounds").tap()
+        page.locator("#entry").fill("+3")
+        page.keyboard.press("Enter")
+        expect(page.locator("#pool-entry")).to_be_hidden()
+    expect(page.locator(".pool")).to_have_attribute("data-balance", "3")
+    button(other, "Try again").tap()
+    expect(page.locator(".pool")).to_have_attribute("data-balance", "6")
+    expect(page.locator("#failed, #waiting")).to_have_text(["", ""])
+    assert wounds(party) == [3, 3]
+
+
+def test_a_double_tap_opens_no_dialog_later(party):
+    page, held = party.gm_screen, []
+    page.route(f"**{party.sheet_path}row/menu/", lambda route: held.append(route))
+    button(row(page, "Wren"), "More for").dblclick()
+    expect(more(row(page, "Anselm"))).to_contain_text("Anselm")
+    with page.expect_event("requestfinished", lambda request: party.sheet_path in request.url):
+        held[-1].continue_()
+    expect(page.locator("#editor-title")).to_contain_text("Anselm")
+    assert len(held) <= 2
+
+
+def test_a_players_log_page_gains_other_players_rolls(devices, party):
+    page = opened(devices.phone(party.olu), f"{party.path}log/")
+    for count in (1, 2, 3):
+        party.pat.roll(party.wren)
+        expect(cards(page)).to_have_count(count)

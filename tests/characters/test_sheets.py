@@ -206,10 +206,10 @@ def test_own_pools_stay_in_bounds_and_only_a_gm_adjusts_karma(table):
     taps = [
         table.player.tap("adjust-pool", wounds, amount=n).status_code for n in (-1, -1, 3, 1, 0)
     ]
-    assert taps == [204, 409, 204, 409, 422]
+    assert taps == [200, 409, 200, 409, 422]
     assert table.player.tap("adjust-pool", karma, amount=1).status_code == 403
     for _ in "12":
-        table.gm.tap("adjust-pool", karma, amount=1, key="retried")
+        table.gm.change("adjust-pool", karma, amount=1)
     assert "Adjusted by hand Gail" in table.player.reads("ledger", table.hero)
     assert table.balance() == 6
 
@@ -222,7 +222,7 @@ def test_the_database_refuses_a_negative_balance(table):
 def test_an_award_lands_once_and_takes_only_what_is_there(table):
     everyone = {"characters": [table.hero.pk, table.friend.pk], "pool": "Karma", "amount": 2}
     replies = [
-        table.gm.tap("award", table.campaign, **everyone, reason="Cursed", take="true", key="k")
+        table.gm.change("award", table.campaign, **everyone, reason="Cursed", take="true")
         for _ in "12"
     ]
     assert (table.balance(), table.balance(who=table.friend)) == (3, 0)

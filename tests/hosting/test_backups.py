@@ -105,5 +105,5 @@ def test_moving_to_postgresql_and_then_through_pg_dump(sqlite_server, cluster):
     before = len(table.acknowledged)
     with table.playing(2):
         eventually(lambda: len(table.acknowledged) > before + 5)
-    assert {status for _, status in table.statuses} <= {201, 204, 409}
+    assert {status for _, status in table.statuses} <= {200, 201, 204, 409}
     table.audit()

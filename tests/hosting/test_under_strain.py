@@ -26,8 +26,8 @@ def test_sixteen_clients_race_through_two_processes(server):
         table.playing(16, [server.url, second.url]),
     ):
         more_rolls(table, 200)
-    assert {status for _, status in table.statuses} == {201, 204, 409}
-    assert all(table.statuses[move, 204] for move in ("spend", "undo", "void"))
+    assert {status for _, status in table.statuses} == {200, 201, 204, 409}
+    assert all(table.statuses[move] for move in (("spend", 200), ("undo", 200), ("void", 204)))
     table.audit()
 
     wren = table.gm.paste(table.campaign)

@@ -98,8 +98,8 @@ def test_a_retry_from_a_row_rolls_once(table):
 def test_typing_over_a_pool_makes_at_most_one_line(table, entry, balance):
     pool = table.hero.pools.get(name="Wounds")
     for _ in "12":
-        reply = table.player.tap("adjust-pool", pool, entry=entry, reason="A fall", key="k")
-        assert reply.status_code == 200
+        reply = table.player.change("adjust-pool", pool, entry=entry, reason="A fall")
+        assert reply.status_code == (204 if balance == 1 else 200)
     lines = pool.entries.filter(kind="adjusted").values_list("reason", "balance")
     assert list(lines) == [("A fall", balance)] * (balance != 1)
 
