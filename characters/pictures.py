@@ -2,7 +2,8 @@
 
 import math
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -18,16 +19,17 @@ from PIL import (
 from characters.errors import BadInput
 
 # Safari turns a HEIC photo into a JPEG only if the field lists its types, and not for "image/*".
-ACCEPT = "image/jpeg,image/png,image/webp,image/gif"
+ACCEPT = "image/jpeg,image/png,image/webp,image/gif,image/avif"
 MOST_BYTES = 20 * 2**20
 TOO_LARGE = "That picture is too large: the limit is 20 MB."
 LARGE_SIDE, SMALL_SIDE = 512, 96
 MOST_ZOOM = 4
 
-# These keep one upload under 200 MB. A JPEG is decoded at a fraction of its size, and a WebP is
-# held four times over.
-_MOST_MEGAPIXELS = {"JPEG": 80, "PNG": 17, "GIF": 17, "WEBP": 6}
+# These keep one upload under 200 MB. A JPEG is decoded at a fraction of its size, and a WebP or an
+# AVIF is held four times over.
+_MOST_MEGAPIXELS = {"JPEG": 80, "PNG": 17, "GIF": 17, "WEBP": 6, "AVIF": 6}
 _LONGEST_SIDE = 20_000
+_WEBP_SIDE = 16_383
 _PIXELS_WANTED = 2_000_000
 # A JPEG that is stored in several passes is held whole, at two bytes for each sample. Pillow tells
 # of the progressive ones, and libjpeg reads this variable and gives up on any other.
@@ -64,32 +66,56 @@ class Picture:
 
 def read_picture(upload: bytes, crop: Crop | None = None) -> Picture:
     """This takes up to a second or two, so call it before taking a campaign's lock."""
+    crop = crop or Crop()
+    with _refusing(upload):
+        image, profile = _decoded(upload, crop.zoom)
+        box = crop.box(*image.size)
+        side = min(round(box[2] - box[0]), LARGE_SIDE)
+        square = image.resize((side, side), Image.Resampling.LANCZOS, box, reducing_gap=3)
+        square = _in_srgb(square, profile)
+    return Picture(_webp(square, LARGE_SIDE), _webp(square, SMALL_SIDE))
+
+
+def preview_of(upload: bytes) -> bytes:
+    """The whole picture as a small WebP, for its user to pick the square from.
+
+    Browsers differ from each other, and from Pillow, in what they can show and in how they turn it.
+    """
+    with _refusing(upload):
+        image, profile = _decoded(upload, MOST_ZOOM)
+        shrink = max(math.sqrt(image.width * image.height / _PIXELS_WANTED), 1)
+        return _webp(_in_srgb(image, profile), min(round(max(image.size) / shrink), _WEBP_SIDE))
+
+
+@contextmanager
+def _refusing(upload: bytes) -> Iterator[None]:
+    """Turns whatever goes wrong in reading an upload into its cause."""
     if len(upload) > MOST_BYTES:
         raise BadInput(TOO_LARGE)
-    if upload[4:11] in _HEIC_BRANDS:
-        raise BadInput(
-            "That is a HEIC photo, which Fivefold cannot read. Save or share it as a JPEG, "
-            "or take a screenshot of it."
-        )
     try:
-        square = _square(upload, crop or Crop())
+        yield
     except BadInput:
         raise
     except UnidentifiedImageError as error:
-        raise BadInput("That is not a JPEG, PNG, WebP or GIF picture.") from error
+        if upload[4:11] in _HEIC_BRANDS:
+            raise BadInput(
+                "That is a HEIC photo, which Fivefold cannot read. Save or share it as a JPEG, "
+                "or take a screenshot of it."
+            ) from error
+        raise BadInput("That is not a JPEG, PNG, WebP, AVIF or GIF picture.") from error
     except Image.DecompressionBombError as error:
         raise BadInput(f"That picture has too many pixels. {_SAVE_SMALLER}") from error
     # Pillow's decoders raise many kinds of error on a damaged file.
     except Exception as error:
         raise BadInput("That picture is cut off or damaged. Save it again.") from error
-    return Picture(_webp(square, LARGE_SIDE), _webp(square, SMALL_SIDE))
 
 
-def _square(upload: bytes, crop: Crop) -> Image.Image:
+def _decoded(upload: bytes, zoom: float) -> tuple[Image.Image, bytes | None]:
+    """The picture upright, no larger than this zoom needs, and its colour profile."""
     image: Image.Image = Image.open(BytesIO(upload), formats=list(_MOST_MEGAPIXELS))
     _check_size(image)
     shrink = max(
-        min(image.size) / (LARGE_SIDE * crop.zoom),
+        min(image.size) / (LARGE_SIDE * zoom),
         math.sqrt(image.width * image.height / _PIXELS_WANTED),
     )
     image.draft(None, (math.ceil(image.width / shrink), math.ceil(image.height / shrink)))
@@ -99,13 +125,7 @@ def _square(upload: bytes, crop: Crop) -> Image.Image:
         # Each step below makes a copy. The smoothing at the end hides that this one skips pixels.
         half = (math.ceil(image.width / 2), math.ceil(image.height / 2))
         image = image.resize(half, Image.Resampling.NEAREST)
-    image = _in_eight_bits(_upright(image))
-    box = crop.box(*image.size)
-    side = min(round(box[2] - box[0]), LARGE_SIDE)
-    image = image.resize((side, side), Image.Resampling.LANCZOS, box, reducing_gap=3)
-    image = _in_srgb(image, profile)
-    image.info = {}
-    return image
+    return _in_eight_bits(_upright(image)), profile
 
 
 def _check_size(image: Image.Image) -> None:
@@ -150,7 +170,9 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image.convert(mode)
 
 
-def _webp(square: Image.Image, side: int) -> bytes:
-    square.thumbnail((side, side), Image.Resampling.LANCZOS)
-    square.save(file := BytesIO(), "WEBP", quality=85)
+def _webp(image: Image.Image, longest_side: int) -> bytes:
+    """The pixels alone, with no place or date."""
+    image.info = {}
+    image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+    image.save(file := BytesIO(), "WEBP", quality=85)
     return file.getvalue()

@@ -51,6 +51,26 @@ class SignInMiddleware(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
+class SignOutMiddleware:
+    """Has the next page delete the drafts and waiting changes of someone who has signed out.
+
+    They are plain text in the browser. A login that merely runs out keeps them.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.method != "POST":
+            return self.get_response(request)
+        before = getattr(request.user, "browser_id", "")
+        response = self.get_response(request)
+        # Signing in as someone else also signs the first user out.
+        if before and before != getattr(request.user, "browser_id", ""):
+            response.set_cookie("fivefold_signed_out", before, samesite="Lax")
+        return response
+
+
 class PageMiddleware:
     """What every view shares: the viewer's time zone, refusals, caching, and a renewed login."""
 

@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.middleware.SignInMiddleware",
+    "config.middleware.SignOutMiddleware",
     "config.middleware.PageMiddleware",
     "config.once.OnceMiddleware",
     "axes.middleware.AxesMiddleware",

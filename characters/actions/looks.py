@@ -3,11 +3,14 @@
 import hashlib
 from base64 import b64decode
 
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
 from characters.errors import BadInput
 from characters.history import record
 from characters.models import Character, Membership, Portrait
-from characters.pictures import Picture, read_picture
-from characters.writes import Write, reread, writing
+from characters.pictures import Crop, Picture, read_picture
+from characters.writes import Write, reread, taking_turns, writing
 
 
 def set_portrait(member: Membership, character: Character, picture: Picture | None) -> None:
@@ -38,18 +41,30 @@ def _outdate_cards(write: Write) -> None:
 def store_picture(picture: Picture) -> str:
     """Gives its digest. Unless a character takes it in the same transaction, it is unused."""
     digest = hashlib.sha256(picture.large).hexdigest()[:32]
-    Portrait.objects.bulk_create([Portrait(digest, **vars(picture))], ignore_conflicts=True)
+    # Updating one that is there already locks it, so that another campaign does not delete it.
+    Portrait.objects.bulk_create(
+        [Portrait(digest, **vars(picture))],
+        update_conflicts=True,
+        unique_fields=["digest"],
+        update_fields=["small"],
+    )
     return digest
 
 
 def delete_unused_portraits() -> None:
-    Portrait.objects.filter(characters=None).delete()
+    """Campaigns share portraits, and no lock. One that is locked is about to be used."""
+    unused = Portrait.objects.filter(~Exists(Character.objects.filter(portrait=OuterRef("pk"))))
+    with taking_turns(), transaction.atomic():
+        locked = list(unused.select_for_update(skip_locked=True).values_list("pk", flat=True))
+        # Asked again, since a character may have taken one while that query ran.
+        unused.filter(pk__in=locked).delete()
 
 
-def picture_in_file(written: str) -> Picture:
+def picture_in_file(written: str, crop: Crop | None = None) -> Picture:
     """Checked like an upload. Line breaks and the start of a data address are allowed."""
     try:
-        return read_picture(b64decode("".join(written.rpartition(",")[2].split()), validate=True))
+        upload = b64decode("".join(written.rpartition(",")[2].split()), validate=True)
+        return read_picture(upload, crop)
     except BadInput as error:
         raise BadInput(f"portrait: {error}") from error
     except ValueError as error:
@@ -58,7 +73,9 @@ def picture_in_file(written: str) -> Picture:
 
 def take_looks(character: Character, portrait_id: str | None, colour: int | None) -> None:
     """For a character that is being made, and so has no cards yet."""
-    character.portrait_id = portrait_id
+    # It may be another campaign's, which could let go of it at any moment.
+    shared = Portrait.objects.select_for_update(no_key=True).filter(pk=portrait_id or "")
+    character.portrait_id = shared.values_list("pk", flat=True).first() if portrait_id else None
     if colour is not None:
         character.colour, character.colour_chosen = colour, True
     character.save(update_fields=["portrait", "colour", "colour_chosen"])

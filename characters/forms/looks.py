@@ -30,6 +30,8 @@ class LooksForm(forms.Form):
             }
         ),
     )
+    # The picture as the server previewed it, which the page sends in place of the larger original.
+    preview = forms.CharField(required=False)
     zoom = _slider("Zoom", 1, pictures.MOST_ZOOM, 1)
     x = _slider("Left to right", 0, 1, 0.5)
     y = _slider("Top to bottom", 0, 1, 0.5)

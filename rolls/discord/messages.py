@@ -73,7 +73,8 @@ def _awaited(requests: list[RollRequest], origin: str, room: int) -> str:
     for asked in theirs:
         name, user = plain(asked.character.player_name), asked.character.owner_id or 0
         if origin:
-            name = f"[{name}](<{origin}{asked.character.get_absolute_url()}?answer={asked.pk}>)"
+            # Discord shows the backslashes in a link's text, so the name stays outside it.
+            name += f" ([answer](<{origin}{asked.character.get_absolute_url()}?answer={asked.pk}>))"
         if user in ids and user not in mentions:
             mentions[user] = f"<@{ids[user]}>"
             name += f" {mentions[user]}"

@@ -21,6 +21,10 @@ from rolls.models import Webhook
 TIMEOUT_SECONDS = 30
 RETRY_SECONDS = 15
 LONGEST_WAIT_SECONDS = 3600
+# A channel takes about 30 messages a minute, which no header tells of. Rolls gather meanwhile.
+PACE_SECONDS = 2.5
+# Others who post to the channel can still use its minute up. Waiting that out is no failure.
+_USUAL_PAUSE_SECONDS = 90
 SUPPRESS_EMBEDS = 1 << 2
 
 _NEEDS_A_THREAD = (
@@ -109,14 +113,16 @@ def _meaning(response: HTTPResponse) -> Reply:
     answered = f"Discord answered {status}."
     if status < HTTPStatus.MULTIPLE_CHOICES:
         used_up = headers.get("X-RateLimit-Remaining") == "0"
-        return Reply(_seconds(headers.get("X-RateLimit-Reset-After")) if used_up else 0, done=True)
+        wait = _seconds(headers.get("X-RateLimit-Reset-After")) if used_up else 0
+        return Reply(max(wait, PACE_SECONDS), done=True)
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         wait = _seconds(headers.get("Retry-After"))
-        return Reply(wait, error="Discord asked for a long pause." if wait > RETRY_SECONDS else "")
+        error = "Discord asked for a long pause." if wait > _USUAL_PAUSE_SECONDS else ""
+        return Reply(max(wait, PACE_SECONDS), error=error)
     if problem := _CHANNEL_PROBLEMS.get(_code(response)):
         return Reply(None, error=problem)
     if status == HTTPStatus.BAD_REQUEST:
-        return Reply(0, doubt=Doubt.REJECTED)
+        return Reply(PACE_SECONDS, doubt=Doubt.REJECTED)
     # Discord bans an address that keeps using a webhook which is gone.
     if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
         return Reply(None, error=f"{answered} The webhook was deleted, or its address is wrong.")

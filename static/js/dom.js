@@ -1,7 +1,7 @@
 // The helpers that every script shares: elements, fields, storage and cookies.
 
 // Whom this page was made for. It is empty for a visitor, and on the display.
-export const user = document.body.dataset.user ?? "";
+export const user = document.querySelector("[data-user]")?.dataset.user ?? "";
 
 export const on = (name, handler, options) => document.addEventListener(name, handler, options);
 export const one = (selector, scope = document) => scope.querySelector(selector);
@@ -73,6 +73,12 @@ export const storage = {
     storage.remove(name);
   },
 };
+
+// The names of a user's drafts and waiting changes. See drafts.js and outbox.js.
+export function unsavedWorkOf(someone) {
+  const starts = [`typed ${someone} `, `draft ${someone.split("-")[0]} `, `outbox ${someone} `];
+  return storage.names().filter((name) => starts.some((start) => name.startsWith(start)));
+}
 
 export const cookie = (name) => document.cookie.match(`(?:^|; )${name}=([^;]*)`)?.[1] ?? "";
 // It is read each time, since signing in from another tab changes it.

@@ -1,5 +1,5 @@
-// All typed text that is not saved yet, kept in this browser by user, object and field. Saving or
-// Cancel ends a draft, and nothing else does. A form asks for this with one of two attributes.
+// All typed text that is not saved yet, kept in this browser by user, object and field. Saving, Cancel
+// or signing out ends a draft. A form asks for this with one of two attributes.
 
 import {
   all,
@@ -14,6 +14,7 @@ import {
   setText,
   setValue,
   storage,
+  unsavedWorkOf,
   unstored,
   user,
 } from "./dom.js";
@@ -184,6 +185,11 @@ addEventListener("storage", ({ key, oldValue }) => {
 addEventListener("beforeunload", (event) => {
   if (page && unstored.has(pageName) && !isSending()) event.preventDefault();
 });
+// The server names a user who has just signed out. Their other tabs are told, and let go too.
+if (cookie("fivefold_signed_out")) {
+  for (const name of unsavedWorkOf(cookie("fivefold_signed_out"))) storage.tell(name, null);
+  setCookie("fivefold_signed_out", "", 0);
+}
 // The server names a form that it has just saved, on the way to the next page.
 storage.remove(nameForPage(cookie("fivefold_saved")));
 if (user) setCookie("fivefold_saved", "", 0);

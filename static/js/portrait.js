@@ -1,57 +1,85 @@
-// Shows a chosen, dropped or pasted picture as it will be cut. The server does the cutting.
+// Sends a chosen, dropped or pasted picture for a preview, and shows that as it will be cut. The
+// server does the reading and the cutting, so what is saved is what was shown.
 
-import { all, make, on, one } from "./dom.js";
+import { all, on, one } from "./dom.js";
+import { dismiss } from "./page.js";
+import { replyTo } from "./requests.js";
 
 const form = one("#looks");
 const { picture, zoom, x, y } = form.elements;
 const face = one(".easel .face");
-const image = make("img", { alt: "", draggable: false });
+let image;
+// The last place of the pointer that drags it.
+let last;
 
 // The same square as `Crop.box` in characters/pictures.py.
 function place() {
+  if (!image) return;
   const point = `${x.value * 100}% ${y.value * 100}%`;
-  Object.assign(image.style, { objectPosition: point, transformOrigin: point, transform: `scale(${zoom.value})` });
+  image.style.objectPosition = point;
+  image.style.transformOrigin = point;
+  image.style.transform = `scale(${zoom.value})`;
 }
 
-function show(files) {
-  if (!files?.length) return;
-  picture.files = files;
-  picture.setCustomValidity(files[0].size > picture.dataset.mostBytes ? picture.dataset.tooLarge : "");
-  for (const error of all(".errorlist")) error.remove();
+function show(preview) {
+  image?.remove();
+  image = preview;
+  if (image) face.append(image);
+  one(".sliders").hidden = !image;
   for (const slider of [zoom, x, y]) slider.value = slider.defaultValue;
-  URL.revokeObjectURL(image.src);
-  if (picture.reportValidity()) image.src = URL.createObjectURL(files[0]);
-}
-
-// What the browser cannot show is left for the server to take or refuse.
-function showIf(isPicture) {
-  one(".sliders").hidden = !isPicture;
-  if (isPicture) face.append(image);
-  else image.remove();
   place();
 }
-image.onload = () => showIf(true);
-image.onerror = () => showIf(false);
 
-let last;
-image.onpointerdown = (event) => {
+function choose(files) {
+  picture.files = files;
+  show(undefined);
+  dismiss();
+  htmx.trigger("#chosen", "htmx:abort");
+  for (const error of all(".errorlist")) error.remove();
+  const isTooLarge = files[0]?.size > Number(picture.dataset.mostBytes);
+  picture.setCustomValidity(isTooLarge ? picture.dataset.tooLarge : "");
+  if (files.length && picture.reportValidity()) htmx.trigger("#chosen", "chosen");
+}
+
+on("htmx:beforeSend", async ({ detail: { xhr } }) => {
+  one("#reading").hidden = false;
+  const reply = await replyTo(xhr);
+  one("#reading").hidden = true;
+  if (reply.ok) show(one("#preview img"));
+  // A picture that was refused is let go, so that the colour can still be saved.
+  else if (reply.status) picture.value = "";
+});
+
+// The preview goes back in place of the original, which has been sent once already.
+form.addEventListener("formdata", ({ formData }) => {
+  if (!image) return;
+  formData.delete("picture");
+  formData.set("preview", image.src);
+});
+
+face.addEventListener("pointerdown", (event) => {
   last = event;
-  image.setPointerCapture(event.pointerId);
-};
-image.onpointermove = (event) => {
-  if (!image.hasPointerCapture(event.pointerId)) return;
-  const scale = (face.offsetWidth * zoom.value) / Math.min(image.naturalWidth, image.naturalHeight);
-  x.value -= (event.clientX - last.clientX) / Math.max(image.naturalWidth * scale - face.offsetWidth, 1);
-  y.value -= (event.clientY - last.clientY) / Math.max(image.naturalHeight * scale - face.offsetWidth, 1);
+  if (image) face.setPointerCapture(event.pointerId);
+});
+
+face.addEventListener("pointermove", (event) => {
+  if (!image || !face.hasPointerCapture(event.pointerId)) return;
+  const side = face.offsetWidth;
+  const scale = (side * zoom.value) / Math.min(image.naturalWidth, image.naturalHeight);
+  x.value -= (event.clientX - last.clientX) / Math.max(image.naturalWidth * scale - side, 1);
+  y.value -= (event.clientY - last.clientY) / Math.max(image.naturalHeight * scale - side, 1);
   last = event;
   place();
-};
+});
 
-form.oninput = () => {
+form.addEventListener("input", () => {
   face.dataset.colour = form.elements.colour.value;
   place();
-};
-picture.onchange = () => (picture.files.length ? show(picture.files) : showIf(false));
-on("paste", ({ clipboardData }) => show(clipboardData.files));
+});
+picture.addEventListener("change", () => choose(picture.files));
+on("paste", ({ clipboardData: { files } }) => files.length && choose(files));
 on("dragover", (event) => event.preventDefault());
-on("drop", (event) => event.preventDefault() ?? show(event.dataTransfer.files));
+on("drop", (event) => {
+  event.preventDefault();
+  if (event.dataTransfer.files.length) choose(event.dataTransfer.files);
+});

@@ -1,9 +1,13 @@
 // One tap, one effect. Django admin's pages load this too.
 
-import { csrfToken, on, one } from "./dom.js";
+import { csrfToken, on, one, unsavedWorkOf, user } from "./dom.js";
 
 const DOUBLE_TAP_MS = 500;
 const SENDING_MS = 5000;
+// The first is Django admin's.
+const SIGNS_OUT = "#logout-form, [data-signs-out]";
+const UNSAVED =
+  "This browser holds work of yours that is not saved, and signing out deletes it. Sign out anyway?";
 
 const timers = new WeakMap();
 // The last button tapped, since iOS before 15.4 does not say which one sent a form.
@@ -45,11 +49,16 @@ on("keydown", (event) => {
     event.preventDefault();
 });
 
+function questionsFor(form) {
+  const losesWork = form.matches(SIGNS_OUT) && unsavedWorkOf(user).length > 0;
+  return [form.dataset.confirm, losesWork && UNSAVED].filter(Boolean);
+}
+
 // A form that htmx has not taken leads to another page.
 addEventListener("submit", (event) => {
   const { target: form } = event;
   if (event.defaultPrevented || form.method !== "post") return;
-  if (isSending() || (form.dataset.confirm && !confirm(form.dataset.confirm)))
+  if (isSending() || !questionsFor(form).every((question) => confirm(question)))
     return event.preventDefault();
   sentAt = performance.now();
   one("[data-working]", form)?.removeAttribute("hidden");

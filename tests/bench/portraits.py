@@ -20,6 +20,7 @@ PICTURES = {
     "a transparent PNG of 17": ("RGBA", (4096, 4096), "PNG", {}),
     "a transparent GIF of 17": ("P", (4096, 4096), "GIF", {"transparency": 0}),
     "a WebP of 6": ("RGBA", (2448, 2448), "WEBP", {}),
+    "an AVIF of 6": ("RGBA", (2448, 2448), "AVIF", {"subsampling": "4:4:4", "speed": 10}),
 }
 
 

@@ -181,3 +181,32 @@ def test_a_requests_draft_keeps_its_secrecy_and_ends_in_every_tab(devices):
     expect(other.locator(".request-group")).to_have_count(2)
     expect(other.locator("#ask-label")).to_have_value("")
     expect(other.locator("#ask-visibility")).to_have_value("blind")
+
+
+def test_signing_out_asks_first_and_leaves_no_draft_in_the_browser(party):
+    page = party.gm_screen
+    more(row(page, "Wren")).get_by_label("Notes").fill("The abbot did it")
+    page.route("**/adjust/", lambda route: route.abort())
+    page.evaluate("() => { navigator.sendBeacon = () => true }")
+    page.keyboard.press("Escape")
+    button(row(page, "Wren"), "One more Karma").click()
+    account, asked = page.context.new_page(), []
+    account.route("**/adjust/", lambda route: route.abort())
+    account.add_init_script("navigator.sendBeacon = () => true")
+    account.goto(f"{party.path}characters/paste/")
+    account.get_by_label("Stat block").fill("The abbot")
+    account.evaluate("localStorage['typed 0-0 /other/'] = '{}'")
+    account.goto("/account/")
+
+    def work():
+        names = account.evaluate("Object.keys(localStorage)")
+        return sorted(name.split()[0] for name in names if not name.startswith("/"))
+
+    account.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    button(account, "Sign out").click()
+    assert ("not saved" in asked[0], work()) == (True, ["draft", "outbox", "typed", "typed"])
+    account.once("dialog", lambda dialog: dialog.accept())
+    follow(button(account, "Sign out"))
+    page.goto("/rules/")
+    assert work() == ["typed"]
+    assert "abbot" not in account.evaluate("JSON.stringify(localStorage)")

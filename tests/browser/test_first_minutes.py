@@ -3,10 +3,20 @@
 from base64 import b64encode
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from characters.pictures import MOST_BYTES
-from tests.browser.chromium import button, cards, expect_live, follow, link, look, slow_down
+from tests.browser.chromium import (
+    button,
+    cards,
+    expect_live,
+    follow,
+    link,
+    look,
+    picture,
+    slow_down,
+)
 from tests.browser.party import opened
 from tests.pictures import BLUE, GREEN, RED, WHITE, corners, quarters, saved
 
@@ -80,14 +90,15 @@ def test_the_square_that_is_shown_is_the_one_that_is_kept(devices, party, how):
     others = party.olus_phone
     page = opened(devices.laptop(party.pat), party.sheet_path)
     follow(link(page, "Portrait and colour"))
-    picture = saved(quarters((1200, 800)))
+    upload = saved(quarters((1200, 800)))
     if how == "choose":
-        file = {"name": "me.png", "mimeType": "image/png", "buffer": picture}
+        file = {"name": "me.png", "mimeType": "image/png", "buffer": upload}
         page.get_by_label("Choose a picture").set_input_files(file)
     else:
-        page.evaluate(GIVE, [how, b64encode(picture).decode()])
+        page.evaluate(GIVE, [how, b64encode(upload).decode()])
     page.get_by_label("Zoom").fill("2")
     easel = page.locator(".easel .face")
+    expect(easel.locator("img")).to_have_js_property("complete", True)
     assert corners(easel.screenshot()) == [RED, GREEN, BLUE, WHITE]
     easel.hover()
     page.mouse.down()
@@ -101,6 +112,44 @@ def test_the_square_that_is_shown_is_the_one_that_is_kept(devices, party, how):
     assert portrait_on(page, party.pat) == [GREEN, GREEN, WHITE, WHITE]
     face = cards(others).first.locator(".face[data-colour='7'] img")
     expect(face).to_have_js_property("naturalWidth", 96)
+
+
+def turned(kind, **options):
+    return saved(quarters().rotate(90), kind, **options)
+
+
+SIDEWAYS = Image.Exif()
+SIDEWAYS[0x0112] = 6
+TURNED = {
+    "a JPEG turned only in XMP": turned("JPEG", xmp=b'<x tiff:Orientation="6"/>'),
+    "a WebP turned in EXIF": turned("WEBP", exif=SIDEWAYS),
+    "a turned AVIF": turned("AVIF", exif=SIDEWAYS),
+}
+
+
+@pytest.mark.parametrize("kind", TURNED)
+def test_a_picture_is_saved_the_way_up_that_it_was_shown(devices, party, kind):
+    page = devices.phone(party.pat)
+    page.goto(f"{party.sheet_path}portrait/")
+    file = {"name": "me", "mimeType": "", "buffer": TURNED[kind]}
+    page.get_by_label("Choose a picture").set_input_files(file)
+    expect(page.locator(".easel img")).to_have_js_property("naturalWidth", 400)
+    shown = corners(page.locator(".easel .face").screenshot())
+    picture(page, "portrait-chosen")
+    follow(button(page, "Save"))
+    assert portrait_on(page, party.pat) == shown == [RED, GREEN, BLUE, WHITE]
+
+
+def test_a_picture_that_is_too_large_is_refused_before_the_crop(devices, party):
+    page = devices.phone(party.pat)
+    page.goto(f"{party.sheet_path}portrait/")
+    large = saved(Image.new("RGB", (4000, 3000)), "WEBP", method=0)
+    field = page.get_by_label("Choose a picture")
+    field.set_input_files({"name": "a.webp", "mimeType": "image/webp", "buffer": large})
+    expect(page.get_by_role("alert")).to_contain_text("may have 6 megapixels")
+    expect(page.get_by_label("Zoom")).to_be_hidden()
+    expect(field).to_have_value("")
+    look(page, "portrait-refused")
 
 
 def test_a_picture_past_the_limit_is_refused_before_it_is_sent(devices, party):

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 from characters.errors import BadInput
-from characters.pictures import MOST_BYTES, Crop, read_picture
+from characters.pictures import MOST_BYTES, Crop, preview_of, read_picture
 from tests.pictures import BLUE, GREEN, RED, WHITE, corners, quarters, saved
 
 UPRIGHT = [RED, GREEN, BLUE, WHITE]
@@ -27,6 +27,8 @@ AS_SAVED = {
     "animated PNG": saved(quarters(), **ANOTHER_FRAME),
     "animated GIF": saved(quarters(), "GIF", **ANOTHER_FRAME),
     "animated WebP": saved(quarters(), "WEBP", **ANOTHER_FRAME),
+    "AVIF": saved(quarters(), "AVIF"),
+    "animated AVIF": saved(quarters(), "AVIF", **ANOTHER_FRAME),
     "wide": saved(quarters((1600, 400))),
     "a motion photo, with a film after it": saved(quarters(), "JPEG") + b"ftypmp42" * 999,
 }
@@ -43,7 +45,7 @@ def test_a_picture_is_read_however_it_was_saved(kind):
     assert (opened(picture.large).size, opened(picture.small).size) == ((400, 400), (96, 96))
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF"])
 @pytest.mark.parametrize(("orientation", "turn"), [(3, 180), (6, 90), (8, 270)])
 def test_it_is_turned_upright_before_the_square_is_cut(kind, orientation, turn):
     exif = Image.Exif()
@@ -51,6 +53,20 @@ def test_it_is_turned_upright_before_the_square_is_cut(kind, orientation, turn):
     upload = saved(quarters((400, 800)).rotate(turn, expand=True), kind, exif=exif)
     assert corners(read_picture(upload).large) == UPRIGHT
     assert corners(read_picture(upload, Crop(y=0)).large) == [RED, GREEN] * 2
+
+
+@pytest.mark.parametrize("kind", AS_SAVED)
+def test_a_preview_gives_the_same_portrait_and_holds_only_pixels(kind):
+    preview = preview_of(AS_SAVED[kind])
+    assert corners(preview) == corners(read_picture(preview).large) == UPRIGHT
+    assert not opened(preview).info.keys() & {"exif", "xmp", "icc_profile"}
+
+
+@pytest.mark.parametrize("size", [(4000, 3000), (20_000, 100), (1, 20_000)])
+def test_the_preview_of_a_large_picture_is_small_and_is_taken(size):
+    preview = preview_of(saved(Image.new("RGB", size, RED), "JPEG"))
+    assert opened(preview).width * opened(preview).height < 2_010_000
+    assert set(corners(read_picture(preview).large)) == {RED}
 
 
 def test_the_square_can_be_zoomed_into_any_corner():

@@ -3,14 +3,17 @@
 import random
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import httpx
 import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests.cast import undo_in
 from tests.hosting.play import BusyTable
-from tests.servers import QuickServer, eventually
+from tests.pictures import plain
+from tests.servers import QuickServer, Visitor, eventually
 
 
 def more_rolls(table, number):
@@ -137,3 +140,19 @@ def test_two_gms_and_many_taps_step_apply_and_undo_once(server):
     together(lambda c: c.call("POST", *moves[c]))
     assert wounds() == 0
     table.gm.api("POST", "/campaigns/import", table.gm.export(table.campaign))
+
+
+def test_several_campaigns_set_and_remove_one_picture_at_once(server):
+    gm = Visitor(server.url).sign_up()
+    paths = [f"/api/v1/characters/{gm.paste(gm.new_campaign())['id']}/portrait" for _ in range(4)]
+    headers, picture = {"Authorization": f"Bearer {gm.token}"}, plain()
+
+    def set_and_remove(path):
+        with httpx.Client(
+            base_url=server.url, headers=headers, trust_env=False, timeout=60
+        ) as http:
+            moves = [partial(http.put, path, content=picture), partial(http.delete, path)]
+            return {move().status_code for move in moves * 25}
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set().union(*pool.map(set_and_remove, paths)) == {200}

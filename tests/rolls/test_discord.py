@@ -1,9 +1,11 @@
 import re
 import socket
 import struct
+from datetime import timedelta
 from threading import Thread
 
 import pytest
+from django.utils import timezone
 
 from characters.actions import scenes
 from rolls.actions.karma import spend_karma, undo_spend
@@ -12,6 +14,7 @@ from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
 from rolls.discord import posting
 from rolls.discord.delivery import deliver_due
+from rolls.discord.posting import PACE_SECONDS
 from rolls.models import Webhook
 from tests.factories import CharacterFactory
 from tests.pages import OpenPage, Socket
@@ -22,6 +25,7 @@ ADDRESS = "https://discord.com/api/webhooks/1234567890/to-ken_1"
 
 @pytest.fixture
 def discord(table, settings, monkeypatch):
+    monkeypatch.setattr(posting, "PACE_SECONDS", 0)
     for name in ("https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY"):
         monkeypatch.delenv(name, raising=False)
     posting._opener.cache_clear()
@@ -133,6 +137,34 @@ def test_a_busy_discord_is_waited_for(table, discord, wait, reply, failing):
     wait(seconds=6)
     assert len(lines(discord)) == 2
     assert Webhook.objects.get().error == ""
+
+
+def test_a_busy_table_stays_under_thirty_messages_a_minute(table, discord, monkeypatch):
+    monkeypatch.setattr(posting, "PACE_SECONDS", PACE_SECONDS)
+    stopped = timezone.now()
+    for second in range(60):
+        monkeypatch.setattr(timezone, "now", lambda s=second: stopped + timedelta(seconds=s))
+        table.roll(6, 1)
+        deliver_due()
+    assert len(discord.posts) == 20
+    monkeypatch.setattr(timezone, "now", lambda: stopped + timedelta(seconds=63))
+    assert len(lines(discord)) == 60
+
+
+@pytest.mark.parametrize(("seconds", "failing"), [("45", False), ("60", False), ("600", True)])
+def test_waiting_out_the_channels_minute_is_no_failure(table, discord, seconds, failing):
+    discord.replies.append((429, {"Retry-After": seconds}))
+    table.roll(6, 1)
+    deliver_due()
+    assert ("Discord is failing" in table.gm.reads("screen", table.campaign)) == failing
+
+
+def test_no_link_holds_users_text(table, discord):
+    table.player.user.display_name = "Pat_(the *Bold*)"
+    table.player.user.save()
+    ask(table, [table.hero])
+    [line] = lines(discord)
+    assert (re.findall(r"\[(.*?)\]\(<", line), "Bold" in line) == (["answer"], True)
 
 
 @pytest.mark.parametrize("status", [307, 404])
@@ -264,7 +296,7 @@ def test_only_a_request_mentions_and_only_those_it_waits_for(table, discord, typ
     deliver_due()
     ask(table, [table.hero], "<@90351110224678912>")
     link = f"http://testserver/characters/{table.hero.pk}/?answer={table.hero.requests.get().pk}"
-    assert lines(discord)[-1].endswith(f"waiting for [Pat](<{link}>) <@80351110224678912>")
+    assert lines(discord)[-1].endswith(f"waiting for Pat ([answer](<{link}>)) <@80351110224678912>")
     assert [post["allowed_mentions"] for post in discord.posts] == [
         {"parse": []},
         {"parse": [], "users": ["80351110224678912"]},
