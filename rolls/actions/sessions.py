@@ -89,6 +89,8 @@ def remove_session(gm: Membership, session: GameSession) -> None:
     """Take back a session that was started by mistake. Its rolls join the one before it."""
     with writing(gm, as_gm=True):
         catch_up(session)
+        if session.notes or session.summary:
+            raise Refused(f"{session} has notes or a summary. Move or clear those first.")
         previous = session.previous
         if session.last_roll_at and not previous:
             raise Refused("The first session stays, since its rolls have nowhere else to go.")

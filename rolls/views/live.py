@@ -8,6 +8,7 @@ A page asks for an update with these headers:
 - `Fivefold-Awaited`: its rolls on their way. `Fivefold-Landed` names those that the reply holds.
 
 The reply is regions for htmx to swap in out of band, and `Fivefold-Revision` says how new they are.
+`Fivefold-Secrecy` is the member's setting, which they may have changed on another device.
 """
 
 import re
@@ -57,6 +58,7 @@ def update(
     if rewound or request.headers.get("Fivefold-Layout", layout) != layout:
         return HttpResponseClientRefresh()
     response = regions(request, template, feed, context | {"out_of_band": True})
+    response["Fivefold-Secrecy"] = feed.member.visibility
     if awaited := request.headers.get("Fivefold-Awaited"):
         response["Fivefold-Landed"] = ",".join(_landed(feed.member, awaited))
     return response

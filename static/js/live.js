@@ -98,8 +98,9 @@ on("htmx:beforeSwap", ({ detail }) => {
   for (const fold of all("[data-lazy]"))
     fold.toggleAttribute("data-stale", asked.folded.includes(fold.id));
   for (const change of asked.accepted) accepted.delete(change);
+  const secrecy = header("Fivefold-Secrecy");
   const landed = header("Fivefold-Landed")?.split(",") ?? [];
-  finishSwap = beginUpdate({ source, isFetched: true, choices: asked.choices, landed });
+  finishSwap = beginUpdate({ source, isFetched: true, choices: asked.choices, landed, secrecy });
 });
 
 on("htmx:afterSwap", () => {

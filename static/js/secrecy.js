@@ -1,6 +1,7 @@
 // A member's secrecy setting. Nothing here ever makes the menu less secret: only the member does.
 
-import { last, one, setValue, storage } from "./dom.js";
+import { last, one, serverValue, setValue, storage } from "./dom.js";
+import { onUpdate } from "./live.js";
 import { send, setAside, waitingFor, withdraw } from "./outbox.js";
 
 const menu = one("[data-secrecy] select");
@@ -36,4 +37,10 @@ if (menu) {
   menu.addEventListener("change", save);
   addEventListener("storage", ({ key, newValue }) => key === url && raise(Number(newValue)));
   raise(last(waitingFor(url))?.level);
+  // More secrecy that was chosen on another device holds here too, unless a choice here is newer.
+  let saved = serverValue(menu);
+  onUpdate(({ secrecy = saved }) => {
+    if (secrecy !== saved && !waitingFor(url).length) raise(levelOf(secrecy));
+    saved = secrecy;
+  });
 }

@@ -213,3 +213,14 @@ def test_a_players_log_page_gains_other_players_rolls(devices, party):
     for count in (1, 2, 3):
         party.pat.roll(party.wren)
         expect(cards(page)).to_have_count(count)
+
+
+def test_secrecy_that_is_chosen_on_another_device_only_ever_rises_here(party):
+    page = party.pats_phone
+    for chosen in ("private", "public"):
+        party.pat.post(f"{party.path}habits/secrecy/", visibility=chosen)
+        with page.expect_response("**/feed/*"):
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        expect(page.locator(".secrecy")).to_contain_text("Private")
+    button(page, "Roll Nimble").tap()
+    expect(cards(page)).to_contain_text(["private"])

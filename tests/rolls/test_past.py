@@ -199,6 +199,16 @@ def test_an_award_stays_in_the_session_that_it_was_made_under(table, wait):
     assert karma(table, import_campaign(table.gm.user, file)) == before
 
 
+@pytest.mark.parametrize("text", ["notes", "summary"])
+def test_a_session_is_not_removed_with_what_was_written_in_it(table, text):
+    table.roll(3, 3)
+    table.gm.post("start-session", table.campaign)
+    latest = table.campaign.sessions.first()
+    table.campaign.sessions.filter(pk=latest.pk).update(**{text: "The abbot did it"})
+    assert table.gm.post("remove-session", table.campaign, latest).status_code == 409
+    assert table.campaign.sessions.count() == 2
+
+
 @pytest.mark.parametrize("rolled", [False, True])
 def test_a_session_started_by_mistake_is_removed(table, rolled):
     first = table.roll(3, 3).session

@@ -191,6 +191,7 @@ def rename_rows(table):
 
 def drop_a_session(table):
     if middle := table.campaign.sessions.all()[1:2]:
+        table.campaign.sessions.filter(pk=middle[0].pk).update(notes="", summary="")
         sessions.remove_session(table.gm.member, middle[0])
 
 
