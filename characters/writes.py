@@ -60,16 +60,21 @@ class Write:
 
 
 @contextmanager
-def writing(member: Membership, *, as_gm: bool = False) -> Iterator[Write]:
+def writing(
+    member: Membership, *, as_gm: bool = False, even_deleted: bool = False
+) -> Iterator[Write]:
     """Lock the member's campaign and raise its revision. Read what you decide on inside.
 
     The campaign and the member's role are read again here, since another write may have changed
-    them while this one waited. A member who has been removed gets a 404.
+    them while this one waited. A member who has been removed gets a 404, and so does one whose
+    campaign has been deleted.
     """
     campaign = member.campaign
     with taking_turns(), transaction.atomic():
         Campaign.objects.filter(pk=campaign.pk).update(revision=F("revision") + 1)
         catch_up(campaign)
+        if campaign.deleted_at and not even_deleted:
+            raise Http404
         # An admin, or someone who is about to join, writes through an unsaved membership.
         if member.pk:
             member.is_gm = by_id(Membership).get_or_404(member.pk).is_gm

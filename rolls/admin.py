@@ -2,7 +2,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from characters.admin.base import CampaignFilter, LinksForMembers, ReadOnly, its_campaign
+from characters.admin.base import (
+    CampaignFilter,
+    HidesDeletedCampaigns,
+    LinksForMembers,
+    ReadOnly,
+    its_campaign,
+)
 from characters.text import searchable
 from rolls.models import Roll, RollEvent
 
@@ -13,7 +19,7 @@ class EventInline(ReadOnly, admin.StackedInline):
 
 
 @admin.register(Roll)
-class RollAdmin(ReadOnly, LinksForMembers):
+class RollAdmin(ReadOnly, HidesDeletedCampaigns, LinksForMembers):
     inlines = [EventInline]
     list_display = ["created_at", its_campaign, "character_name", "trait_name", "label", "outcome"]
     list_filter = [

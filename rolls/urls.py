@@ -61,6 +61,8 @@ campaign_urls = [
     path("discord/", discord.discord, name="discord"),
     path("export/", campaign_files.export_campaign, name="export-campaign"),
     path("delete/", removal.delete_campaign, name="delete-campaign"),
+    path("restore/", removal.restore_campaign, name="restore-campaign"),
+    path("delete-for-good/", removal.purge_campaign, name="purge-campaign"),
 ]
 
 character_urls = [
@@ -75,6 +77,7 @@ character_urls = [
     path("ledger/", ledger.ledger, name="ledger"),
     path("print/", printing.print_sheet, name="print"),
     path("remove/", removal.remove, name="remove-character"),
+    path("delete-for-good/", removal.delete_character, name="delete-character"),
 ]
 
 roll_urls = [

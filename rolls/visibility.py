@@ -240,7 +240,8 @@ def may_see_portrait(digest: str, user_id: int | None, link_code: str = "") -> b
         )
         met |= Q(campaign__display_code=link_code) | Q(pk__in=shared.values("roll__character"))
     run = Q(campaign__in=seats.filter(is_gm=True).values("campaign"))
-    return Character.objects.filter(run | (met & Q(portrait_met=True)), portrait=digest).exists()
+    bearers = Character.objects.filter(portrait=digest, campaign__deleted_at=None)
+    return bearers.filter(run | (met & Q(portrait_met=True))).exists()
 
 
 def get_roll(user: User, roll_id: int) -> tuple[Membership, Roll]:

@@ -54,7 +54,7 @@ def test_only_downloads_imports_and_deletes_take_the_heavy_lane():
     lanes = Lanes(None)
     lanes.quick, lanes._run = AsyncMock(), AsyncMock()
     downloads = {(method, name) for method in ("GET", "HEAD") for name in DOWNLOADS}
-    others = {("POST", name) for name in ("delete-campaign", "bring-over", "start-from", "upload")}
+    others = {("POST", name) for name in ("purge-campaign", "bring-over", "start-from", "upload")}
     # Creating a character shares its path, and so its name, with listing them.
     others |= {("POST", "api:list_characters")}
     assert requests_that(is_heavy) == downloads | IMPORTS | others

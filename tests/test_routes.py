@@ -9,6 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.urls import URLResolver, get_resolver, reverse
 
 from characters.actions import accounts
+from characters.actions.deleting import delete_campaign
 from characters.actions.scenes import start_scene
 from characters.models import ApiToken
 from rolls.actions import sharing
@@ -43,6 +44,7 @@ RULES = {
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
     "api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
     "edit-looks api:set_portrait api:remove_portrait "
+    "delete-character "
     "aim tick api:set_acted keep share api:share_roll api:revoke_share",
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
@@ -51,6 +53,7 @@ RULES = {
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
     "end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "
+    "restore-campaign purge-campaign api:delete_campaign api:restore_campaign "
     "cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm",
@@ -83,6 +86,7 @@ BODY = {
 }
 # This call shares its path with that one.
 BODY["api:list_characters"] = BODY["api:create_character"]
+BODY["api:delete_campaign"] = BODY["api:change_campaign"]
 
 
 def routes(resolver=None, prefix="", arguments=()):
@@ -161,6 +165,29 @@ def test_who_gets_in(table, name):
             if response.status_code != 405:
                 verdicts.add(verdict(response))
         assert verdicts == {expected}, role
+
+
+# What is about no campaign, and the ways to bring a deleted one back or be rid of it.
+STILL_THERE = {
+    *RULES[ANYONE].split(),
+    *RULES[USERS].split(),
+    *("revoke-token", "restore-campaign", "purge-campaign", "api:restore_campaign"),
+} - {"join", "display", "display-feed", "shared-roll", "api:accept_invite"}
+
+
+def test_no_route_reaches_a_deleted_campaign(table):
+    paths = {name: path_to(name, table) for name in OURS.keys() - STILL_THERE}
+    delete_campaign(table.gm.member)
+    for name, path in paths.items():
+        if name.startswith("api:"):
+            call, body = path.removeprefix("/api/v1"), BODY.get(name, "")
+            # No one body suits both a scene's POST and its PATCH.
+            methods = ("GET", "POST", "DELETE", "PATCH")[: 3 if path.endswith("/scene") else 4]
+            replies = [table.gm.api(method, call, body) for method in methods]
+        else:
+            replies = [table.gm.client.get(path), table.gm.client.post(path, {"x": 1})]
+        statuses = {reply.status_code for reply in replies} - {405}
+        assert statuses == {410 if name == "join" else 404}, name
 
 
 def test_an_id_too_large_for_the_database_is_no_server_error(table):

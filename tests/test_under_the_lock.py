@@ -4,7 +4,16 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.actions import editing, encounters, looks, membership, points, scenes, stage
+from characters.actions import (
+    deleting,
+    editing,
+    encounters,
+    looks,
+    membership,
+    points,
+    scenes,
+    stage,
+)
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
@@ -125,7 +134,9 @@ ONLY_A_GM = {
     "remove": lambda gm, t, _: membership.remove_member(gm, t.other.member),
     "configure": lambda gm, t, _: membership.configure_campaign(gm, {"name": "Mine"}),
     "reset the invite": lambda gm, t, _: membership.reset_invite(gm),
-    "close": lambda gm, t, _: membership.close_campaign(gm),
+    "delete": lambda gm, t, _: deleting.delete_campaign(gm),
+    "restore": lambda gm, t, _: deleting.restore_campaign(gm),
+    "delete for good": lambda gm, t, _: deleting.delete_for_good(gm),
     "start a session": lambda gm, t, _: sessions.start_session(gm, "Mine"),
     "connect Discord": lambda gm, t, _: webhooks.connect(gm, "123456/hook"),
     "disconnect Discord": lambda gm, t, _: webhooks.disconnect(gm),

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -11,10 +12,11 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 
-from characters.actions.membership import close_campaign, remove_member
+from characters.actions.deleting import delete_campaign
+from characters.actions.membership import remove_member, set_owner
 from characters.errors import Gone
 from characters.history import record
-from characters.models import ApiToken, LoginLink, User
+from characters.models import ApiToken, Campaign, LoginLink, Membership, User
 from characters.writes import writing
 
 DEVICE_LINK_LIFE = timedelta(minutes=10)
@@ -82,18 +84,32 @@ def token_user(secret: str) -> User | None:
 def rename_user(user: User, display_name: str) -> None:
     # Live pages say who plays whom, and a write is what tells them to look again.
     for member in user.memberships.select_related("campaign").order_by("campaign_id"):
-        with suppress(Http404), writing(member) as write:
+        with suppress(Http404), writing(member, even_deleted=True) as write:
             for character in write.campaign.characters.filter(owner=user):
                 if character.owner and character.owner.display_name != display_name:
                     record(write, character, f"Its player is now called {display_name}.")
     user.take_name(display_name)
 
 
+def campaigns_only_of(users: Sequence[User]) -> QuerySet[Campaign]:
+    """The campaigns that have no other member, and so are deleted with these accounts."""
+    seats = Membership.objects.values("campaign")
+    theirs = Campaign.objects.undeleted().filter(pk__in=seats.filter(user__in=users))
+    return theirs.exclude(pk__in=seats.exclude(user__in=users)).order_by("pk")
+
+
 @transaction.atomic
-def delete_account(user: User) -> None:
-    for member in user.memberships.order_by("campaign_id"):
-        if member.is_gm and member.campaign.members.count() == 1:
-            close_campaign(member)
-        else:
-            remove_member(member, member)
-    user.delete()
+def delete_accounts(users: Sequence[User]) -> None:
+    """A campaign that this empties is deleted as its GM would, so the admin can bring it back."""
+    for member in Membership.objects.filter(user__in=users).order_by("campaign_id"):
+        with suppress(Http404), writing(member, even_deleted=True) as write:
+            campaign = write.campaign
+            if campaigns_only_of(users).filter(pk=campaign.pk).exists():
+                delete_campaign(Membership(campaign=campaign, user=member.user, is_gm=True))
+            if campaign.deleted_at:
+                for character in campaign.characters.filter(owner=member.user_id):
+                    set_owner(write, character, None)
+            else:
+                remove_member(member, member)
+    for user in users:
+        user.delete()

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.utils import timezone
 
 from characters.errors import Refused
 from characters.history import record_player
@@ -54,17 +53,6 @@ def remove_member(actor: Membership, member: Membership) -> None:
 def _require_a_gm(write: Write) -> None:
     if not write.campaign.members.filter(is_gm=True).exists():
         raise Refused(f"{write.campaign} needs a GM. Make someone else one first, or delete it.")
-
-
-def close_campaign(gm: Membership) -> None:
-    """Put a campaign out of everyone's reach at once. Housekeeping then deletes its rows."""
-    with writing(gm, as_gm=True) as write:
-        write.campaign.members.all().delete()
-        write.campaign.invite_code, write.campaign.expires_at = new_invite_code(), timezone.now()
-        write.campaign.display_code, write.campaign.allow_sharing = None, False
-        write.campaign.save(
-            update_fields=["invite_code", "expires_at", "display_code", "allow_sharing"]
-        )
 
 
 def claim_character(member: Membership, character: Character) -> None:

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.options import BaseModelAdmin
 from django.contrib.admin.views.autocomplete import AutocompleteJsonView
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.forms import BaseInlineFormSet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -31,6 +31,17 @@ class ReadOnly(NoDeleting):
         return False
 
 
+class HidesDeletedCampaigns(admin.ModelAdmin):
+    """Leaves out what lies in a deleted campaign, until that is brought back."""
+
+    path_to_campaign = "campaign"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return (
+            super().get_queryset(request).filter(**{f"{self.path_to_campaign}__deleted_at": None})
+        )
+
+
 class LabelledRows(BaseInlineFormSet):
     """Names each field for screen readers, since a table's cells have no labels."""
 
@@ -46,7 +57,8 @@ class LinksForMembers(admin.ModelAdmin):
     def render_change_form(self, request: Any, context: Any, *args: Any, **kwargs: Any) -> Any:
         response: Any = super().render_change_form(request, context, *args, **kwargs)
         if obj := context.get("original"):
-            seat = request.user.memberships.filter(campaign=getattr(obj, "campaign_id", obj.pk))
+            seats = request.user.memberships.undeleted()
+            seat = seats.filter(campaign=getattr(obj, "campaign_id", obj.pk))
             seat = seat.filter(is_gm=True) if getattr(obj, "npc", False) else seat
             response.context_data["has_absolute_url"] = seat.exists()
         return response
@@ -74,7 +86,8 @@ def its_campaign(one: Any) -> str:
 
 class CampaignFilter(admin.RelatedFieldListFilter):
     def field_choices(self, *args: Any) -> list[Any]:
-        return [(one.pk, told_apart(one)) for one in Campaign.objects.only("name").order_by("name")]
+        campaigns = Campaign.objects.undeleted().only("name").order_by("name")
+        return [(one.pk, told_apart(one)) for one in campaigns]
 
 
 class DescribesChoices(BaseModelAdmin):
@@ -85,5 +98,9 @@ class DescribesChoices(BaseModelAdmin):
 
 
 class PickerView(AutocompleteJsonView):
+    def get_queryset(self) -> QuerySet:
+        rows = super().get_queryset()
+        return rows.filter(deleted_at=None) if rows.model is Campaign else rows
+
     def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
         return super().serialize_result(obj, to_field_name) | {"text": told_apart(obj)}

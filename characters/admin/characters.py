@@ -14,6 +14,7 @@ from characters.actions.looks import set_portrait
 from characters.admin.base import (
     CampaignFilter,
     DescribesChoices,
+    HidesDeletedCampaigns,
     LinksForMembers,
     acting_gm,
     its_campaign,
@@ -22,7 +23,7 @@ from characters.admin.base import (
 from characters.admin.inlines import PoolFormSet, inlines_for
 from characters.history import portrait_in_base64, record_arrival, record_player, recording_edit
 from characters.models import Character
-from characters.writes import Write, writing
+from characters.writes import Write, catch_up, writing
 
 
 class CharacterForm(forms.ModelForm):
@@ -48,7 +49,7 @@ class CharacterForm(forms.ModelForm):
 
 
 @admin.register(Character)
-class CharacterAdmin(DescribesChoices, LinksForMembers):
+class CharacterAdmin(DescribesChoices, HidesDeletedCampaigns, LinksForMembers):
     form = CharacterForm
     fields = ["campaign", "name", "concept", "notes", "owner", "npc", "retired", "opened_at"]
     autocomplete_fields = ["campaign", "owner"]
@@ -88,14 +89,17 @@ class CharacterAdmin(DescribesChoices, LinksForMembers):
     def get_deleted_objects(self, characters: Any, request: HttpRequest) -> Any:
         kept = [
             f"{one} has rolls or ledger lines, or is in an encounter. Retire them instead."
-            for one in characters
             if one.has_history
+            else f"{one} is in play. Only a retired character can be deleted for good."
+            for one in characters
+            if one.has_history or not one.retired
         ]
         return list(map(str, characters)), {"characters": len(characters)}, set(), kept
 
     def delete_model(self, request: HttpRequest, character: Character) -> None:
         with writing(acting_gm(request, character.campaign_id)):
-            if not character.has_history:
+            catch_up(character)
+            if character.retired and not character.has_history:
                 character.delete()
 
     def delete_queryset(self, request: HttpRequest, characters: QuerySet[Character]) -> None:

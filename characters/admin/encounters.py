@@ -8,6 +8,7 @@ from characters.actions import encounters
 from characters.admin.base import (
     CampaignFilter,
     DescribesChoices,
+    HidesDeletedCampaigns,
     LabelledRows,
     acting_gm,
     its_campaign,
@@ -40,7 +41,7 @@ class PartInline(DescribesChoices, admin.TabularInline):
 
 
 @admin.register(Encounter)
-class EncounterAdmin(DescribesChoices, admin.ModelAdmin):
+class EncounterAdmin(DescribesChoices, HidesDeletedCampaigns):
     inlines = [PartInline]
     autocomplete_fields = ["campaign"]
     list_display = ["name", its_campaign]

@@ -1,11 +1,12 @@
 from django.contrib import admin
 
-from characters.admin.base import ReadOnly, told_apart
+from characters.admin.base import HidesDeletedCampaigns, ReadOnly, told_apart
 from characters.models import LedgerEntry
 
 
 @admin.register(LedgerEntry)
-class LedgerEntryAdmin(ReadOnly, admin.ModelAdmin):
+class LedgerEntryAdmin(ReadOnly, HidesDeletedCampaigns):
+    path_to_campaign = "pool__character__campaign"
     list_display = [
         "created_at",
         "character",

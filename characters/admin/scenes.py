@@ -3,12 +3,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from characters.actions.encounters import finish_scene
-from characters.admin.base import CampaignFilter, ReadOnly, acting_gm, its_campaign
+from characters.admin.base import (
+    CampaignFilter,
+    HidesDeletedCampaigns,
+    ReadOnly,
+    acting_gm,
+    its_campaign,
+)
 from characters.models import Scene
 
 
 @admin.register(Scene)
-class SceneAdmin(ReadOnly, admin.ModelAdmin):
+class SceneAdmin(ReadOnly, HidesDeletedCampaigns):
     list_display = ["__str__", its_campaign, "round", "started_at", "ended_at"]
     list_filter = [("ended_at", admin.EmptyFieldListFilter), ("campaign", CampaignFilter)]
     list_select_related = ["campaign"]

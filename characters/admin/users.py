@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.http import urlsafe_base64_encode
 
-from characters.actions.accounts import delete_account
+from characters.actions.accounts import campaigns_only_of, delete_accounts
 from characters.admin.base import told_apart
 from characters.forms.accounts import AdminPasswordForm
 from characters.models import Campaign, Membership, User
@@ -55,11 +55,17 @@ class UserAdmin(auth_admin.UserAdmin):
             parts = ", ".join(["GM"] * member.is_gm + own) or "nobody"
             return f"{parts} in {told_apart(member.campaign)}"
 
-        return "; ".join(map(seat, user.memberships.all()))
+        return "; ".join(seat(one) for one in user.memberships.all() if not one.campaign.deleted_at)
 
     def get_deleted_objects(self, users: Any, request: HttpRequest) -> Any:
         listed, counts, permissions, protected = super().get_deleted_objects(users, request)
-        others = Membership.objects.exclude(user__in=users)
+        if emptied := [
+            f"Campaign: {told_apart(one)}, which has no other member. "
+            "You can bring it back for 30 days, under Campaigns."
+            for one in campaigns_only_of(users)
+        ]:
+            listed, counts = [*listed, *emptied], {**counts, "campaigns": len(emptied)}
+        others = Membership.objects.undeleted().exclude(user__in=users)
         stranded = Campaign.objects.filter(members__user__in=users).filter(members__in=others)
         stranded = stranded.exclude(members__in=others.filter(is_gm=True)).distinct()
         admins = User.objects.admins()
@@ -73,12 +79,10 @@ class UserAdmin(auth_admin.UserAdmin):
         super().save_model(request, user, form, change)
 
     def delete_model(self, request: HttpRequest, user: User) -> None:
-        delete_account(user)
+        delete_accounts([user])
 
     def delete_queryset(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        # GMs last, so that no campaign is without one on the way.
-        for user in sorted(users, key=lambda user: user.memberships.filter(is_gm=True).exists()):
-            delete_account(user)
+        delete_accounts(list(users))
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.password_links)

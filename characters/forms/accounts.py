@@ -110,7 +110,7 @@ class TokenForm(forms.ModelForm):
 
 
 class ConfirmForm(forms.Form):
-    """Asks for a name to be typed before something is deleted for good."""
+    """Asks for a name to be typed before something is deleted."""
 
     name = LineInput(widget=forms.TextInput(attrs={"autocomplete": "off"}))
 

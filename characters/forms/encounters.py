@@ -70,7 +70,8 @@ class EncounterForm(EncounterNameForm):
 
 
 def seats_as_gm(user: User) -> QuerySet[Membership]:
-    return user.memberships.filter(is_gm=True).select_related("campaign").order_by("-id")
+    seats = user.memberships.undeleted().filter(is_gm=True)
+    return seats.select_related("campaign").order_by("-id")
 
 
 class _CampaignField(forms.ModelChoiceField):

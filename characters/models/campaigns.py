@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
@@ -13,6 +15,8 @@ MOST_STARTING_KARMA = 20
 # In play, and with the retired. Thirty copies a week come to under 16,000 in ten years.
 MOST_CHARACTERS = 2_000
 MOST_EVER = 50_000
+# How long a deleted campaign can be brought back.
+KEPT_FOR = timedelta(days=30)
 
 
 def new_invite_code() -> str:
@@ -41,6 +45,16 @@ class Visibility(models.TextChoices):
         return max(choices, key=cls.values.index)
 
 
+class CampaignQuerySet(models.QuerySet["Campaign"]):
+    def undeleted(self) -> "CampaignQuerySet":
+        return self.filter(deleted_at=None)
+
+    def restorable(self) -> "CampaignQuerySet":
+        """The deleted ones that can still be brought back."""
+        now = timezone.now()
+        return self.filter(deleted_at__gt=now - KEPT_FOR).exclude(expires_at__lte=now)
+
+
 class Campaign(models.Model):
     class DoublesEarn(models.TextChoices):
         BOTH = "both", "Karma and Advancement"
@@ -60,8 +74,10 @@ class Campaign(models.Model):
     # The revision at which a portrait or a colour last changed, which outdates the cards on a page.
     faces_revision = models.PositiveBigIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
-    # Set on a demo, and on a campaign that is half imported or half deleted.
+    # When its rows go. Set on a demo, and on a campaign that is half imported or deleted for good.
     expires_at = models.DateTimeField(null=True, editable=False)
+    # While this is set, nobody can reach it. Nothing else changes, so that it can come back whole.
+    deleted_at = models.DateTimeField(null=True, editable=False)
     # The scene that is running. Kept here, so that a table with none makes no query for it.
     scene = models.OneToOneField(
         "Scene", models.SET_NULL, null=True, editable=False, related_name="+"
@@ -112,6 +128,8 @@ class Campaign(models.Model):
         "Starting Karma", default=0, validators=[MaxValueValidator(MOST_STARTING_KARMA)]
     )
 
+    objects = CampaignQuerySet.as_manager()
+
     def __str__(self) -> str:
         return self.name
 
@@ -121,6 +139,12 @@ class Campaign(models.Model):
     @property
     def game(self) -> System:
         return SYSTEMS[self.system]
+
+    @property
+    def kept_until(self) -> datetime | None:
+        """When it goes for good, if it is deleted or is a demo."""
+        ends = (self.expires_at, self.deleted_at and self.deleted_at + KEPT_FOR)
+        return min(filter(None, ends), default=None)
 
 
 class Signed(models.Model):

@@ -7,6 +7,16 @@ from characters.models.campaigns import Campaign, Visibility
 from characters.models.sheets import Character
 
 
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def undeleted(self) -> "MembershipQuerySet":
+        """Without the seats in deleted campaigns, which are kept for when those come back."""
+        return self.filter(campaign__deleted_at=None)
+
+    def restorable(self) -> "MembershipQuerySet":
+        """The GMs' seats in the deleted campaigns that can still be brought back."""
+        return self.filter(is_gm=True, campaign__in=Campaign.objects.restorable())
+
+
 class Membership(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
@@ -24,6 +34,8 @@ class Membership(models.Model):
     last_time_seen = models.BigIntegerField(null=True, editable=False)
     # Whom Discord mentions when a request waits for this member.
     discord_id = models.CharField(max_length=20, blank=True, editable=False)
+
+    objects = MembershipQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

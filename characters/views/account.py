@@ -75,14 +75,15 @@ def delete_account(request: Request) -> HttpResponse:
     form = ConfirmForm(request.POST or None, expected=str(request.user))
     if form.is_valid():
         try:
-            accounts.delete_account(request.user)
+            accounts.delete_accounts([request.user])
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
             auth.logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
-    return render(request, "accounts/delete.html", {"form": form})
+    context = {"form": form, "campaigns": accounts.campaigns_only_of([request.user])}
+    return render(request, "accounts/delete.html", context)
 
 
 def sent(request: Request, key: str) -> HttpResponse:

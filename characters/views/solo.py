@@ -25,7 +25,7 @@ _NAME = "Solo game"
 def _empty_campaign(request: HttpRequest, user: User, system: str) -> Membership:
     """Going back from the builder and trying again leaves no second empty one."""
     same = {"campaign__name": _NAME, "campaign__system": system, "campaign__characters": None}
-    found = user.memberships.filter(is_gm=True, **same).first()
+    found = user.memberships.undeleted().filter(is_gm=True, **same).first()
     if not found:
         throttle.take_campaign(request, user)
     return found or membership.create_campaign(user, _NAME, system)

@@ -26,6 +26,8 @@ def get_member(user: User, campaign_id: int) -> Membership:
 
 
 def _seated(user: User, campaign: Campaign) -> Membership:
+    if campaign.deleted_at:
+        raise Http404
     member = _member.get_or_404(campaign.pk, user.pk)
     member.campaign, member.user = campaign, user
     return member
@@ -35,6 +37,12 @@ def get_gm(user: User, campaign_id: int) -> Membership:
     member = get_member(user, campaign_id)
     require_gm(member)
     return member
+
+
+def get_gm_even_if_deleted(user: User, campaign_id: int) -> Membership:
+    """A deleted campaign exists only for its GMs, and only while it can be brought back."""
+    seats = user.memberships.restorable().select_related("campaign")
+    return seats.filter(campaign__id=campaign_id).first() or get_gm(user, campaign_id)
 
 
 def get_character(user: User, character_id: int) -> tuple[Membership, Character]:

@@ -41,7 +41,11 @@ class SharedLink:
 def find_invite(request: HttpRequest, code: str) -> Campaign:
     throttle.WRONG_INVITES.check(request)
     # Chat apps take the full stop after a link to be part of it.
-    if campaign := Campaign.objects.filter(invite_code=fold(code).rstrip(".,)!")).first():
+    code = fold(code).rstrip(".,)!")
+    if campaign := Campaign.objects.undeleted().filter(invite_code=code).first():
         return campaign
     throttle.WRONG_INVITES.count(request)
-    raise Gone("This invite was reset or mistyped. Ask your GM for the current link.")
+    raise Gone(
+        "This invite was reset or mistyped, or its campaign was deleted. "
+        "Ask your GM for the current link."
+    )

@@ -6,12 +6,14 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from characters.actions.deleting import expire_long_deleted
 from characters.actions.looks import delete_unused_portraits
 from characters.models import Campaign, Hit, LoginLink, Submission, User
 from rolls.actions.removal import purge_campaign
 
 
 def tidy_up() -> None:
+    expire_long_deleted()
     now = timezone.now()
     for campaign in Campaign.objects.filter(expires_at__lte=now):
         purge_campaign(campaign)

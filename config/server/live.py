@@ -61,11 +61,12 @@ class TableConsumer(AsyncJsonWebsocketConsumer):
 
     @database_sync_to_async
     def is_member(self) -> bool:
-        return Membership.objects.filter(campaign=self.campaign_id, user=self.user_id).exists()
+        seats = Membership.objects.undeleted()
+        return seats.filter(campaign=self.campaign_id, user=self.user_id).exists()
 
     @database_sync_to_async
     def is_display(self) -> bool:
-        campaign = Campaign.objects.filter(display_code=one_line(self.user_id)).first()
+        campaign = Campaign.objects.undeleted().filter(display_code=one_line(self.user_id)).first()
         self.campaign_id = campaign.pk if campaign else 0
         return campaign is not None
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from characters.errors import Refused
 from characters.history import recording_edit
 from characters.models import Campaign, Character, LedgerEntry, Membership
 from characters.web.pacing import give_way
@@ -11,31 +12,44 @@ from characters.writes import reread, taking_turns, writing
 BATCH = 100
 
 
-def is_kept(member: Membership, character: Character) -> bool:
+def remove_character(member: Membership, character: Character) -> None:
+    """Retire a character, so that it can be brought back."""
+    with writing(member) as write:
+        reread(write, character)
+        with recording_edit(write, character):
+            character.retired = True
+            character.save(update_fields=["retired"])
+
+
+def why_not_deleted(member: Membership, character: Character) -> str:
+    """What keeps this member from deleting the character for good, if anything does."""
+    if not character.retired:
+        return "This character is in play. Only a retired character can be deleted for good."
     # With the sheets locked, deleting would let a player build afresh with higher values.
     if member.campaign.sheets_locked and not member.is_gm:
-        return True
+        return "The sheets are locked, so only a GM can delete a character for good."
     if character.has_history:
-        return True
-    # A finished session's recap names those who were there and did not roll.
-    played = member.campaign.sessions.exclude(last_roll_at=None)[:2]
+        return "A character that has rolls or ledger lines, or is in an encounter, stays retired."
+    if _is_in_a_recap(member.campaign, character):
+        return "A character that is named in a session's recap stays retired."
+    return ""
+
+
+def _is_in_a_recap(campaign: Campaign, character: Character) -> bool:
+    """A finished session's recap names those who were there and did not roll."""
+    played = campaign.sessions.exclude(last_roll_at=None)[:2]
     ends = [one.last_roll_at for one in played if one.is_finished]
     if not ends or not character.changes.filter(created_at__lte=ends[0]).exists():
         return False
     return not character.npc or character.changes.filter(before__in_party=True).exists()
 
 
-def remove_character(member: Membership, character: Character) -> bool:
-    """Retire a character that has history, and delete one that has none. True if it was deleted."""
+def delete_character(member: Membership, character: Character) -> None:
     with writing(member) as write:
         reread(write, character)
-        if is_kept(member, character):
-            with recording_edit(write, character):
-                character.retired = True
-                character.save(update_fields=["retired"])
-            return False
+        if reason := why_not_deleted(member, character):
+            raise Refused(reason)
         character.delete()
-        return True
 
 
 def purge_campaign(campaign: Campaign) -> None:

@@ -6,7 +6,7 @@ from django.urls import reverse
 from ninja import Router, Status
 
 from characters import pictures
-from characters.actions import editing, looks, membership, points, stage, tags
+from characters.actions import deleting, editing, looks, membership, points, stage, tags
 from characters.errors import BadInput, Gone, Refused
 from characters.history import read_character_file
 from characters.models import Character, Membership
@@ -14,7 +14,14 @@ from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
 from characters.sheets.sheet import CharacterFile, TagRow
 from characters.web import throttle
-from characters.web.access import get_character, get_gm, get_member, get_own_character, require_gm
+from characters.web.access import (
+    get_character,
+    get_gm,
+    get_gm_even_if_deleted,
+    get_member,
+    get_own_character,
+    require_gm,
+)
 from characters.web.invites import find_invite
 from characters.web.pacing import heavy
 from rolls.api.schemas import (
@@ -46,8 +53,10 @@ def me(request: ApiRequest) -> Me:
 
 
 @router.get("/campaigns", response=answers(200, list[CampaignOut]))
-def list_campaigns(request: ApiRequest) -> list[CampaignOut]:
-    return list(map(CampaignOut.of, request.auth.memberships.select_related("campaign")))
+def list_campaigns(request: ApiRequest, deleted: bool = False) -> list[CampaignOut]:
+    """With `deleted`, the deleted ones that the caller can bring back."""
+    seats = request.auth.memberships.select_related("campaign")
+    return list(map(CampaignOut.of, seats.restorable() if deleted else seats.undeleted()))
 
 
 @router.post("/campaigns", response=answers(201, CampaignOut))
@@ -79,6 +88,20 @@ def change_campaign(request: ApiRequest, id: PathId, body: CampaignChanges) -> C
     gm = get_gm(request.auth, pk(id))
     membership.configure_campaign(gm, body.model_dump(exclude_unset=True))
     return CampaignOut.of(get_member(request.auth, gm.campaign_id))
+
+
+@router.delete("/campaigns/{id}", response=answers(204, None))
+def delete_campaign(request: ApiRequest, id: PathId) -> Status:
+    """It is kept for 30 days, in which any of its GMs can restore it."""
+    deleting.delete_campaign(get_gm(request.auth, pk(id)))
+    return Status(204, None)
+
+
+@router.post("/campaigns/{id}/restore", response=answers(200, CampaignOut))
+def restore_campaign(request: ApiRequest, id: PathId) -> CampaignOut:
+    gm = get_gm_even_if_deleted(request.auth, pk(id))
+    deleting.restore_campaign(gm)
+    return CampaignOut.of(gm)
 
 
 @router.get("/campaigns/{id}/export", response=answers(200, CampaignFile))

@@ -20,6 +20,7 @@ LONGEST_RETRY_SECONDS = 300
 def deliver_due() -> None:
     due = Webhook.objects.filter(next_try_at__lte=timezone.now())
     waiting = due.filter(Q(wants_test=True) | Q(sent_up_to__lt=F("campaign__revision")))
+    waiting = waiting.filter(campaign__deleted_at=None)
     for pk in list(waiting.values_list("pk", flat=True)):
         # Only one thread or process wins this update.
         claimed = due.filter(pk=pk).update(next_try_at=timezone.now() + LEASE)

@@ -32,7 +32,8 @@ def ping(revision: int) -> str:
 
 def read_news(known: Mapping[int, int | None]) -> dict[int, News]:
     """The news of each campaign whose revision is no longer the one given for it."""
-    rows = Campaign.objects.filter(pk__in=known).values_list("pk", "revision", "display_code")
+    watched = Campaign.objects.undeleted().filter(pk__in=known)
+    rows = watched.values_list("pk", "revision", "display_code")
     now = {pk: (revision, display) for pk, revision, display in rows}
     news = {}
     for campaign_id, after in known.items():
@@ -43,6 +44,8 @@ def read_news(known: Mapping[int, int | None]) -> dict[int, News]:
 
 
 def _news(campaign_id: int, after: int | None, revision: int, display: str | None) -> News:
+    if revision == _GONE:
+        return News(revision)
     is_gm = dict(Membership.objects.filter(campaign=campaign_id).values_list("user", "is_gm"))
     listeners: list[int | str] = [*is_gm, display] if display else [*is_gm]
     messages = dict.fromkeys(listeners, ping(revision))

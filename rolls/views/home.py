@@ -21,14 +21,15 @@ def home(request: HttpRequest) -> HttpResponse:
     for character in user.characters.filter(retired=False):
         characters[character.campaign_id].append(character)
     waiting = RollRequest.objects.waiting().filter(character__owner=user, character__retired=False)
-    for asked in waiting.select_related("character"):
+    for asked in waiting.filter(character__campaign__deleted_at=None).select_related("character"):
         requests[asked.character.campaign_id].append(asked)
     gms = {"gms": Count("campaign__members", filter=Q(campaign__members__is_gm=True))}
-    seats = user.memberships.select_related("campaign").annotate(**gms).order_by("-id")
+    seats = user.memberships.undeleted().select_related("campaign").annotate(**gms).order_by("-id")
     context = {
         "seats": [
             (seat, characters[seat.campaign_id], requests[seat.campaign_id]) for seat in seats
         ],
+        "deleted": user.memberships.restorable().select_related("campaign").order_by("-id"),
         "waiting": sum(map(len, requests.values())),
         "may_start": may_start(user),
         "open_signup": settings.OPEN_SIGNUP,

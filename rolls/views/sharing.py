@@ -30,7 +30,7 @@ def _unlisted(request: HttpRequest, template: str, context: dict[str, Any]) -> H
 
 def _display(request: HttpRequest, code: str) -> tuple[Membership, dict[str, Any]]:
     """An unsaved seat with no user, which sees what the whole table does, and the page's parts."""
-    campaign = get_object_or_404(Campaign, display_code=one_line(code))
+    campaign = get_object_or_404(Campaign.objects.undeleted(), display_code=one_line(code))
     context: dict[str, Any] = {"display": Display(campaign), "overlay": "overlay" in request.GET}
     context |= {"layout": layout_of("display"), "via": campaign.display_code}
     # An overlay is seen by a stream's whole audience.
@@ -79,7 +79,8 @@ def share(request: Request, roll_id: int) -> HttpResponse:
 @login_not_required
 @require_safe
 def shared_roll(request: HttpRequest, code: str) -> HttpResponse:
-    links = Share.objects.filter(roll__campaign__allow_sharing=True).select_related("roll")
+    sharers = Campaign.objects.undeleted().filter(allow_sharing=True)
+    links = Share.objects.filter(roll__campaign__in=sharers).select_related("roll")
     # Forums take the full stop or the bracket after a link to be part of it.
     link = get_object_or_404(links, code=one_line(code).rstrip(".,)!"))
     return _unlisted(

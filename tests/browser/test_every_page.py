@@ -22,7 +22,7 @@ CAMPAIGN += "delete/ "
 CAMPAIGN += (
     "characters/new/?ready=wren characters/paste/ characters/upload/ sessions/{session}/ prepare/"
 )
-CHARACTER = "./ edit/ portrait/ advance/ history/ ledger/ text/ print/ remove/"
+CHARACTER = "./ edit/ portrait/ advance/ history/ ledger/ text/ print/ remove/ delete-for-good/"
 ADMIN = """characters/character/ characters/character/add/
 characters/character/{character}/change/ characters/campaign/?reach=no-gm
 characters/campaign/{campaign}/change/ characters/user/

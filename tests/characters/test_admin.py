@@ -107,14 +107,10 @@ def test_deleting_a_user_keeps_their_rolls(admin_client, table):
     assert "Rolled by Pat" in table.gm.reads("roll", roll)
 
 
-def test_a_campaign_is_edited_and_deleted(admin_client, table):
+def test_a_campaign_is_edited(admin_client, table):
     path, revision = page_of(table.campaign), Campaign.objects.get().revision
     admin_client.post(path, fields_on(admin_client, path) | {"name": "New"})
     assert Campaign.objects.values_list("name", "revision").get() == ("New", revision + 1)
-    action = {"action": "delete_campaigns", "_selected_action": table.campaign.pk}
-    assert "for good" in admin_client.post("/admin/characters/campaign/", action).text
-    admin_client.post("/admin/characters/campaign/", action | {"confirmed": "Yes"})
-    assert table.gm.get("table", table.campaign).status_code == 404
 
 
 def test_a_campaign_cannot_be_left_without_a_gm(admin_client, table):
@@ -129,9 +125,10 @@ def test_a_campaign_cannot_be_left_without_a_gm(admin_client, table):
     assert [str(member) for member in table.campaign.members.all()] == ["Gail", "Pat"]
 
 
-def test_a_character_is_deleted_only_if_it_has_no_history(admin_client, table):
+def test_a_character_is_deleted_only_if_retired_with_no_history(admin_client, table):
     table.roll(2, 3)
-    for character in (table.hero, table.friend):
+    Character.objects.filter(npc=False).update(retired=True)
+    for character in (table.hero, table.friend, table.npc):
         admin_client.post(page_of(character, "delete"), {"post": "yes"})
     assert list(Character.objects.all()) == [table.hero, table.npc]
     assert "Retire them instead" in text_of(admin_client.get(page_of(table.hero, "delete")))

@@ -172,16 +172,28 @@ def test_a_locked_sheet_cannot_defend_with_a_better_stat(dicex, stat, allowed):
 def test_a_locked_sheet_cannot_be_replaced_by_a_better_one(table):
     table.configure(sheets_locked=True)
     table.player.post("remove-character", table.hero)
+    assert "locked" in text_of(table.player.post("delete-character", table.hero))
     assert "locked" in text_of(table.player.post("paste", table.campaign, text="Wren\nNimble 5"))
     newcomer = Person(member=MemberFactory(campaign=table.campaign))
     for points, status in (("Karma 1", 200), ("Advancement 1", 200), ("Karma 0", 302)):
         assert newcomer.post("paste", table.campaign, text=f"Bo\n{points}").status_code == status
 
 
-def test_a_character_with_history_is_retired_and_one_without_is_deleted(table):
+def test_a_removed_character_that_never_rolled_is_brought_back(table):
+    before = table.player.api("GET", f"/characters/{table.hero.pk}").json()
+    for _ in "12":
+        table.player.post("remove-character", table.hero)
+    assert "Retired Wren" in table.player.reads("table", table.campaign)
+    table.player.post("unretire", table.hero)
+    assert table.player.api("GET", f"/characters/{table.hero.pk}").json() == before
+
+
+def test_only_a_retired_character_with_no_history_is_deleted_for_good(table):
     table.roll(2, 3)
-    table.player.post("remove-character", table.hero)
-    table.other.post("remove-character", table.friend)
+    assert "is in play" in text_of(table.other.post("delete-character", table.friend))
+    for person, character in ((table.player, table.hero), (table.other, table.friend)):
+        person.post("remove-character", character)
+        person.post("delete-character", character)
     assert list(Character.objects.filter(npc=False).values_list("name", "retired")) == [
         ("Wren", True)
     ]

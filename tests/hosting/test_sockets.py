@@ -171,6 +171,20 @@ def test_a_login_that_another_process_ends_gets_no_card(served, ending, code):
         assert close_code(websocket) == code
 
 
+def test_a_deleted_campaigns_sockets_are_shut_until_it_is_back(served):
+    game = Game(served)
+    path = f"/campaigns/{game.campaign['id']}"
+    with game.gm.watch(game.campaign) as websocket:
+        hear(websocket)
+        game.gm.call("DELETE", path).raise_for_status()
+        assert close_code(websocket) == 4403
+    with pytest.raises(InvalidStatus):
+        game.gm.watch(game.campaign)
+    game.gm.api("POST", f"{path}/restore")
+    with game.gm.watch(game.campaign) as websocket:
+        assert "revision" in hear(websocket)
+
+
 def test_a_heartbeat_checks_every_login_in_two_queries_and_a_quiet_round_none(
     table, monkeypatch, django_assert_num_queries
 ):

@@ -147,6 +147,14 @@ def test_a_redirect_or_a_deleted_webhook_stops_delivery(table, discord, wait, st
     )
 
 
+def test_nothing_is_posted_while_a_campaign_is_deleted(table, discord):
+    table.roll(6, 1)
+    table.gm.api("DELETE", f"/campaigns/{table.campaign.pk}")
+    assert lines(discord) == []
+    table.gm.post("restore-campaign", table.campaign)
+    assert len(lines(discord)) == 1
+
+
 def test_an_unreachable_discord_is_shown(table, discord, caplog):
     discord.shutdown()
     discord.server_close()

@@ -120,8 +120,9 @@ def test_a_copy_that_is_kept_joins_the_cast_and_one_that_fled_is_cleared(ready):
 
 def test_retiring_or_deleting_an_npc_breaks_no_encounter(ready, admin_client):
     for npc in (ready.npc, ready.raider):
+        removal.remove_character(ready.gm.member, npc)
         admin_client.post(url("admin:characters_character_delete", npc), {"post": "yes"})
-        assert not removal.remove_character(ready.gm.member, npc)
+        assert ready.gm.post("delete-character", npc).status_code == 409
     start(ready)
     assert list(on_stage(ready)) == ["Ogre", "Raider 1", "Raider 2"]
     assert not any(one.retired for one in on_stage(ready).values())

@@ -2,10 +2,10 @@ from django.contrib.sessions.models import Session
 
 from characters.actions import accounts
 from characters.actions.points import adjust_pool
-from characters.models import Campaign, Hit, LedgerEntry, LoginLink, Submission, User
+from characters.models import Campaign, Hit, LoginLink, Submission, User
 from config.server.housekeeping import tidy_up
 from rolls.models import Roll
-from tests.cast import Person, Table
+from tests.cast import Person
 
 
 def test_expired_things_go_and_real_ones_stay(table, wait):
@@ -33,23 +33,3 @@ def test_old_submissions_go_and_recent_ones_stay(table, wait):
         tidy_up()
         left.append(Submission.objects.count())
     assert left == [4, 3, 1, 0]
-
-
-def test_deleting_a_campaign_needs_its_name_and_touches_no_other(table):
-    other = Table()
-    kept = other.roll(1, 1)
-    table.roll(1, 1)
-    table.gm.post("delete-campaign", table.campaign, name="Oops")
-    assert Campaign.objects.count() == 2
-    table.gm.post("delete-campaign", table.campaign, name="the salt road")
-    assert list(Roll.objects.all()) == [kept]
-    assert set(LedgerEntry.objects.values_list("pool__character__campaign")) == {
-        (other.campaign.pk,)
-    }
-
-
-def test_deleting_an_account_takes_a_campaign_with_nobody_else_in_it(table):
-    table.outsider.post("new-campaign", name="Solo", system="dicex")
-    table.outsider.post("delete-account", name=str(table.outsider.user))
-    tidy_up()
-    assert list(Campaign.objects.all()) == [table.campaign]

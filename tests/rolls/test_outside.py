@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from characters.actions.membership import close_campaign
+from characters.actions.deleting import delete_campaign
 from characters.actions.stage import set_on_stage
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
@@ -108,7 +108,7 @@ def test_who_may_share_what_and_for_how_long(table):
     table.player.api("DELETE", f"/rolls/{roll.pk}/share")
     second = share(table.player, roll)
     assert [page_of(table, one).status_code for one in (first, second)] == [404, 200]
-    close_campaign(table.gm.member)
+    delete_campaign(table.gm.member)
     assert page_of(table, second).status_code == 404
 
 

@@ -148,7 +148,7 @@ def test_nothing_later_changes_a_finished_recap_but_names(table, night):
 def test_a_deleted_accounts_name_stays(table, night):
     expected = answers(table, night)
     for person in (table.player, table.other):
-        accounts.delete_account(person.user)
+        accounts.delete_accounts([person.user])
     assert answers(table, night) == expected
     page = table.gm.get("log", table.campaign, player="name:Olu")
     assert ("selected>Olu (no account)" in page.text, len(page.context["rows"])) == (True, 1)

@@ -219,4 +219,7 @@ def test_a_deleted_characters_picture_is_cleared(table):
     give_portrait(table.gm, table.npc, BLUE)
     table.gm.client.post(url("remove-character", table.npc))
     tidy_up()
+    assert Portrait.objects.count() == 2
+    table.gm.client.post(url("delete-character", table.npc))
+    tidy_up()
     assert Portrait.objects.get().pk == table.hero.portrait_id

@@ -60,6 +60,7 @@ def test_no_page_offers_users_text_for_translation(db, request, system):
     pages = {
         campaign: "table screen log recap luck sessions people settings delete-campaign build",
         hero: "sheet edit history ledger as-text print remove-character edit-tag edit-notes "
+        + "delete-character "
         + ("split" if is_dicex else "advance"),
         voided: "roll",
         "code": "display",

@@ -111,7 +111,7 @@ def recap_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
     sheetless = public.filter(character=None, off_stage=False)
     people |= set(sheetless.values_list("character_name", flat=True).distinct())
     # Who had joined by then is not recorded, so this is said only of the present.
-    players = [] if is_past else campaign.members.filter(is_gm=False).select_related("user")
+    players = [] if is_past else list(campaign.members.filter(is_gm=False).select_related("user"))
     owners = {one.character.owner_id for one in party if not one.character.retired}
     party_names = {it.name for one in party for it in one.throughout}
 
