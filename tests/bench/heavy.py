@@ -81,5 +81,6 @@ def under_load(server):
 
     _, growth = during("an import", upload)
     report("The import: growth in memory, against the file", growth * 1e6 / len(file), 8)
-    deleted, _ = during("a delete", lambda: gm.post(f"{path}delete/", name="Long"))
-    assert deleted.status_code == 302
+    assert gm.post(f"{path}delete/", name="Long").status_code == 302
+    purged, _ = during("a delete for good", lambda: gm.post(f"{path}delete-for-good/", name="Long"))
+    assert purged.status_code == 302
