@@ -6,8 +6,11 @@ from io import TextIOWrapper
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from config.private import create_files_private
+
 
 def main() -> None:
+    create_files_private()
     # On Windows, output that goes to a file or a pipe is in a code page that lacks most signs.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

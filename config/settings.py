@@ -6,7 +6,7 @@ from csp.constants import NONE, SELF
 from environ import Env
 from platformdirs import user_data_path
 
-from config import __version__, environment
+from config import __version__, environment, private
 
 env = Env()
 
@@ -31,6 +31,7 @@ DISCORD_USER_AGENT = f"DiscordBot ({PUBLIC_URL or 'http://localhost'}, {__versio
 
 DEBUG = env.bool("FIVEFOLD_DEBUG", False)
 SECRET_KEY = environment.secret_key(DATA_DIR, IN_A_CONTAINER)
+private.mend_modes(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "config.urls"
@@ -102,6 +103,8 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+# Django would set each static file's mode, and fail on a disk that has no modes.
+FILE_UPLOAD_PERMISSIONS = None
 WHITENOISE_MIMETYPES = {".webmanifest": "application/manifest+json"}
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
