@@ -6,7 +6,7 @@ from django.urls import include, path
 
 from characters.admin.base import PickerView
 from characters.forms.accounts import AdminSignInForm
-from config.backups.download import download_backup
+from config.backups.download import download_backup, download_daily
 from rolls.api import api_urls
 
 admin.site.site_header = admin.site.site_title = "Fivefold admin"
@@ -28,6 +28,9 @@ urlpatterns = [
     path("api/v1/", api_urls()),
     path("admin/autocomplete/", picker, name="admin-picker"),
     path("admin/backup/", admin.site.admin_view(download_backup), name="admin-backup"),
+    path(
+        "admin/backup/<int:day>/", admin.site.admin_view(download_daily), name="admin-daily-backup"
+    ),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
 ]

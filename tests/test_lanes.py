@@ -15,7 +15,7 @@ from config.server.limits import BodyLimit
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 DOWNLOADS = ("log-csv", "cast-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
-DOWNLOADS += ("admin-backup",)
+DOWNLOADS += ("admin-backup", "admin-daily-backup")
 IMPORTS = {("POST", "import-campaign"), ("POST", "api:import_campaign")}
 IMPORTS |= {("POST", "edit-looks"), ("PUT", "api:set_portrait")}
 

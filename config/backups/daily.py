@@ -1,17 +1,17 @@
-"""One backup a day of a SQLite installation that has changed, for a host who would never take one.
+"""A backup for each day on which a SQLite installation changes, kept up to date through that day.
 
-A daily backup's name holds its date and a digest of what was in the database, so the folder alone
-says whether another is due.
+Its name holds its date and a digest of what was in the database, so the folder alone says whether
+another is due.
 """
 
 import hashlib
 import logging
-import shutil
+import os
 import sqlite3
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -19,16 +19,27 @@ from django.core.management import CommandError
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
-from characters.models import ApiToken, Campaign, User
-from config.backups.files import backups_folder, write_backup
+from characters.models import ApiToken, Campaign, Membership, User
+from config.backups.files import write_backup
+from config.backups.workspace import backup_lock, backups_folder, clear_unfinished
 
+# The promise is half an hour. The rest is for the wait between looks, and for making the backup.
+REFRESH_AFTER = timedelta(minutes=20)
 # A failed try may have copied the whole database first, so the next does not follow at once.
-RETRY_SECONDS = 15 * 60
+RETRY_SECONDS = 5 * 60
 _NAMES = f"daily-{'[0-9]' * 8}-{'[0-9a-f]' * 12}.zip"
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, order=True)
+class Daily:
+    day: date
+    taken: datetime
+    path: Path
+    size: int
 
 
 @dataclass
@@ -42,26 +53,42 @@ class Failure:
 failure = Failure()
 
 
-def daily_backups() -> list[Path]:
-    """Oldest first."""
-    return sorted(backups_folder().glob(_NAMES))
+def daily_backups() -> list[Daily]:
+    """Each day's newest, oldest day first. A day has two while one is replacing the other."""
+    return list({backup.day: backup for backup in _on_disk()}.values())
 
 
-def last_taken() -> datetime | None:
-    times = [path.stat().st_mtime for path in daily_backups()]
-    return datetime.fromtimestamp(max(times), UTC) if times else None
+def _on_disk() -> list[Daily]:
+    found = []
+    for path in backups_folder().glob(_NAMES):
+        # It may have been replaced since it was listed, or have digits that are no date.
+        with suppress(FileNotFoundError, ValueError):
+            day, file = date.fromisoformat(path.name.split("-")[1]), path.stat()
+            found.append(Daily(day, datetime.fromtimestamp(file.st_mtime, UTC), path, file.st_size))
+    return sorted(found)
 
 
 def back_up_daily() -> None:
-    if connection.vendor != "sqlite" or not settings.BACKUP_DAYS:
-        return
-    if time.monotonic() < failure.retry_at:
+    if time.monotonic() >= failure.retry_at:
+        _back_up(at_stop=False)
+
+
+def back_up_at_stop() -> None:
+    _back_up(at_stop=True)
+
+
+def _back_up(*, at_stop: bool) -> None:
+    if connection.vendor != "sqlite":
         return
     try:
-        # If another process on this data folder is at it, that will do.
-        with suppress(Timeout), FileLock(settings.DATA_DIR / "backup.lock", blocking=False):
-            if target := _due():
-                _take(target)
+        # If another backup is being made, the next look will do. A stop has no next look.
+        with backup_lock().acquire(blocking=at_stop):
+            clear_unfinished()
+            now = timezone.now()
+            if settings.BACKUP_DAYS and (target := _due(now, at_stop)):
+                _take(target, now)
+    except Timeout:
+        pass
     except (OSError, sqlite3.Error, DatabaseError, CommandError) as error:
         failure.cause, failure.retry_at = str(error), time.monotonic() + RETRY_SECONDS
         logger.error("The daily backup failed: %s", error)
@@ -69,32 +96,40 @@ def back_up_daily() -> None:
         failure.cause = ""
 
 
-def _due() -> Path | None:
-    today, names = f"daily-{timezone.now():%Y%m%d}", [path.name for path in daily_backups()]
-    if any(name.startswith(today) for name in names) or not User.objects.exists():
+def _due(now: datetime, at_stop: bool) -> Path | None:
+    backups = daily_backups()
+    todays = next((backup for backup in backups if backup.day == now.date()), None)
+    # Its age is negative if the clock has been put back.
+    if todays and not at_stop and abs(now - todays.taken) < REFRESH_AFTER:
+        return None
+    if not User.objects.exists():
         return None
     ending = f"-{_digest()}.zip"
-    return None if names and names[-1].endswith(ending) else backups_folder() / f"{today}{ending}"
+    if backups and (todays or backups[-1]).path.name.endswith(ending):
+        return None
+    return backups_folder() / f"daily-{now:%Y%m%d}{ending}"
 
 
 def _digest() -> str:
-    """Any write to a campaign raises its revision, so its own row stands for all that is in it."""
+    """Any move in a campaign raises its revision, so its own row stands for all that is played."""
     digest = hashlib.sha256()
-    for rows in (User.objects.all(), Campaign.objects.all(), ApiToken.objects.all()):
-        for row in rows.order_by("pk").values_list().iterator():
+    for model in (User, Campaign, Membership, ApiToken):
+        for row in model._base_manager.order_by("pk").values_list().iterator():
             digest.update(repr(row).encode())
     return digest.hexdigest()[:12]
 
 
-def _take(target: Path) -> None:
-    # A folder of its own, so that whatever a killed server left in it can be cleared.
-    work = backups_folder() / ".unfinished-daily"
-    shutil.rmtree(work, ignore_errors=True)
-    work.mkdir(parents=True)
-    write_backup(work / target.name)
-    (work / target.name).replace(target)
-    work.rmdir()
+def _take(target: Path, now: datetime) -> None:
+    backups_folder().mkdir(exist_ok=True)
+    write_backup(target)
+    # It holds what was there when it was begun. Some disks let no time be set.
+    with suppress(OSError):
+        os.utime(target, (now.timestamp(), now.timestamp()))
     # The new one stays even if a clock that was once wrong has dated others after it.
-    others = [path for path in reversed(daily_backups()) if path != target]
-    for old in others[settings.BACKUP_DAYS - 1 :]:
-        old.unlink()
+    others = [backup.path for backup in reversed(daily_backups()) if backup.day != now.date()]
+    kept = {target, *others[: settings.BACKUP_DAYS - 1]}
+    for backup in _on_disk():
+        if backup.path not in kept:
+            # Windows refuses while it is being downloaded. It then goes with the next backup.
+            with suppress(PermissionError):
+                backup.path.unlink()

@@ -10,7 +10,7 @@ from django.db import close_old_connections
 
 from characters.errors import Busy
 from characters.web.pacing import stopping
-from config.backups.daily import back_up_daily
+from config.backups.daily import back_up_at_stop, back_up_daily
 from config.once import forget_unfinished
 from config.server.checkpoints import checkpoint
 from config.server.housekeeping import tidy_up
@@ -43,6 +43,7 @@ async def lifespan(scope: dict, receive: Callable, send: Callable) -> None:
     announcing.cancel()
     # A copy of the database file alone then holds every roll.
     await asyncio.to_thread(_attempt, checkpoint)
+    await asyncio.to_thread(_attempt, back_up_at_stop)
     await send({"type": "lifespan.shutdown.complete"})
 
 

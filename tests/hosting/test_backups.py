@@ -1,12 +1,24 @@
+import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from shutil import copytree
 from zipfile import ZipFile
+
+import pytest
 
 from tests.hosting.play import BusyTable
 from tests.servers import ROOT, QuickServer, Server, Visitor, eventually
 
 DUMP = "dumpdata --natural-foreign -e contenttypes -e auth.permission -e axes -o everything.json"
+# It gets a signal when the database has been copied and zipped.
+INTERRUPTED = """
+import signal, zipfile
+from django.core.management import call_command
+
+zipfile.ZipFile.testzip = lambda self: signal.raise_signal({})
+call_command("backup", "stick/copy.zip")
+"""
 
 
 def test_a_backup_taken_during_play_restores_with_its_logins(sqlite_server, tmp_path):
@@ -68,6 +80,59 @@ def test_a_version_1_backup_restores(tmp_path):
         gm = Visitor(server.url)
         gm.token = server.manage("token", "gail").stdout.strip()
         assert len(gm.export({"id": 1})["rolls"]) == 9
+
+
+@pytest.fixture
+def unzipped(tmp_path):
+    """A backup as Safari leaves it, once Finder has looked at it."""
+    folder = tmp_path / "fivefold-2026-01-31"
+    with ZipFile(ROOT / "tests/files/backup-v1.zip") as zipped:
+        zipped.extractall(folder)
+    (folder / ".DS_Store").write_bytes(b"\0\0\0\1Bud1")
+    return folder
+
+
+def zip_as_finder_does(target, *folders):
+    with ZipFile(target, "w") as zipped:
+        for folder in folders:
+            zipped.mkdir(folder.name)
+            for file in folder.iterdir():
+                zipped.writestr(f"__MACOSX/{folder.name}/._{file.name}", b"\0\5\x16\7")
+                zipped.write(file, f"{folder.name}/{file.name}")
+    return target
+
+
+@pytest.mark.parametrize("zipped_again", [False, True])
+def test_a_backup_that_safari_has_unzipped_restores(tmp_path, unzipped, zipped_again):
+    server, before = Server(tmp_path), {file: file.read_bytes() for file in unzipped.iterdir()}
+    source = zip_as_finder_does(tmp_path / "again.zip", unzipped) if zipped_again else unzipped
+    assert server.manage("restore", source).returncode == 0
+    assert (tmp_path / "data/secret-key").read_bytes() == before[unzipped / "secret-key"]
+    with closing(sqlite3.connect(tmp_path / "data/fivefold.sqlite3")) as restored:
+        assert ("gail",) in restored.execute("SELECT username FROM characters_user").fetchall()
+    assert {file: file.read_bytes() for file in unzipped.iterdir()} == before
+
+
+def test_a_folder_that_is_not_one_whole_backup_is_refused(tmp_path, unzipped):
+    server = Server(tmp_path)
+    two = zip_as_finder_does(tmp_path / "two.zip", unzipped, copytree(unzipped, tmp_path / "b"))
+    assert "holds several backups" in server.manage("restore", two).stderr
+    (unzipped / "secret-key").unlink()
+    assert "lacks the file secret-key" in server.manage("restore", unzipped).stderr
+    assert "is no Fivefold backup" in server.manage("restore", tmp_path / "data").stderr
+    assert not list(tmp_path.glob("data/*unfinished*")) + list(tmp_path.glob("data/*.sqlite3"))
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_backup_leaves_nothing(tmp_path, how):
+    server = QuickServer(tmp_path)
+    (stick := tmp_path / "stick").mkdir()
+    assert server.manage("shell", "-c", INTERRUPTED.format(int(how))).returncode != 0
+    if how == signal.SIGKILL:
+        # A killed process can do nothing, so the server does it.
+        assert list(stick.iterdir())
+        server.start().stop()
+    assert list(stick.iterdir()) + list(tmp_path.glob("data/*unfinished*")) == []
 
 
 def test_serve_backs_up_before_it_migrates(sqlite_server):
