@@ -106,6 +106,8 @@ def _postgresql() -> dict[str, Any]:
     if not find_spec("psycopg"):
         raise ImproperlyConfigured("DATABASE_URL needs psycopg: install the [postgres] extra.")
     config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # Such a cursor belongs to a session, which a pooler may swap between two reads from it.
+    config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config
 
 

@@ -37,6 +37,12 @@ def eventually(check, seconds=30):
     return result
 
 
+def _heed_signals():
+    """A test run that is itself in the background, or under `nohup`, hands these down ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Server:
     """`serve` with production settings. In an empty folder, it makes a real first start."""
 
@@ -67,8 +73,7 @@ class Server:
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,
-                # A test run that is itself in the background inherits an ignored Ctrl-C.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=_heed_signals,
             )
         eventually(self.is_healthy, 90)
         return self

@@ -54,6 +54,11 @@ def test_a_database_url_keeps_its_password(monkeypatch, tmp_path):
     assert (database["PASSWORD"], database["NAME"]) == ("$a$b", "dice")
 
 
+def test_no_cursor_outlives_a_transaction_on_postgresql(monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", "postgres://pat@localhost/dice")
+    assert environment.database(tmp_path)["DISABLE_SERVER_SIDE_CURSORS"] is True
+
+
 def test_a_database_url_that_nothing_expanded_is_a_mistake(monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", "$DATABASE_URL")
     with pytest.raises(ImproperlyConfigured, match="must look like postgres://"):

@@ -3,6 +3,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import segno
@@ -15,9 +16,11 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from characters.actions import accounts
 from characters.web.invites import SharedLink
+from config import private
 from config.management.base import OperatorCommand
 from config.server import network, schema
 from config.server.sockets import ImpatientSocket
+from config.signals import when_told_to_stop
 
 # Large, and loaded by no page.
 UNUSED_STATIC = ["redoc*", "htmax*", "hx-*", "*-4.js", "*-4.min.js"]
@@ -40,11 +43,15 @@ class Command(OperatorCommand):
         if not settings.PUBLIC_URL and not SharedLink(urls[0]).is_local:
             settings.PUBLIC_URL = urls[0]
 
-        with schema.starting_alone():
-            if backup := schema.migrate():
-                self.stdout.write(f"Upgraded the database. The old one is in {backup}")
+        with schema.starting_alone(self.say):
+            schema.migrate(self.say)
             call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
             setup = None if accounts.admin_exists() else accounts.create_link(None)
+        if private.open_to_others(settings.DATA_DIR) and settings.DATA_DIR.stat().st_mode & 0o011:
+            self.say(
+                f"The files in {settings.DATA_DIR} could not be made private, so this computer's "
+                "other users may be able to read them."
+            )
 
         application = import_string(settings.ASGI_APPLICATION)
         config = uvicorn.Config(
@@ -69,8 +76,18 @@ class Command(OperatorCommand):
         # A request waits this long for the interpreter after each query, while an export runs.
         sys.setswitchinterval(0.001)
         self.announce(settings.PUBLIC_URL or urls[0], urls, setup)
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        server = uvicorn.Server(config)
+        # uvicorn stops cleanly on SIGTERM, but would not when its terminal is closed.
+        with (
+            suppress(KeyboardInterrupt),
+            when_told_to_stop(partial(server.handle_exit, frame=None)),
+        ):
+            server.run([listener])
+
+    def say(self, line: str) -> None:
+        """At once, even into a log, since what follows may take long."""
+        self.stdout.write(line)
+        self.stdout.flush()
 
     def announce(self, url: str, urls: list[str], setup: str | None) -> None:
         self.stdout.write(f"Fivefold is at {url}/")
