@@ -4,7 +4,8 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from characters.models import Character, Pool, SheetChange, Tag, Trait, User
+from characters.guises import change_guise
+from characters.models import Character, Guise, Pool, SheetChange, Tag, Trait, User
 from characters.sheets.sheet import (
     CHARACTER_FORMAT,
     CharacterFile,
@@ -41,8 +42,8 @@ def read_character_file(character: Character, *, with_portrait: bool = True) -> 
     return CharacterFile.model_construct(None, **header | dict(sheet) | dict(looks))
 
 
-def portrait_in_base64(character: Character) -> str | None:
-    return b64encode(character.portrait.large).decode() if character.portrait else None
+def portrait_in_base64(who: Character | Guise) -> str | None:
+    return b64encode(who.portrait.large).decode() if who.portrait else None
 
 
 def sheet_of(
@@ -144,6 +145,8 @@ def recording_edit(
         character.defence_revision = write.revision
     character.is_copy = was.is_copy and bool(numbered(after.name)[1])
     character.save(update_fields=["revision", "defence_revision", "is_copy"])
+    if was.npc and was.name != after.name:
+        change_guise(was, character)
     if changes := list(_differences(write.campaign.game, before, after)):
         summary = " ".join([*changes, source]).strip()
         notable = (_values(before), _defence(before)) != (_values(after), _defence(after))

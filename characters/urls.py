@@ -47,6 +47,7 @@ campaign_urls = [
     path("encounters/from-stage/", encounters.save_stage, name="save-stage"),
     path("scenes/start/", scenes.start, name="start-scene"),
     path("scenes/<int:scene_id>/round/", scenes.go_to_round, name="go-to-round"),
+    path("scenes/<int:scene_id>/name/", scenes.name, name="name-scene"),
     path("scenes/<int:scene_id>/end/", scenes.end, name="end-scene"),
 ]
 

@@ -6,7 +6,21 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Case, CharField, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import (
+    BigIntegerField,
+    Case,
+    CharField,
+    Count,
+    Exists,
+    F,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+    When,
+)
 from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
@@ -14,6 +28,7 @@ from characters.models import (
     Campaign,
     Character,
     Fall,
+    Guise,
     LedgerEntry,
     Membership,
     Pool,
@@ -58,7 +73,10 @@ _SHOWN_FROM = {
 }
 NEEDS = {field: sight for sight, fields in _SHOWN_FROM.items() for field in fields.split()}
 # These say who rolled, and are hidden from players if that was an NPC off stage.
-NAME_FIELDS = ("character_id", "character_name", "name_key", "colour", "portrait_id")
+NAME_FIELDS = ("character_id", "known_id", "character_name", "name_key", "colour", "portrait_id")
+# The rolls that players take for their character's as it is now. To them, an NPC under another name
+# is another character.
+_AS_IT_IS_NOW = Q(character__npc=False) | Q(character__name=F("character_name"))
 # These tell of a sheet or its pools, so an NPC's stay hidden even on a roll made in the open.
 _SHEET_FIELDS = {
     *("trait_pk", "trait_name", "trait_value", "skill_name", "skill_value", "trait_key"),
@@ -98,12 +116,20 @@ class Viewer:
         everyone = Character.objects.active().filter(campaign=self.campaign_id)
         return everyone if self.is_gm else self._named()
 
+    def id_of(self, character: Character) -> int:
+        """The id that the viewer knows a character by. Its rolls have that as `known_id`."""
+        return character.pk if self.is_gm else character.public_id
+
+    def name_of(self, scene: Scene) -> str:
+        """What the viewer calls a scene, if anything. Only GMs get its encounter's name."""
+        return (self.is_gm and scene.gm_name) or scene.name
+
     def acted(self, scene: Scene) -> set[int]:
         """The ids of those who have acted in this round. A secret test counts too.
 
         Show only those of characters that the viewer knows.
         """
-        tests = scene.rolls.filter(self.knows("character_name"), round=scene.round, voided=False)
+        tests = scene.rolls.filter(self._knows_whose(), round=scene.round, voided=False)
         latest = dict(
             tests.exclude(test=FREE).order_by("position").values_list("character", "position")
         )
@@ -146,9 +172,17 @@ class Viewer:
 
     def knows_as(self, characters: Iterable[int]) -> Q:
         """The rolls that the viewer knows these characters by, under their present names."""
-        # A player's character that has become an NPC may now go by a secret name.
-        is_the_same = Q() if self.is_gm else Q(npc=F("character__npc"))
-        return self.knows("character_id") & Q(character__in=characters) & is_the_same
+        return self._knows_whose() & Q(character__in=characters)
+
+    def _knows_whose(self) -> Q:
+        return Q() if self.is_gm else self.knows("character_id") & _AS_IT_IS_NOW
+
+    def knows_with(self, roll: Roll) -> Q:
+        """The rolls that the viewer knows to be by the same character as this one."""
+        same = self.knows("character_id") & Q(character=roll.character_id)
+        if self.is_gm:
+            return same
+        return same & (Q(character__npc=False) | Q(character_name=roll.character_name))
 
     def knows_target(self) -> Q:
         """The rolls that the viewer knows to be aimed at someone, whom they name."""
@@ -163,7 +197,7 @@ class Viewer:
 
     def card(self, roll: Roll, *, holds_offer: bool = False) -> Card:
         """What this viewer may see of a roll, which must come from `rolls()`."""
-        shown = self._mask(vars(roll))
+        shown = self._mask(vars(roll) | {"character_id": roll.known_id})
         controls = self.controls(roll.owner_id)
         if roll.sight >= Sight.DICE:
             # The offer is for those in control: its lapse would tell of a later secret test.
@@ -215,19 +249,45 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
         default=Sight.ALL.value,
     )
     for_players = Case(When(allowed, then=if_allowed), default=Sight.NOTHING.value)
-    is_the_same = is_met = Q(character__isnull=False)
-    if not viewer.is_gm:
-        # An NPC under a new name may be in disguise, which its face on old cards would give away.
-        is_the_same = Q(character__npc=False) | Q(character__name=F("character_name"))
-        is_met = is_the_same & Q(character__portrait_met=True)
     marks = {
         "sight": Value(Sight.ALL.value) if viewer.is_gm else for_players,
         "owner_id": F("character__owner"),
         "at_owner_id": F("at__owner"),
-        "colour": Case(When(is_the_same, then="character__colour")),
-        "portrait_id": Case(When(is_met, then="character__portrait"), output_field=CharField()),
     }
-    return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks)
+    return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks, **_who_rolled(viewer))
+
+
+def _who_rolled(viewer: Viewer) -> dict[str, Any]:
+    """A roll's id for its character, and the face. Both stay with the name that is on the roll."""
+    guise = Guise.objects.filter(character=OuterRef("character"), name=OuterRef("character_name"))
+    known_id: Any
+    if viewer.is_gm:
+        known_id = F("character")
+        is_as_now = is_met = _AS_IT_IS_NOW | ~Exists(guise)
+        pictured = guise
+    else:
+        known_id = Case(
+            When(
+                _AS_IT_IS_NOW,
+                then=Coalesce("character__alias", "character", output_field=BigIntegerField()),
+            ),
+            default=Subquery(guise.values("number")),
+        )
+        is_as_now, is_met = _AS_IT_IS_NOW, _AS_IT_IS_NOW & Q(character__portrait_met=True)
+        pictured = guise.filter(portrait_met=True)
+    return {
+        "known_id": known_id,
+        "colour": Case(
+            When(is_as_now, then="character__colour"),
+            default=Subquery(guise.values("colour")),
+            output_field=IntegerField(),
+        ),
+        "portrait_id": Case(
+            When(is_met, then="character__portrait"),
+            default=Subquery(pictured.values("portrait")),
+            output_field=CharField(),
+        ),
+    }
 
 
 def may_see_portrait(digest: str, user_id: int | None, link_code: str = "") -> bool:
@@ -235,12 +295,25 @@ def may_see_portrait(digest: str, user_id: int | None, link_code: str = "") -> b
     seats = Membership.objects.filter(user=user_id or 0)
     met = Q(campaign__in=seats.values("campaign"))
     if link_code:
-        shared = Share.objects.filter(
-            code=link_code, roll__off_stage=False, roll__campaign__allow_sharing=True
-        )
-        met |= Q(campaign__display_code=link_code) | Q(pk__in=shared.values("roll__character"))
+        met |= Q(campaign__display_code=link_code)
     run = Q(campaign__in=seats.filter(is_gm=True).values("campaign"))
-    return Character.objects.filter(run | (met & Q(portrait_met=True)), portrait=digest).exists()
+    cast = Character.objects.all()
+    left = Q(character__in=cast.filter(run)) | Q(character__in=cast.filter(met), portrait_met=True)
+    return (
+        cast.filter(run | (met & Q(portrait_met=True)), portrait=digest).exists()
+        or Guise.objects.filter(left, portrait=digest).exists()
+        or _is_on_a_shared_roll(digest, link_code)
+    )
+
+
+def _is_on_a_shared_roll(digest: str, code: str) -> bool:
+    shared = Share.objects.filter(
+        code=code, roll__off_stage=False, roll__campaign__allow_sharing=True
+    )
+    return any(
+        Viewer(campaign).rolls().filter(pk=roll, portrait_id=digest).exists()
+        for campaign, roll in shared.values_list("roll__campaign", "roll")
+    )
 
 
 def get_roll(user: User, roll_id: int) -> tuple[Membership, Roll]:

@@ -59,6 +59,13 @@ def edit(table, character, **changes):
     editing.edit_character(table.gm.member, character, sheet, opened, character.revision)
 
 
+def rename(table, character, name):
+    character.refresh_from_db()
+    sheet = read_sheet(character)
+    renamed = sheet.model_copy(update={"name": name})
+    editing.edit_character(table.gm.member, character, renamed, snapshot(sheet), character.revision)
+
+
 def tag(table, name, use, until=None):
     row = TagRow(name=name, modifier=1, use=use, until=until)
     tags.set_tag(table.gm.member, [table.hero], row)
@@ -71,7 +78,9 @@ def step(table, by):
 
 def reinforce(table):
     gm = table.gm.member
-    encounter = encounters.save_encounter(gm, None, "More", "They flee.", [(table.npc.pk, 1)])
+    encounter = encounters.save_encounter(
+        gm, None, "More", "They flee.", [(table.npc.pk, 1)], scene_name="Horns"
+    )
     encounters.start_encounter(gm, encounter, scene_id=table.campaign.scene_id)
 
 
@@ -132,6 +141,7 @@ MOVES = {
     "open rolls": lambda t: membership.configure_campaign(t.gm.member, {"open_rolls": True}),
     "the NPC rolls again": lambda t: roll(t, t.npc),
     "start a scene": lambda t: scenes.start_scene(t.gm.member, "Ambush"),
+    "name the scene": lambda t: scenes.name_scene(t.gm.member, "Night"),
     "show harm": lambda t: membership.configure_campaign(t.gm.member, {"show_harm": True}),
     "aim": lambda t: targets.aim(t.gm.member, t.npc, t.hero.pk),
     "bless": lambda t: tag(t, "Blessed", "always", until=1),
@@ -145,6 +155,7 @@ MOVES = {
     "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),
     "back a round": lambda t: step(t, -1),
     "reinforce": reinforce,
+    "rename the NPC": lambda t: rename(t, t.npc, "Duke Aldric"),
     "end the scene": lambda t: encounters.finish_scene(t.gm.member, t.campaign.scene_id),
     "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
     "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),

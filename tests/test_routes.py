@@ -49,7 +49,7 @@ RULES = {
     "rule void api:export_campaign api:reveal_roll api:void_roll api:change_campaign api:stage_npc "
     "roll-row see-changes ask-again answer-for-npcs stage-several make-npc "
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
-    "end-scene prepare new-encounter save-stage session-notes bring-over "
+    "name-scene end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "
     "cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.

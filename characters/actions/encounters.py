@@ -61,6 +61,8 @@ def save_encounter(
     notes: str,
     cast: Sequence[Entry],
     revision: int | None = None,
+    *,
+    scene_name: str = "",
 ) -> Encounter:
     """Add an encounter, or replace this one. A form gives the `revision` that it was opened at."""
     with writing(gm, as_gm=True) as write:
@@ -69,15 +71,21 @@ def save_encounter(
             catch_up(encounter)
             if revision not in (None, encounter.revision):
                 now = ", ".join(map(str, encounter.cast.all())) or "nobody"
+                seen = (
+                    f"Players will see it as “{encounter.scene_name}”."
+                    if encounter.scene_name
+                    else "Players will see no name."
+                )
                 raise editing.StaleEdit(
                     f"This was edited while you were typing. It is now called “{encounter}”, "
-                    f"with {now} and the notes “{encounter.notes}”."
+                    f"with {now} and the notes “{encounter.notes}”. {seen}"
                 )
             encounter.cast.all().delete()
         else:
             require_room(write.campaign)
             encounter = Encounter(campaign=write.campaign)
         encounter.name, encounter.notes, encounter.revision = name, notes, write.revision
+        encounter.scene_name = scene_name
         encounter.save()
         Part.objects.bulk_create(
             Part(encounter=encounter, character_id=pk, copies=copies) for pk, copies in cast
@@ -134,7 +142,7 @@ def start_encounter(
         if scene_id:
             scene = scenes.running_scene(write, scene_id)
         else:
-            scene = scenes.start_scene(gm, name or encounter.name)
+            scene = scenes.start_scene(gm, name or encounter.scene_name, encounter.name)
         scene.encounters.add(encounter)
         for part in encounter.cast.select_related("character"):
             npc = part.character

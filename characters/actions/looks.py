@@ -3,6 +3,8 @@
 import hashlib
 from base64 import b64decode
 
+from django.shortcuts import get_object_or_404
+
 from characters.errors import BadInput
 from characters.history import record
 from characters.models import Character, Membership, Portrait
@@ -20,6 +22,12 @@ def set_portrait(member: Membership, character: Character, picture: Picture | No
             character.save(update_fields=["portrait", "portrait_met"])
             _outdate_cards(write)
             delete_unused_portraits()
+
+
+def take_portrait_of(member: Membership, npc: Character, guise_id: int) -> None:
+    """Give an NPC the portrait of one of its other names, as after correcting a typo."""
+    portrait = get_object_or_404(Portrait, guises__character=npc, guises__pk=guise_id)
+    set_portrait(member, npc, Picture(large=bytes(portrait.large), small=bytes(portrait.small)))
 
 
 def set_colour(member: Membership, character: Character, colour: int) -> None:
@@ -43,7 +51,7 @@ def store_picture(picture: Picture) -> str:
 
 
 def delete_unused_portraits() -> None:
-    Portrait.objects.filter(characters=None).delete()
+    Portrait.objects.filter(characters=None, guises=None).delete()
 
 
 def picture_in_file(written: str) -> Picture:

@@ -40,7 +40,9 @@ def bring_over(
         cast = [(ids[part.character_id], part.copies) for part in parts]
         namesakes = (pk for name, notes, pk in known if (name, notes) == (one.name, one.notes))
         if not any(_cast_of(pk) == cast for pk in namesakes):
-            encounters.save_encounter(gm, None, one.name, one.notes, cast)
+            encounters.save_encounter(
+                gm, None, one.name, one.notes, cast, scene_name=one.scene_name
+            )
 
 
 def _cast_of(encounter_id: int) -> list[encounters.Entry]:

@@ -11,12 +11,13 @@ from characters.sheets.sheet import MOST_ROUNDS, TagRow
 from characters.writes import Write, reread, writing
 
 
-def start_scene(gm: Membership, name: str = "") -> Scene:
+def start_scene(gm: Membership, name: str = "", gm_name: str = "") -> Scene:
     with writing(gm, as_gm=True) as write:
         campaign = write.campaign
         if campaign.scene_id:
             raise Refused("A scene is running already. End it first.")
-        scene = campaign.scene = campaign.scenes.create(name=name, started_at=write.now)
+        scene = campaign.scenes.create(name=name, gm_name=gm_name, started_at=write.now)
+        campaign.scene = scene
         campaign.save(update_fields=["scene"])
         _record(write, scene, SceneEvent.Kind.START)
         return scene
@@ -32,6 +33,14 @@ def running_scene(write: Write, scene_id: int | None) -> Scene:
     if scene is None or scene_id not in (None, scene.pk):
         raise Refused("That scene has ended.")
     return scene
+
+
+def name_scene(gm: Membership, name: str, scene_id: int | None = None) -> None:
+    """Give the running scene the name that players see, or take that away."""
+    with writing(gm, as_gm=True) as write:
+        scene = running_scene(write, scene_id)
+        scene.name = name
+        scene.save(update_fields=["name"])
 
 
 def go_to_round(

@@ -46,7 +46,7 @@ class EncounterAdmin(DescribesChoices, admin.ModelAdmin):
     list_display = ["name", its_campaign]
     list_filter = [("campaign", CampaignFilter)]
     list_select_related = ["campaign"]
-    search_fields = ["name", "notes", "campaign__name"]
+    search_fields = ["name", "scene_name", "notes", "campaign__name"]
     view_on_site = False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Encounter | None = None) -> list[str]:

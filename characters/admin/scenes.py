@@ -9,10 +9,10 @@ from characters.models import Scene
 
 @admin.register(Scene)
 class SceneAdmin(ReadOnly, admin.ModelAdmin):
-    list_display = ["__str__", its_campaign, "round", "started_at", "ended_at"]
+    list_display = ["__str__", "gm_name", its_campaign, "round", "started_at", "ended_at"]
     list_filter = [("ended_at", admin.EmptyFieldListFilter), ("campaign", CampaignFilter)]
     list_select_related = ["campaign"]
-    search_fields = ["name", "campaign__name"]
+    search_fields = ["name", "gm_name", "campaign__name"]
     ordering = ["-id"]
     actions = ["end_scenes"]
 

@@ -24,6 +24,12 @@ class EncounterNameForm(forms.Form):
 class EncounterForm(EncounterNameForm):
     """Lists those who are in it already, and then the cast that matches the search."""
 
+    scene_name = LineInput(
+        label="What players see it called",
+        max_length=text.NAME_LENGTH,
+        required=False,
+        help_text="The name above is only for the GMs. Without this, players see no name.",
+    )
     notes = ParagraphsInput(
         label="Notes for the GMs",
         max_length=text.NOTES_LENGTH,

@@ -30,6 +30,8 @@ class LooksForm(forms.Form):
             }
         ),
     )
+    # Another of an NPC's names, whose portrait it is to take.
+    guise = forms.IntegerField(required=False)
     zoom = _slider("Zoom", 1, pictures.MOST_ZOOM, 1)
     x = _slider("Left to right", 0, 1, 0.5)
     y = _slider("Top to bottom", 0, 1, 0.5)

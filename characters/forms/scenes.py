@@ -4,8 +4,11 @@ from characters.fields import LineInput
 from characters.text import NAME_LENGTH
 
 
-class SceneForm(forms.Form):
+class SceneNameForm(forms.Form):
     name = LineInput(max_length=NAME_LENGTH, required=False)
+
+
+class SceneForm(SceneNameForm):
     encounter = forms.IntegerField(required=False)
     # The scene that the page showed as running, for reinforcements.
     scene = forms.IntegerField(required=False)

@@ -5,7 +5,7 @@ from characters.models.members import Membership
 from characters.models.pools import LedgerEntry, Pool
 from characters.models.portraits import Portrait
 from characters.models.scenes import EndedTag, Fall, Scene, SceneEvent, Tick
-from characters.models.sheets import Character, SheetChange, Tag, Trait
+from characters.models.sheets import Character, Guise, SheetChange, Tag, Trait
 
 __all__ = [
     "ApiToken",
@@ -14,6 +14,7 @@ __all__ = [
     "Encounter",
     "EndedTag",
     "Fall",
+    "Guise",
     "Hit",
     "LedgerEntry",
     "LoginLink",

@@ -17,6 +17,8 @@ class Encounter(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="encounters")
     name = LineField(max_length=text.NAME_LENGTH)
+    # The name that a scene gets when this begins it.
+    scene_name = LineField("name that players see", max_length=text.NAME_LENGTH, blank=True)
     notes = ParagraphsField(max_length=text.NOTES_LENGTH, blank=True)
     # The campaign's revision when it was last saved.
     revision = models.PositiveBigIntegerField(default=0, editable=False)

@@ -12,7 +12,10 @@ class Scene(models.Model):
     """Bookkeeping for a fight, a chase or a heist. `Campaign.scene` is the one that is running."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
-    name = LineField(max_length=text.NAME_LENGTH, blank=True)
+    # What the whole table calls it, which only a GM gives.
+    name = LineField("name that players see", max_length=text.NAME_LENGTH, blank=True)
+    # The name of the encounter that began it. Show it only through `Viewer.name_of`.
+    gm_name = LineField("name for the GMs", max_length=text.NAME_LENGTH, blank=True)
     round = models.PositiveSmallIntegerField(default=1)
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)

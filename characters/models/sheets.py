@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Count, Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from characters import text
@@ -12,6 +13,8 @@ from characters.models.portraits import Portrait
 from characters.sheets.sheet import COLOUR_NAMES, TagRow, Use, lasting
 
 COLOURS = range(len(COLOUR_NAMES))
+# `Character.public_id`, for a query.
+PUBLIC_ID = Coalesce("alias", "id", output_field=models.BigIntegerField())
 _UNSPENT = ~Q(is_copy=True, retired=True)
 
 
@@ -37,7 +40,13 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         return sorted(found, key=lambda npc: text.in_order(npc.name))
 
     def named_to_players(self) -> "CharacterQuerySet":
-        return self.filter(Q(npc=False) | Q(on_stage=True))
+        """In the order of their public ids, since an NPC's old place would give it away."""
+        return self.filter(Q(npc=False) | Q(on_stage=True)).order_by(PUBLIC_ID)
+
+    def with_id(self, number: int, *, for_a_gm: bool) -> "CharacterQuerySet":
+        """The character that has this public id. A GM may also give its own."""
+        own = Q(pk=number) if for_a_gm else Q(pk=number, alias=None)
+        return self.filter(own | Q(alias=number))
 
 
 class Character(models.Model):
@@ -70,6 +79,10 @@ class Character(models.Model):
     )
     # Whether the players have seen it with this portrait, which is a secret until then.
     portrait_met = models.BooleanField(default=False, editable=False)
+    # The same for its name.
+    name_met = models.BooleanField(default=False, editable=False)
+    # The `number` of the `Guise` that it wears, once it has been renamed as an NPC.
+    alias = models.BigIntegerField(null=True, editable=False)
     # What its next roll starts from, by id: its last Skill, its target, and the stat that attacks.
     last_skill = models.BigIntegerField(null=True, editable=False)
     last_defender = models.BigIntegerField(null=True, editable=False)
@@ -101,7 +114,7 @@ class Character(models.Model):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding and not self.colour_chosen:
-            self.colour = self._rarest_colour()
+            self.colour = self.rarest_colour()
         follows: dict[str, Any] = {}
         if self.played_by and (self.owner_id or self.claimable or self.npc):
             follows["played_by"] = ""
@@ -109,15 +122,22 @@ class Character(models.Model):
             follows["on_stage"] = False
         elif self.portrait_id and self.is_named_to_players and not self.portrait_met:
             follows["portrait_met"] = True
+        if self.is_named_to_players and not (self.name_met or "on_stage" in follows):
+            follows["name_met"] = True
         vars(self).update(follows)
         if kwargs.get("update_fields"):
             kwargs["update_fields"] = [*kwargs["update_fields"], *follows]
+        is_new = self.pk is None
         super().save(*args, **kwargs)
+        # A restored or rebuilt table counts on from its last row, and so may reach a guise's id.
+        while is_new and Guise.objects.filter(number=self.pk).exists():
+            self.delete()
+            super().save(force_insert=True)
 
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])
 
-    def _rarest_colour(self) -> int:
+    def rarest_colour(self) -> int:
         """The colour that is used least: by the party, then its numbered copies, then anyone."""
         stem, number = text.numbered(self.name)
         groups = {
@@ -129,6 +149,11 @@ class Character(models.Model):
         counts = others.values_list("colour").annotate(**groups).order_by()
         used = {colour: counted for colour, *counted in counts}
         return min(COLOURS, key=lambda colour: used.get(colour, []))
+
+    @property
+    def public_id(self) -> int:
+        """The id that players know it by. Each of an NPC's names has its own."""
+        return self.alias or self.pk
 
     @property
     def player_name(self) -> str:
@@ -147,6 +172,27 @@ class Character(models.Model):
         return (
             self.rolls.exists() or self.parts.exists() or bool(set(pools.distinct()) - {"opening"})
         )
+
+
+class Guise(models.Model):
+    """One of a renamed NPC's names. To players each is a character, with its own id and face."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="guises", db_index=False)
+    name = models.CharField(max_length=text.NAME_LENGTH)
+    # Its public id. It is drawn from the characters' ids, so that it looks like any of theirs.
+    number = models.BigIntegerField(unique=True)
+    # The face that the NPC left with this name. While it has the name, its own fields count.
+    colour = models.PositiveSmallIntegerField(default=0)
+    colour_chosen = models.BooleanField(default=False)
+    portrait = models.ForeignKey(Portrait, models.DO_NOTHING, null=True, related_name="guises")
+    portrait_met = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["character", "name"], name="one_guise")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Trait(models.Model):

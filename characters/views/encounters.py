@@ -55,8 +55,11 @@ def _edit(request: Request, gm: Membership, encounter: Encounter | None) -> Http
     form = EncounterForm(gm.campaign, encounter, _search(request), data or None)
     if is_to_save(request, form):
         name, notes, revision = map(form.cleaned_data.__getitem__, ("name", "notes", "revision"))
+        scene_name = form.cleaned_data["scene_name"]
         try:
-            encounters.save_encounter(gm, encounter, name, notes, form.cast(), revision)
+            encounters.save_encounter(
+                gm, encounter, name, notes, form.cast(), revision, scene_name=scene_name
+            )
             return saved(request, redirect("prepare", gm.campaign_id))
         except Refused as refusal:
             form.add_error(None, str(refusal))

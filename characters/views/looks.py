@@ -26,6 +26,8 @@ def edit_looks(request: Request, character_id: int) -> HttpResponse:
         try:
             if "remove" in request.POST:
                 looks.set_portrait(member, character, None)
+            elif guise := form.cleaned_data["guise"]:
+                looks.take_portrait_of(member, character, guise)
             elif upload := form.cleaned_data["picture"]:
                 throttle.take_portrait(request, request.user)
                 looks.set_portrait(member, character, read_picture(upload.read(), form.crop()))
@@ -35,4 +37,5 @@ def edit_looks(request: Request, character_id: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error("picture", str(refusal))
     context = {"member": member, "character": character, "form": form}
+    context["guises"] = character.guises.exclude(portrait=None)
     return render(request, "characters/looks.html", context)

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from characters.actions import encounters, scenes
 from characters.forms.base import cleaned, ids_in
-from characters.forms.scenes import RoundForm, SceneForm, TickForm
+from characters.forms.scenes import RoundForm, SceneForm, SceneNameForm, TickForm
 from characters.models import SheetChange
 from characters.views.encounters import listed
 from characters.views.replies import changed
@@ -24,6 +24,15 @@ def start(request: Request, campaign_id: int) -> HttpResponse:
         encounters.start_encounter(gm, encounter, data["name"], data["scene"])
     else:
         scenes.start_scene(gm, data["name"])
+    return changed()
+
+
+def name(request: Request, campaign_id: int, scene_id: int) -> HttpResponse:
+    gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        scene = get_object_or_404(gm.campaign.scenes.all(), pk=scene_id)
+        return render(request, "prepare/_name.html", {"scene": scene})
+    scenes.name_scene(gm, cleaned(SceneNameForm(request.POST))["name"], scene_id)
     return changed()
 
 

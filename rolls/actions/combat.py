@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from characters.actions.editing import StaleEdit
 from characters.errors import BadInput, Refused
 from characters.history import sheet_of
 from characters.models import Campaign, Character, Membership, Trait
+from characters.models.sheets import CharacterQuerySet
 from characters.sheets.sheet import Row, defending
 from characters.writes import catch_up, reread, writing
 from rolls.actions.sessions import current_session
 from rolls.models import DefenceShare
 
 
-def opponents(character: Character) -> QuerySet[Character]:
+def opponents(character: Character) -> CharacterQuerySet:
     """Those whom this character can attack: the party and the NPCs on stage."""
     return character.campaign.characters.active().named_to_players().exclude(pk=character.pk)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from characters.actions.tags import named
 from characters.errors import BadInput, Refused
-from characters.models import Campaign, Character, Tag, Trait, Visibility
+from characters.models import Campaign, Character, Membership, Tag, Trait, Visibility
 from characters.prepared import Prepared
 from characters.sheets.sheet import Use
 from characters.text import fold
@@ -139,7 +139,9 @@ def terms_of(asked: RollRequest) -> Terms:
     )
 
 
-def settle_terms(character: Character, order: Order, request: RollRequest | None) -> Terms:
+def settle_terms(
+    member: Membership, character: Character, order: Order, request: RollRequest | None
+) -> Terms:
     campaign = character.campaign
     if order.difficulty is not None and not RULES[campaign.system].takes_difficulty:
         raise BadInput(f"{campaign.game.name} has no difficulty: the sheet gives the target.")
@@ -154,7 +156,8 @@ def settle_terms(character: Character, order: Order, request: RollRequest | None
         return replace(terms, difficulty=order.difficulty)
     if order.difficulty is not None:
         raise BadInput("Give a difficulty or a defender, not both.")
-    if not (defender := combat.opponents(character).filter(pk=order.defender).first()):
+    opponents = combat.opponents(character)
+    if not (defender := opponents.with_id(order.defender, for_a_gm=member.is_gm).first()):
         raise Refused("That defender is not on stage.")
     hidden = defender.npc and not is_open(campaign, terms.visibility)
     terms = replace(terms, hide_difficulty=hidden, defender=defender)

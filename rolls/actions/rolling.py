@@ -78,7 +78,7 @@ def roll_test(
         target = targets.find_target(member, character, at) if at else None
         if target and is_kept and trait and trait == targets.attack_stat(character, rows):
             order = targets.attack_on(target, order)
-        terms = replace(settle_terms(character, order, request), tags=tags)
+        terms = replace(settle_terms(member, character, order, request), tags=tags)
         attempt = terms.attempt(write.campaign, order.test, trait, skill)
         if order.faces is not None:
             _check_real_dice(write, terms.visibility)

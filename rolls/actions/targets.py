@@ -17,12 +17,15 @@ def aim(member: Membership, character: Character, at: int | None, stat: int | No
     """Keep a target, or none, for the character's next rolls, and any stat to attack it with."""
     with writing(member) as write:
         reread(write, character)
-        target = combat.opponents(character).filter(pk=at).first() if at else None
+        target = (
+            combat.opponents(character).with_id(at, for_a_gm=member.is_gm).first() if at else None
+        )
         if at and not target:
             raise Refused("That target is not on stage.")
         if stat and not character.rows.filter(kind=Trait.Kind.TRAIT, pk=stat).exists():
             raise Refused("That stat is no longer on the sheet.")
-        character.last_defender, character.attack_stat = at or None, stat or character.attack_stat
+        character.last_defender = target.pk if target else None
+        character.attack_stat = stat or character.attack_stat
         character.aims_at_fallen = bool(target and _is_down(target))
         character.save(update_fields=["last_defender", "aims_at_fallen", "attack_stat"])
 
@@ -44,11 +47,12 @@ def kept_target(member: Membership, character: Character) -> Character | None:
 
 
 def find_target(member: Membership, character: Character | None, at: int) -> Character:
-    if character and character.pk == at:
+    target = Viewer.of(member).in_play().with_id(at, for_a_gm=member.is_gm).first()
+    if target is None:
+        raise Refused("That target is not on stage.")
+    if target == character:
         raise Refused(f"{character} can aim only at someone else.")
-    if target := Viewer.of(member).in_play().filter(pk=at).first():
-        return target
-    raise Refused("That target is not on stage.")
+    return target
 
 
 def attack_stats(character: Character, rows: Iterable[Trait]) -> list[Trait]:
@@ -68,4 +72,4 @@ def attack_stat(character: Character, rows: Iterable[Trait]) -> Trait | None:
 def attack_on(target: Character, order: Order) -> Order:
     """A difficulty that is typed for one roll takes the place of the target's Defence."""
     is_free = order.difficulty is None and order.defender is None
-    return replace(order, defender=target.pk) if is_free else order
+    return replace(order, defender=target.public_id) if is_free else order

@@ -34,9 +34,19 @@ def delete_encounter(request: ApiRequest, id: PathId) -> Status:
 
 def _save(gm: Membership, encounter: Encounter | None, body: EncounterIn) -> EncounterOut:
     cast = [(pk(part.character), part.copies) for part in body.cast]
-    return _out(encounters.save_encounter(gm, encounter, body.name, body.notes, cast))
+    return _out(
+        encounters.save_encounter(
+            gm, encounter, body.name, body.notes, cast, scene_name=body.scene_name
+        )
+    )
 
 
 def _out(encounter: Encounter) -> EncounterOut:
     cast = [PartIn(character=str(p.character_id), copies=p.copies) for p in encounter.cast.all()]
-    return EncounterOut(id=str(encounter.pk), name=encounter.name, notes=encounter.notes, cast=cast)
+    return EncounterOut(
+        id=str(encounter.pk),
+        name=encounter.name,
+        scene_name=encounter.scene_name,
+        notes=encounter.notes,
+        cast=cast,
+    )

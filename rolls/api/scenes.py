@@ -17,7 +17,7 @@ from rolls.api.schemas import (
     ApplyIn,
     CharacterOut,
     PathId,
-    RoundIn,
+    SceneChanges,
     SceneIn,
     SceneOut,
     answers,
@@ -45,9 +45,16 @@ def read_scene(request: ApiRequest, id: PathId) -> SceneOut:
 
 
 @router.patch("/campaigns/{id}/scene", response=answers(200, SceneOut))
-def go_to_round(request: ApiRequest, id: PathId, body: RoundIn) -> SceneOut:
+def go_to_round(request: ApiRequest, id: PathId, body: SceneChanges) -> SceneOut:
+    """Steps to a round, names the scene for the players, or both."""
     gm = get_gm(request.auth, pk(id))
-    scenes.go_to_round(gm, body.round, _scene_id(gm))
+    scene_id = _scene_id(gm)
+    if body.round is None and body.name is None:
+        raise BadInput("Give a round or a name.")
+    if body.round is not None:
+        scenes.go_to_round(gm, body.round, scene_id)
+    if body.name is not None:
+        scenes.name_scene(gm, body.name, scene_id)
     return _scene(gm)
 
 
@@ -88,9 +95,11 @@ def _scene(member: Membership) -> SceneOut:
         raise Http404
     viewer = Viewer.of(member)
     cast, acted = list(viewer.in_play()), viewer.acted(scene)
+    name = scene.name or viewer.name_of(scene)
     return SceneOut(
-        name=scene.name,
+        name=name,
+        name_is_secret=name != scene.name,
         round=scene.round,
-        acted=[str(one.pk) for one in cast if one.pk in acted],
-        on_stage=[str(one.pk) for one in cast if one.npc and one.on_stage],
+        acted=[str(viewer.id_of(one)) for one in cast if one.pk in acted],
+        on_stage=[str(viewer.id_of(one)) for one in cast if one.npc and one.on_stage],
     )

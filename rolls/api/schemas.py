@@ -141,7 +141,9 @@ class PoolChange(schema.Record):
 
 
 class SceneIn(schema.Record):
-    name: schema.OptionalName = Field("", description="By default, the encounter's.")
+    name: schema.OptionalName = Field(
+        "", description="What players see. By default, the encounter's `scene_name`."
+    )
     encounter: str | None = None
 
 
@@ -154,6 +156,7 @@ class PartIn(schema.Record):
 
 class EncounterIn(schema.Record):
     name: schema.Name
+    scene_name: schema.OptionalName = Field("", description="What players see its scene called.")
     notes: schema.Notes = ""
     cast: list[PartIn] = Field([], max_length=MOST_IN_AN_ENCOUNTER)
     # What the API gives out must be fit to send back.
@@ -163,12 +166,16 @@ class EncounterIn(schema.Record):
 class EncounterOut(BaseModel):
     id: Id
     name: str
+    scene_name: str = Field("", description="Left out if there is none.", exclude_if=not_)
     notes: str
     cast: list[PartIn]
 
 
-class RoundIn(schema.Record):
-    round: StrictInt = Field(description="The next, the one before, or this one.")
+class SceneChanges(schema.Record):
+    """Only what is given changes."""
+
+    round: StrictInt | None = Field(None, description="The next, the one before, or this one.")
+    name: schema.OptionalName | None = Field(None, description="What players see. It may be empty.")
 
 
 class ActedIn(schema.Record):
@@ -176,7 +183,8 @@ class ActedIn(schema.Record):
 
 
 class SceneOut(BaseModel):
-    name: str
+    name: str = Field(description="What players see. If that is empty, a GM gets the encounter's.")
+    name_is_secret: bool = Field(False, description="Left out unless it is true.", exclude_if=not_)
     round: int
     acted: list[Id]
     on_stage: list[Id]

@@ -77,6 +77,12 @@ class ShareRecord(schema.Record):
     share: Small
 
 
+class GuiseRecord(Looks):
+    name: schema.Name
+    colour_chosen: StrictBool = False
+    portrait_met: StrictBool = False
+
+
 class CharacterRecord(Looks, Sheet):
     traits: _Rows = []
     skills: _Rows = []
@@ -88,6 +94,9 @@ class CharacterRecord(Looks, Sheet):
     portrait_of: Index | None = None
     # For an NPC off stage whose portrait the players have seen.
     portrait_met: StrictBool = False
+    # False for an NPC that has not been on stage under its name.
+    name_met: StrictBool = True
+    guises: list[GuiseRecord] = []
     on_stage: StrictBool = False
     removed_pools: list[schema.Name] = []
     history: list[Change] = []
@@ -109,6 +118,7 @@ class PartRecord(schema.Record):
 
 class EncounterRecord(schema.Record):
     name: schema.Name
+    scene_name: schema.OptionalName = ""
     notes: schema.Notes = ""
     cast: list[PartRecord] = []
 
@@ -152,6 +162,7 @@ class SceneRecord(schema.Record):
     """The last one is running if it has not ended. Only that has the lists below `falls`."""
 
     name: schema.OptionalName = ""
+    gm_name: schema.OptionalName = ""
     round: Round = 1
     started_at: Time
     ended_at: Time | None = None

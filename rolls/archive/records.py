@@ -11,13 +11,14 @@ from django.db.models import F, QuerySet
 from pydantic import BaseModel
 
 from characters.history import portrait_in_base64, read_sheet
-from characters.models import Campaign, Character, Encounter, LedgerEntry, Pool, Scene
+from characters.models import Campaign, Character, Encounter, Guise, LedgerEntry, Pool, Scene
 from characters.sheets.sheet import Sheet
 from characters.text import NAME_LENGTH
 from rolls.archive.format import (
     CharacterRecord,
     EncounterRecord,
     GivenColours,
+    GuiseRecord,
     Line,
     PartRecord,
     RequestRecord,
@@ -54,6 +55,11 @@ def _players(campaign: Campaign) -> dict[int | None, str]:
     return names
 
 
+def _guise(guise: Guise) -> GuiseRecord:
+    kept = {name: getattr(guise, name) for name in GuiseRecord.model_fields}
+    return GuiseRecord.model_validate(kept | {"portrait": portrait_in_base64(guise)})
+
+
 class Records:
     """Each id becomes a place, so read the lists in the file's order."""
 
@@ -80,7 +86,7 @@ class Records:
 
     def characters(self) -> Iterator[list[BaseModel]]:
         whole = self.campaign.characters.prefetch_related(
-            "rows", "pools", "tags", "changes", "shares"
+            "rows", "pools", "tags", "changes", "shares", "guises"
         )
         for batch in _batches(whole, size=10):
             yield list(map(self._character, batch))
@@ -103,6 +109,10 @@ class Records:
         ]
         removed = [pool.name for pool in pools if pool.removed]
         more = {"on_stage": character.on_stage, "removed_pools": removed, "history": history}
+        more |= {
+            "name_met": character.name_met,
+            "guises": list(map(_guise, character.guises.all())),
+        }
         return CharacterRecord.model_validate(
             dict(sheet) | more | self._looks(character, sheet, place) | self._in_play(character)
         )
@@ -146,7 +156,9 @@ class Records:
             PartRecord(character=self.character_places[part.character_id], copies=part.copies)
             for part in encounter.cast.all()
         ]
-        return EncounterRecord(name=encounter.name, notes=encounter.notes, cast=cast)
+        return EncounterRecord(
+            name=encounter.name, scene_name=encounter.scene_name, notes=encounter.notes, cast=cast
+        )
 
     def ledger(self) -> Iterator[list[BaseModel]]:
         self.line_ids.extend(self.entries.order_by("id").values_list("id", flat=True).iterator())
@@ -194,7 +206,8 @@ class Records:
 
     def _scene(self, scene: Scene) -> SceneRecord:
         record = {
-            name: getattr(scene, name) for name in ("name", "round", "started_at", "ended_at")
+            name: getattr(scene, name)
+            for name in ("name", "gm_name", "round", "started_at", "ended_at")
         }
         record["falls"] = [
             {"line": bisect_left(self.line_ids, fall.line_id)}

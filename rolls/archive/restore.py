@@ -12,6 +12,7 @@ from django.utils import timezone
 from characters.actions.editing import store_rows
 from characters.actions.looks import picture_in_file, store_picture
 from characters.actions.tags import store_tags
+from characters.guises import spare_id
 from characters.history import read_sheet
 from characters.models import (
     Campaign,
@@ -33,7 +34,14 @@ from characters.web.pacing import give_way
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
 from rolls.archive import checks, kinds
-from rolls.archive.format import CampaignFile, CharacterRecord, GivenColours, RollRecord, Signed
+from rolls.archive.format import (
+    CampaignFile,
+    CharacterRecord,
+    GivenColours,
+    GuiseRecord,
+    RollRecord,
+    Signed,
+)
 from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest
 
 BATCH = 100
@@ -181,7 +189,9 @@ def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]
 
 
 def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character]) -> list[Scene]:
-    encounters = [Encounter(campaign=campaign, name=e.name, notes=e.notes) for e in file.encounters]
+    encounters = [
+        Encounter(campaign=campaign, **e.model_dump(exclude={"cast"})) for e in file.encounters
+    ]
     _insert(encounters)
     _insert(
         [
@@ -193,7 +203,7 @@ def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character])
     scenes = [
         Scene(
             campaign=campaign,
-            **record.model_dump(include={"name", "round", "started_at", "ended_at"}),
+            **record.model_dump(include={"name", "gm_name", "round", "started_at", "ended_at"}),
         )
         for record in file.scenes
     ]
@@ -258,7 +268,7 @@ def _store_character(
 ) -> tuple[Character, list[Pool]]:
     give_way()
     about = record.model_dump(include={"name", "concept", "notes", "npc", "retired", "on_stage"})
-    about |= record.model_dump(include={"played_by", "claimable", "aims_at_fallen"})
+    about |= record.model_dump(include={"played_by", "claimable", "aims_at_fallen", "name_met"})
     about["is_copy"] = bool(record.is_copy) and record.npc
     # Saving a new character would otherwise give it a colour.
     about |= {"colour": record.colour, "colour_chosen": True}
@@ -271,6 +281,8 @@ def _store_character(
             campaign.characters.filter(pk=character.pk).update(colour_chosen=False)
         store_rows(character, record)
         store_tags(character, record.tags)
+    for guise in record.guises:
+        _store_guise(character, guise)
     pools = [Pool(**pool.model_dump()) for pool in record.pools]
     pools += [Pool(name=name, removed=True) for name in record.removed_pools]
     for place, pool in enumerate(pools):
@@ -295,6 +307,17 @@ def _store_character(
         ]
     )
     return character, pools
+
+
+def _store_guise(character: Character, record: GuiseRecord) -> None:
+    give_way()
+    picture = picture_in_file(record.portrait) if record.portrait else None
+    with taking_turns(), transaction.atomic():
+        character.guises.create(
+            number=character.pk if record.name == character.name else spare_id(character),
+            portrait_id=store_picture(picture) if picture else None,
+            **record.model_dump(exclude={"portrait"}) | {"colour": record.colour or 0},
+        )
 
 
 def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:

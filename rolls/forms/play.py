@@ -203,7 +203,7 @@ class SplitForm(forms.Form):
 
     def __init__(self, attackers: list[Character], most: int, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.attackers = {f"share-{attacker.pk}": attacker for attacker in attackers}
+        self.attackers = {f"share-{attacker.public_id}": attacker for attacker in attackers}
         for name, attacker in self.attackers.items():
             self.fields[name] = within(attacker.name, range(most + 1))
 

@@ -128,6 +128,7 @@ class Roll(models.Model):
     sight: int
     owner_id: int | None
     at_owner_id: int | None
+    known_id: int | None
     colour: int | None
     portrait_id: str | None
 

@@ -102,7 +102,7 @@ class RollRequest(models.Model):
 
 class DefenceShare(models.Model):
     defender = models.ForeignKey(Character, models.CASCADE, related_name="shares")
-    attacker = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    attacker = models.ForeignKey(Character, models.CASCADE, related_name="shares_faced")
     share = models.PositiveSmallIntegerField()
     # The share lapses once the defender's own `defence_revision` has moved on.
     defence_revision = models.PositiveBigIntegerField()

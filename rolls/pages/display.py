@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from characters.models import Campaign, Character, Scene
+from characters.models.sheets import PUBLIC_ID
 from rolls.cards import Card
 from rolls.models import RollRequest
 from rolls.pages.feed import LIVE_CARDS
@@ -45,12 +46,12 @@ class Display:
     def cast(self) -> list[Figure]:
         """The party, then the stage. The party is left out while there is nothing to say of it."""
         scene, harm = self.campaign.scene, self._table.harm(self.campaign)
-        shown = self._table.in_play().order_by("npc", "id") if scene or harm else self.on_stage
+        shown = self._table.in_play().order_by("npc", PUBLIC_ID) if scene or harm else self.on_stage
         # A prepared character is no part of the scene until it is claimed or rolled for.
         rolled = self._table.rolls().filter(character=OuterRef("pk"))
         shown = shown.filter(Q(claimable=False) | Exists(rolled))
         acted, aimed = (self._table.acted(scene), self._aimed(scene)) if scene else (set(), {})
-        return [Figure(c, c.pk in acted, harm.get(c.pk, ""), aimed.get(c.pk)) for c in shown]
+        return [Figure(c, c.pk in acted, harm.get(c.pk, ""), aimed.get(c.public_id)) for c in shown]
 
     def _aimed(self, scene: Scene) -> dict[int | None, Card]:
         """Each character's latest roll at someone in this round."""

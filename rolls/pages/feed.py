@@ -122,6 +122,10 @@ class Feed:
     def scene(self) -> Scene | None:
         return self.member.campaign.scene
 
+    @property
+    def scene_name(self) -> str:
+        return self.viewer.name_of(self.scene) if self.scene else ""
+
     @cached_property
     def acted(self) -> set[int]:
         return self.viewer.acted(self.scene) if self.scene else set()

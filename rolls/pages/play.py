@@ -184,7 +184,7 @@ class Play:
 
     def _settled(self, order: Order) -> Terms:
         try:
-            terms = settle_terms(self.character, order, self.request)
+            terms = settle_terms(self.feed.member, self.character, order, self.request)
         except Refused as refusal:
             self.problem = str(refusal)
             terms = Terms("", order.modifier, None, order.visibility)

@@ -7,12 +7,13 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django_filters.fields import ModelChoiceField
 
 from characters.forms.base import cleaned
 from characters.models import Character, Membership, User, Visibility
+from characters.models.sheets import PUBLIC_ID
 from characters.text import LABEL_LENGTH, NAME_LENGTH, TRAIT_LENGTH, one_line, searchable
 from rolls.forms.review import SessionField
 from rolls.models import Roll
@@ -69,7 +70,7 @@ class RollFilter(filters.FilterSet):
     since = _day("From", "from_day")
     until = _day("To", "to_day")
     character = filters.ModelChoiceFilter(
-        label="Character", method="by_character", empty_label="Any"
+        label="Character", method="by_character", empty_label="Any", to_field_name="known_id"
     )
     player = PlayerFilter(label="Player", method="by_player", empty_label="Any")
     trait = filters.CharFilter(
@@ -96,7 +97,9 @@ class RollFilter(filters.FilterSet):
         self.characters: QuerySet[Character] = known.unspent()
         self.finder = Search(self.viewer, self.characters, RULES[campaign.system].takes_difficulty)
         self.filters["session"].extra["campaign"] = campaign
-        self.filters["character"].queryset = known
+        self.filters["character"].queryset = known.annotate(
+            known_id=F("pk") if member.is_gm else PUBLIC_ID
+        )
         # Looking for everyone who ever rolled would read the whole log, so the menu has members.
         self.players = Q(pk__in=campaign.members.values("user"))
         rolled = Exists(self.by_player(self.viewer.rolls(), "player", OuterRef("pk")))
@@ -112,8 +115,13 @@ class RollFilter(filters.FilterSet):
             fields[name].widget.choices = [c for c in fields[name].choices if c[0] not in absent]
         chosen = self.form.cleaned_data.get("player") if self.form.is_valid() else None
         of = self.form.cleaned_data.get("character") if self.form.is_valid() else None
-        named = dict.fromkeys(filter(None, [*self.characters.only("name", "campaign"), of]))
-        fields["character"].widget.choices = [("", "Any"), *((one.pk, one.name) for one in named)]
+        named = dict.fromkeys(
+            filter(None, [*self.characters.only("name", "alias", "campaign"), of])
+        )
+        fields["character"].widget.choices = [
+            ("", "Any"),
+            *((self.viewer.id_of(one), one.name) for one in named),
+        ]
         fields["character"].widget.attrs["translate"] = "no"
         users = User.objects.filter(self.players | Q(pk=getattr(chosen, "pk", None)))
         listed = {str(user.pk): str(user) for user in users}

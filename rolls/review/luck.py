@@ -91,20 +91,22 @@ def luck_of(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> 
     """The whole table first, and then each character that the viewer has seen roll."""
     table = Luck("The whole table")
     known = campaign.characters.all() if viewer.is_gm else campaign.characters.named_to_players()
-    characters = {pk: Luck(name) for pk, name in known.values_list("pk", "name")}
+    characters = {
+        viewer.id_of(one): Luck(one.name) for one in known.only("name", "alias", "campaign")
+    }
     rolls = rolls_that_count(viewer, session)
 
     def samples(group: dict) -> list[Sample]:
-        owners = filter(None, [table, characters.get(group.get("character_id", 0))])
+        owners = filter(None, [table, characters.get(group.get("known_id", 0))])
         return [luck.real if group["real_dice"] else luck.server for luck in owners]
 
     tests = rolls.filter(viewer.knows("chance"), chance__isnull=False)
-    for group, count in viewer.tally(tests, "character_id", "real_dice", "chance", "first_outcome"):
+    for group, count in viewer.tally(tests, "known_id", "real_dice", "chance", "first_outcome"):
         for sample in samples(group):
             sample.add_tests(group["chance"], group["first_outcome"] != Outcome.FAILURE, count)
 
     throws = rolls.filter(viewer.knows("faces"))
-    for group, count in viewer.tally(throws, "character_id", "real_dice", "dice", "faces"):
+    for group, count in viewer.tally(throws, "known_id", "real_dice", "dice", "faces"):
         sides = parse_dice(group["dice"]).sides if group["faces"] else ()
         for sample in samples(group):
             for size, face in zip(sides, group["faces"], strict=True):

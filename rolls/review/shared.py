@@ -50,11 +50,11 @@ class Shared:
         # Listing rolls together says that one NPC made them all, which is hidden off stage.
         if roll.off_stage:
             return []
-        same = Q(character=roll.character_id)
+        same = self._table.knows_with(roll)
         if roll.character_id is None:
             renamed = Q(roller=roll.roller_id) if roll.roller_id else Q()
             same &= Q(character_name=roll.character_name) | renamed
-        rolls = self._table.rolls().filter(same, self._table.knows("character_id"))
+        rolls = self._table.rolls().filter(same)
         earlier = rolls.filter(position__lt=roll.position).order_by("-position")
         return self._table.cards(list(earlier[:ROLLS_BEFORE]))
 

@@ -36,7 +36,7 @@ def split(request: Request, character_id: int) -> HttpResponse:
     attackers = sorted(opponents, key=lambda one: one.npc == defender.npc)
     stored = combat.split_of(defender)
     declared = {one.attacker: one.share for one in stored if one.attacker in attackers}
-    initial = {f"share-{attacker.pk}": share for attacker, share in declared.items()}
+    initial = {f"share-{attacker.public_id}": share for attacker, share in declared.items()}
     data, now = request.POST.copy(), combat.split_in_words(stored)
     form = SplitForm(attackers, defence.value, data or None, initial=initial | {"opened": now})
     # The page also posts each keystroke, for the chances. Those posts name no button.

@@ -21,5 +21,5 @@ NEVER_SHOWN = [
 def test_each_column_has_one_audience():
     assert sorted(
         [*NEEDS, *NAME_FIELDS, *FOR_THOSE_IN_CONTROL, *FOR_THE_TARGET, *NEVER_SHOWN]
-    ) == sorted([*COLUMNS, "colour", "portrait_id"])
+    ) == sorted([*COLUMNS, "known_id", "colour", "portrait_id"])
     assert not {field.name for field in fields(Card)} & set(NEVER_SHOWN)

@@ -12,11 +12,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from characters.actions.encounters import save_encounter, start_encounter
-from characters.actions.scenes import start_scene
+from characters.actions.scenes import set_acted, start_scene
 from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.errors import Refused
-from characters.models import Campaign
+from characters.models import Campaign, Character
 from characters.sheets.sheet import TagRow
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
@@ -29,7 +29,10 @@ from rolls.models import RollRequest, Share
 from rolls.pages.news import ping
 from rolls.rules.base import Test
 from tests.cast import Table
+from tests.factories import CharacterFactory
+from tests.moves import rename
 from tests.pages import Socket
+from tests.pictures import give_portrait
 
 FILTERS = [
     {},
@@ -283,18 +286,94 @@ def test_a_secret_rolls_target_is_secret(table):
     assert at_her == at_the_npc
 
 
-def test_an_encounter_shows_players_nothing_but_its_scenes_name(table):
+@pytest.mark.parametrize(("typed", "ready"), [("", ""), ("Night", ""), ("", "Night")])
+def test_an_encounter_shows_players_nothing_but_a_name_given_for_them(table, typed, ready):
     table.roll(6, 1)
 
     def seen(name, notes, reserves):
         def play():
             gm = table.gm.member
             save_encounter(gm, None, f"After {name}", notes, [(table.npc.pk, reserves)])
-            start_encounter(gm, save_encounter(gm, None, name, notes, [(table.npc.pk, 2)]), "Night")
+            encounter = save_encounter(gm, None, name, notes, [(table.npc.pk, 2)], scene_name=ready)
+            start_encounter(gm, encounter, typed)
             return table.roll(1, 2)
 
         return as_seen(table, table.player, play)
 
     first = seen("The plot", "It thickens", 1)
     assert first == seen("Ambush", "", 5)
-    assert "Night" in first["table"]
+    for place in ("table", "log", "recap", "display", "discord"):
+        assert ("Night" in first[place]) == bool(typed or ready), place
+
+
+def ways_to_an_npc(table, shared, ids):
+    """What a player gets by searching for an NPC, or by trying each of these ids."""
+    player, hero, campaign = table.player, table.hero, table.campaign
+    rolls = f"/campaigns/{campaign.pk}/rolls"
+    replies = {word: player.api("GET", f"{rolls}?q={word}") for word in ("duke", "stranger")}
+    replies["shared"] = table.visitor.get("shared-roll", shared)
+    replies["split"] = player.get("split", hero)
+    replies["characters"] = player.api("GET", f"/campaigns/{campaign.pk}/characters")
+    for pk in ids:
+        replies["filter", pk] = player.api("GET", f"{rolls}?character={pk}")
+        replies["log", pk] = player.get("log", campaign, character=pk)
+        replies["sheet", pk] = player.get("sheet", pk)
+        replies["aim", pk] = player.tap("aim", hero, at=pk)
+        replies["aimed", pk] = player.get("sheet", hero)
+        for key in ("at", "defender"):
+            body = {"trait": "Attack", "faces": [1, 2, 3], key: str(pk)}
+            replies[key, pk] = player.api("POST", f"/characters/{hero.pk}/rolls", body)
+    texts = {name: f"{r.status_code} {r.getvalue().decode()}" for name, r in replies.items()}
+    return {name: VARYING.sub("", text) for name, text in texts.items()}
+
+
+@pytest.mark.parametrize("open_rolls", [False, True])
+def test_a_renamed_npc_cannot_be_told_from_another(db, open_rolls):
+    table = Table("dicex")
+    table.configure(open_rolls=open_rolls, show_harm=True)
+    gm, sheet = table.gm.member, "\nAttack 9, Defence 8"
+    stranger = CharacterFactory(member=gm, text=f"Hooded Stranger{sheet}", on_stage=True)
+    # He is on stage throughout, and was made between the other two.
+    CharacterFactory(member=gm, text=f"Porter{sheet}", on_stage=True)
+    give_portrait(table.gm, stranger)
+    start_scene(gm)
+    request_rolls(gm, [stranger, table.hero], Terms("Duck", 0, None, "public"))
+    table.roll(4, 4, 4, who=stranger, request=stranger.requests.get().pk)
+    table.roll(4, 4, 4, who=stranger, defender=table.hero.pk)
+    table.roll(4, 4, 4, defender=stranger.pk)
+    request_rolls(gm, [stranger], Terms("Hide", 0, None, "public"))
+    set_acted(gm, stranger, True)
+    set_on_stage(gm, stranger, False)
+
+    def renamed():
+        duke = Character.objects.get(pk=stranger.pk)
+        rename(table, duke, "Duke Aldric")
+        return duke
+
+    def another():
+        return CharacterFactory(member=gm, text=f"Duke Aldric{sheet}", npc=True)
+
+    def seen(find_the_duke):
+        more = {}
+
+        def play():
+            duke = find_the_duke()
+            set_on_stage(gm, duke, True)
+            more["before he acts"] = table.player.api(
+                "GET", f"/campaigns/{table.campaign.pk}/scene"
+            ).text
+            table.roll(3, 3, 3, who=duke, at=table.friend.pk)
+            roll = table.roll(5, 5, 5, who=duke)
+            code = Share.objects.create(roll=roll, code="his").code
+            more.update(ways_to_an_npc(table, code, range(stranger.pk, stranger.pk + 4)))
+            return roll
+
+        return as_seen(table, table.player, play) | more
+
+    first, second = seen(renamed), seen(another)
+    assert first.keys() == second.keys()
+    for place in first:
+        assert first[place] == second[place], place
+    assert "Duke Aldric" in first["duke"]
+    assert "Hooded Stranger" not in first["duke"] + first["shared"]
+    assert first["defender", stranger.pk + 2].startswith("201")

@@ -49,7 +49,8 @@ STAYS_BEHIND = {
 BOOKKEEPING = {
     "Hit Submission": "*",
     "Campaign": "revision faces_revision created_at expires_at",
-    "Character": "revision defence_revision",
+    "Character": "revision defence_revision alias",
+    "Guise": "number",
     "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent": "revision",
     "DefenceShare": "defence_revision",
     "Roll": "revision key fingerprint imported",
@@ -61,16 +62,17 @@ IN_THE_FILE = {
     "Portrait": "digest large small",
     "Character": "campaign played_by name concept notes npc on_stage claimable retired is_copy "
     "copy_of colour colour_chosen portrait portrait_met last_skill last_defender attack_stat "
-    "aims_at_fallen",
+    "aims_at_fallen name_met",
+    "Guise": "character name colour colour_chosen portrait portrait_met",
     "Trait": "character kind name value description defence position",
     "Tag": "character name modifier use description until",
     "SheetChange": "character actor_name created_at kind summary notable before",
     "Pool": "character name built_in balance maximum counts position removed",
     "LedgerEntry": "pool pool_name actor_name created_at kind amount balance reason settled "
     "unexplained",
-    "Encounter": "campaign name notes",
+    "Encounter": "campaign name scene_name notes",
     "Part": "encounter character copies",
-    "Scene": "campaign name round started_at ended_at encounters copies",
+    "Scene": "campaign name gm_name round started_at ended_at encounters copies",
     "Tick": "scene round character acted",
     "EndedTag": "scene character tag",
     "Fall": "scene line round name shown",
@@ -116,7 +118,7 @@ POINTS_AT |= dict.fromkeys(["last_skill", "attack_stat", "trait_pk", "skill_pk"]
 IN_ORDER = {
     "Trait": ["character", "kind", "position", "id"],
     "Pool": ["character", "removed", "-built_in", "position", "id"],
-    **{name: ["character", "id"] for name in ("Tag", "SheetChange")},
+    **{name: ["character", "id"] for name in ("Tag", "SheetChange", "Guise")},
     "RollEvent": ["roll", "id"],
     "Part": ["encounter", "id"],
     "DefenceShare": ["defender", "id"],
@@ -142,7 +144,9 @@ def stored(campaign):
     def value(row, column):
         field = row._meta.get_field(column)
         if column == "portrait":
-            return [one.portrait_id for one in rows["Character"]].index(row.portrait_id)
+            return [one.portrait_id for one in rows["Character"] + rows["Guise"]].index(
+                row.portrait_id
+            )
         if column == "batch":
             return [one.batch for one in rows["RollRequest"]].index(row.batch)
         if column == "roller_known_as":

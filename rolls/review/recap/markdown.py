@@ -45,7 +45,8 @@ def _story(recap: Recap) -> Iterator[tuple[str, list[str]]]:
     yield "What happened", _moments(recap.moments) or _paragraphs(recap.in_place_of_a_story)
     for scene in recap.scenes:
         moments = _moments(scene.moments)
-        yield as_text(scene.name), [as_text(scene.outline), *[""] * bool(moments), *moments]
+        heading = _marked(as_text(scene.name), scene.has_a_secret_name)
+        yield heading, [as_text(scene.outline), *[""] * bool(moments), *moments]
     yield "Who was met", [f"- {as_text(name)}" for name in recap.met]
     changes = recap.changes_in_words.items()
     yield (

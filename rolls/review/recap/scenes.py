@@ -28,6 +28,8 @@ class SceneStory:
     moments: list[story.Moment] = field(default_factory=list)
     # Whether the table saw anyone aim at anyone.
     was_a_fight: bool = False
+    # Whether the whole table knows it by another name, or by none.
+    has_a_secret_name: bool = False
 
     @property
     def outline(self) -> str:
@@ -85,7 +87,9 @@ def scene_stories(
     moments = moments + story.moments_of(table, list(rolls.filter(position__in=hits)))
 
     stories = {
-        scene.pk: _begin(scene, session, *rounds.get(scene.pk, (scene.round, scene.round, False)))
+        scene.pk: _begin(
+            viewer, scene, session, *rounds.get(scene.pk, (scene.round, scene.round, False))
+        )
         for scene in scenes
     }
     for pk, (friends, foes) in _sides(table, rolls, party).items():
@@ -104,7 +108,12 @@ def _as_moment(fall: Fall) -> story.Moment:
 
 
 def _begin(
-    scene: Scene, session: GameSession | None, first: int, last: int, was_a_fight: bool
+    viewer: Viewer,
+    scene: Scene,
+    session: GameSession | None,
+    first: int,
+    last: int,
+    was_a_fight: bool,
 ) -> SceneStory:
     """A scene may outlast a game session, and is then told in parts."""
     if not (session and session.previous and scene.started_at < session.previous.closed_at):
@@ -112,7 +121,10 @@ def _begin(
     is_whole = not session or (scene.ended_at and scene.ended_at < session.closed_at)
     if is_whole or (session and not session.is_finished):
         last = max(scene.round, first)
-    return SceneStory(scene.pk, str(scene), first, last, was_a_fight=was_a_fight)
+    name = viewer.name_of(scene) or str(scene)
+    return SceneStory(
+        scene.pk, name, first, last, was_a_fight=was_a_fight, has_a_secret_name=name != str(scene)
+    )
 
 
 def _sides(
