@@ -261,6 +261,8 @@ def _who_rolled(viewer: Viewer) -> dict[str, Any]:
     """A roll's id for its character, and the face. Both stay with the name that is on the roll."""
     guise = Guise.objects.filter(character=OuterRef("character"), name=OuterRef("character_name"))
     known_id: Any
+    is_as_now: Any
+    is_met: Any
     if viewer.is_gm:
         known_id = F("character")
         is_as_now = is_met = _AS_IT_IS_NOW | ~Exists(guise)
@@ -311,7 +313,7 @@ def _is_on_a_shared_roll(digest: str, code: str) -> bool:
         code=code, roll__off_stage=False, roll__campaign__allow_sharing=True
     )
     return any(
-        Viewer(campaign).rolls().filter(pk=roll, portrait_id=digest).exists()
+        Viewer(campaign).rolls().get(pk=roll).portrait_id == digest
         for campaign, roll in shared.values_list("roll__campaign", "roll")
     )
 

@@ -47,8 +47,8 @@ def check_characters(file: CampaignFile) -> None:
             check_sheet(system, character, MOST_STORED_ROWS)
             shared = character.portrait_of
             _require(shared is None or shared < place, "portrait_of names an earlier character.")
-            names = {guise.name for guise in character.guises}
-            _require(len(names) == len(character.guises), "two of its guises have the same name.")
+            worn = {guise.name for guise in character.guises}
+            _require(len(worn) == len(character.guises), "two of its guises have the same name.")
             attackers = [share.attacker for share in character.split]
             for other in (character.copy_of, character.last_defender, *attackers):
                 _require_among(other, file.characters, "character")

@@ -40,7 +40,7 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
         page = page_of(filters.qs, "position", request.GET.get("cursor"))
         sessions = member.campaign.sessions.in_bulk({roll.session_id for roll in page.items})
         cards = filters.viewer.cards(page.items)
-        shown = member.campaign.scenes.filter(pk__in={card.scene_id for card in cards} - {None})
+        shown = member.campaign.scenes.filter(pk__in={card.scene_id or 0 for card in cards})
         scenes = {scene.pk: filters.viewer.name_of(scene) or str(scene) for scene in shown}
         rows = [(sessions[card.session_id], card) for card in cards]
         context |= {"page": page, "rows": rows, "scenes": scenes}

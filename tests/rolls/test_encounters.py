@@ -66,7 +66,7 @@ def test_a_fight_runs_again_with_fresh_foes_and_its_villains_wounds(ready):
     party = read_character_file(ready.hero)
     start(ready)
     first = on_stage(ready)
-    assert (scene_of(ready).name, list(first)) == (
+    assert (scene_of(ready).gm_name, list(first)) == (
         "Ambush",
         ["Ogre", "Duke", "Raider 1", "Raider 2"],
     )
