@@ -5,10 +5,11 @@ from base64 import b64decode
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.shortcuts import get_object_or_404
 
 from characters.errors import BadInput
 from characters.history import record
-from characters.models import Character, Membership, Portrait
+from characters.models import Character, Guise, Membership, Portrait
 from characters.pictures import Crop, Picture, read_picture
 from characters.writes import Write, reread, taking_turns, writing
 
@@ -23,6 +24,12 @@ def set_portrait(member: Membership, character: Character, picture: Picture | No
             character.save(update_fields=["portrait", "portrait_met"])
             _outdate_cards(write)
             delete_unused_portraits()
+
+
+def take_portrait_of(member: Membership, npc: Character, guise_id: int) -> None:
+    """Give an NPC the portrait of one of its other names, as after correcting a typo."""
+    portrait = get_object_or_404(Portrait, guises__character=npc, guises__pk=guise_id)
+    set_portrait(member, npc, Picture(large=bytes(portrait.large), small=bytes(portrait.small)))
 
 
 def set_colour(member: Membership, character: Character, colour: int) -> None:
@@ -53,7 +60,8 @@ def store_picture(picture: Picture) -> str:
 
 def delete_unused_portraits() -> None:
     """Campaigns share portraits, and no lock. One that is locked is about to be used."""
-    unused = Portrait.objects.filter(~Exists(Character.objects.filter(portrait=OuterRef("pk"))))
+    worn = [model.objects.filter(portrait=OuterRef("pk")) for model in (Character, Guise)]
+    unused = Portrait.objects.filter(*(~Exists(bearers) for bearers in worn))
     with taking_turns(), transaction.atomic():
         locked = list(unused.select_for_update(skip_locked=True).values_list("pk", flat=True))
         # Asked again, since a character may have taken one while that query ran.
