@@ -48,10 +48,6 @@ def edit_tag(
                 raise Refused(f"This tag changed while you were typing. {' '.join(clashes)}")
         for character in characters:
             namesake = named(character.tags.exclude(pk=tag.pk or 0), tag.name)
-            if namesake and tag.until and not namesake.until:
-                raise Refused(
-                    f"{character} has {namesake} for good, and would lose it. Use another name."
-                )
             description = tag.description or (namesake.description if namesake else "")
             _set(write, character, tag.model_copy(update={"description": description}))
 
@@ -73,8 +69,13 @@ def _put(write: Write, character: Character, tag: TagRow) -> bool:
     stored = list(character.tags.all())
     edited = next((one for one in stored if one.pk == tag.pk), None)
     namesake = named(stored, tag.name)
-    if edited and namesake and edited != namesake:
-        raise Refused(f"{character} has a tag called {namesake} already.")
+    if namesake and namesake != edited:
+        if tag.until and not namesake.until:
+            raise Refused(
+                f"{character} has {namesake} for good, and would lose it. Use another name."
+            )
+        if edited:
+            raise Refused(f"{character} has a tag called {namesake} already.")
     old = edited or namesake
     require_unlocked(write, [tag, old] if old else [tag])
     if old:

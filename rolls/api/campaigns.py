@@ -162,7 +162,7 @@ def change_pool(
 
 @router.post("/characters/{id}/tags", response=answers(201, CharacterOut) | {200: CharacterOut})
 def set_tag(request: ApiRequest, id: PathId, tag: TagRow) -> Status:
-    """Adds the tag, or replaces the one of that name."""
+    """Adds the tag, or replaces the one of that name. A timed tag never replaces a lasting one."""
     member, character = get_own_character(request.auth, pk(id))
     added = tags.set_tag(member, [character], tag.model_copy(update={"pk": None}))
     return Status(201 if added else 200, character_out(member, character, request))

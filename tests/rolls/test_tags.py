@@ -250,3 +250,12 @@ def test_a_tags_form_saves_only_what_its_user_changed(table):
     assert table.hero.tags.values_list("name", "description").get() == ("ROPE", "Silk")
     table.hero.tags.all().delete()
     assert (save(rope).status_code, table.hero.tags.count()) == (409, 0)
+
+
+def test_through_the_api_a_timed_tag_never_replaces_a_lasting_one(table):
+    path = f"/characters/{table.hero.pk}/tags"
+    table.gm.api("POST", f"/campaigns/{table.campaign.pk}/scene", {})
+    table.player.api("POST", path, {"name": "Shield"})
+    refused = table.player.api("POST", path, {"name": "shield", "until": "scene"})
+    assert (refused.status_code, "has Shield for good" in refused.text) == (409, True)
+    assert list(table.hero.tags.values_list("name", "until")) == [("Shield", None)]
