@@ -86,8 +86,12 @@ def guest_seat(table):
     return seat
 
 
+def newest(table):
+    return table.campaign.characters.party().last()
+
+
 def last_claim():
-    return SeatClaim.objects.values_list("pk", flat=True).last() or 0
+    return SeatClaim.objects.filter(refused=False).values_list("pk", flat=True).last() or 0
 
 
 ASK = Terms("Duck", 0, None, "public")
@@ -153,7 +157,10 @@ MOVES = {
     "hand over": lambda t: membership.hand_over(t.gm.member, t.hero, t.other.member),
     "set free": lambda t: membership.hand_over(t.gm.member, t.hero, None),
     "claim": lambda t: membership.claim_character(t.player.member, t.hero),
-    "release": lambda t: membership.release_character(t.player.member, t.hero),
+    "prepare": lambda t: CharacterFactory(member=t.gm.member, text="Una\nKind 3", claimable=True),
+    "claim a second": lambda t: membership.claim_character(t.player.member, newest(t)),
+    "release": lambda t: membership.release_character(t.player.member, newest(t)),
+    "set free again": lambda t: membership.hand_over(t.gm.member, t.hero, None),
     "claim again": lambda t: membership.claim_character(t.player.member, t.hero),
     "play the claimed": roll,
     "retire": lambda t: removal.remove_character(t.gm.member, t.hero),

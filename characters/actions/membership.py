@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from characters.errors import Refused
-from characters.history import record_player
+from characters.history import record, record_player
 from characters.models import Campaign, Character, Membership, User
 from characters.models.campaigns import new_invite_code
 from characters.writes import Write, catch_up, writing
@@ -29,8 +29,13 @@ def join_campaign(user: User, campaign: Campaign) -> Membership:
 
 def reset_invite(gm: Membership) -> None:
     with writing(gm, as_gm=True) as write:
-        write.campaign.invite_code = new_invite_code()
-        write.campaign.save(update_fields=["invite_code"])
+        _reset_invite(write)
+
+
+def _reset_invite(write: Write) -> None:
+    # The display would hand the new link to anyone who still has the display's.
+    write.campaign.invite_code, write.campaign.display_invite = new_invite_code(), False
+    write.campaign.save(update_fields=["invite_code", "display_invite"])
 
 
 def set_gm(gm: Membership, member: Membership, is_gm: bool) -> None:
@@ -39,13 +44,19 @@ def set_gm(gm: Membership, member: Membership, is_gm: bool) -> None:
         _require_a_gm(write)
 
 
-def remove_member(actor: Membership, member: Membership) -> None:
+def remove_member(actor: Membership, member: Membership, *, keep_invite: bool = False) -> None:
     """Take a member out. A GM may remove anyone, and anyone may leave.
 
-    Their characters are left with no owner, for a GM to hand over.
+    Their characters are left with no owner, for a GM to hand over. Removing someone else resets
+    the invite, by which they could come straight back.
     """
-    with writing(actor, as_gm=actor.pk != member.pk) as write:
+    is_leaving = actor.pk == member.pk
+    with writing(actor, as_gm=not is_leaving) as write:
+        if not (is_leaving or keep_invite):
+            _reset_invite(write)
         for character in write.campaign.characters.filter(owner=member.user_id):
+            if is_leaving and character.was_given:
+                record(write, character, f"Its player, {member}, left the campaign.", notable=True)
             set_owner(write, character, None)
         write.campaign.members.filter(pk=member.pk).delete()
         _require_a_gm(write)
@@ -80,7 +91,7 @@ def claim_character(member: Membership, character: Character) -> None:
             raise PermissionDenied(
                 "The sheets are locked, so a GM must hand you a second character."
             )
-        set_owner(write, character, member.user, just_claimed=True)
+        set_owner(write, character, member.user, just_claimed=not character.has_secrets)
 
 
 def release_character(member: Membership, character: Character) -> None:
@@ -92,7 +103,10 @@ def release_character(member: Membership, character: Character) -> None:
         if character.owner_id != member.user_id:
             raise PermissionDenied("Only its own player can release a character.")
         if not character.just_claimed:
-            raise Refused(f"{character} is in play. A GM can hand them to someone else.")
+            raise Refused(
+                f"You have played {character}, or could read their secrets. "
+                "Only a GM can release them now."
+            )
         set_owner(write, character, None, claimable=True)
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from characters import text
 from characters.fields import LineField, ParagraphsField
 from characters.models.accounts import User
-from characters.models.campaigns import Campaign, Signed
+from characters.models.campaigns import Campaign, Signed, Visibility
 from characters.models.portraits import Portrait
 from characters.sheets.sheet import COLOUR_NAMES, TagRow, Use, lasting
 
@@ -54,7 +54,7 @@ class Character(models.Model):
     on_stage = models.BooleanField(default=False)
     # Not simply "has no owner": whoever claims a character also gets its notes and private rolls.
     claimable = models.BooleanField(default=False)
-    # Claimed and not rolled with since, so its player may still release it.
+    # Claimed, not rolled with since, and with no secret to read, so its player may release it.
     just_claimed = models.BooleanField(default=False, editable=False)
     retired = models.BooleanField(default=False)
     # A numbered copy of an NPC, until it is kept or given a name of its own. Retired, it is spent.
@@ -105,6 +105,8 @@ class Character(models.Model):
         follows: dict[str, Any] = {}
         if self.played_by and (self.owner_id or self.claimable or self.npc):
             follows["played_by"] = ""
+        if self.just_claimed and self.notes:
+            follows["just_claimed"] = False
         if self.retired and self.on_stage:
             follows["on_stage"] = False
         elif self.portrait_id and self.is_named_to_players and not self.portrait_met:
@@ -137,6 +139,17 @@ class Character(models.Model):
     @property
     def is_named_to_players(self) -> bool:
         return self.on_stage or not self.npc
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether it has notes or private rolls, which whoever claims it can read."""
+        private = self.rolls.filter(visibility=Visibility.PRIVATE, revealed=False)
+        return bool(self.notes) or private.exists()
+
+    @property
+    def was_given(self) -> bool:
+        """Whether it was ever claimed or handed over, and so may hold another's work."""
+        return self.changes.filter(kind=SheetChange.Kind.NEW_PLAYER).exists()
 
     @property
     def has_history(self) -> bool:

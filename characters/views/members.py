@@ -30,10 +30,14 @@ def set_role(request: Request, campaign_id: int, member_id: int) -> HttpResponse
 def remove_member(request: Request, campaign_id: int, member_id: int) -> HttpResponse:
     actor = get_member(request.user, campaign_id)
     member = get_object_or_404(actor.campaign.members.all(), pk=member_id)
-    membership.remove_member(actor, member)
+    keep_invite = request.POST.get("reset_invite") == "no"
+    membership.remove_member(actor, member, keep_invite=keep_invite)
     if member == actor:
         return redirect("home")
-    messages.success(request, f"{member} is out. Reset the invite link to keep them out.")
+    if keep_invite:
+        messages.success(request, f"{member} is out, and can rejoin by the invite link.")
+    else:
+        messages.success(request, f"{member} is out. The old link and QR code no longer work.")
     return redirect("people", campaign_id)
 
 

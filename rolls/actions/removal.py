@@ -15,6 +15,9 @@ def is_kept(member: Membership, character: Character) -> bool:
     # With the sheets locked, deleting would let a player build afresh with higher values.
     if member.campaign.sheets_locked and not member.is_gm:
         return True
+    # Its history says who has been able to read its secrets, and deleting would wipe that out.
+    if not member.is_gm and character.was_given:
+        return True
     if character.has_history:
         return True
     # A finished session's recap names those who were there and did not roll.

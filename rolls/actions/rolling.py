@@ -251,7 +251,7 @@ def _new_roll(
         roll.npc, roll.off_stage = character.npc, not character.is_named_to_players
         roll.in_the_open = roll.npc and not roll.off_stage and is_open(write.campaign, visibility)
         roll.by_gm = character.owner_id != member.user_id
-        if character.just_claimed and not roll.by_gm:
+        if character.just_claimed and (not roll.by_gm or roll.visibility == Visibility.PRIVATE):
             character.just_claimed = False
             character.save(update_fields=["just_claimed"])
     return roll

@@ -102,6 +102,7 @@ class Play:
             character.name,
             character.npc,
             character.claimable,
+            character.claimable and character.has_secrets,
             character.retired,
             character.is_copy,
         )

@@ -1,3 +1,5 @@
+import pytest
+
 from characters.models import Campaign
 from tests.cast import text_of
 from tests.factories import CharacterFactory
@@ -66,8 +68,27 @@ def test_a_stale_settings_page_changes_only_what_was_touched(table):
     campaign = Campaign.objects.get()
     assert (campaign.name, campaign.sheets_locked, campaign.starting_karma) == ("Renamed", True, 3)
     refused = table.gm.post("settings", table.campaign, **stale | {"starting_karma": 21})
-    assert "less than or equal to 20" in text_of(refused)
+    assert "This must be 20 or less." in text_of(refused)
 
 
 def test_back_cannot_bring_up_the_join_form_again(table):
     assert "no-store" in table.visitor.get("join", table.campaign.invite_code)["Cache-Control"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "is_reset"), [([], True), (["no", "yes"], True), (["no"], False)], ids=str
+)
+def test_removing_someone_resets_the_invite_unless_that_is_unticked(table, sent, is_reset):
+    code = table.campaign.invite_code
+    table.configure(display_invite=True)
+    table.gm.post("remove-member", table.campaign, table.player.member, reset_invite=sent)
+    assert table.player.api("POST", f"/invites/{code}/accept").status_code == (
+        404 if is_reset else 200
+    )
+    assert table.player.post("join", code).status_code == (410 if is_reset else 302)
+    assert Campaign.objects.get().display_invite != is_reset
+
+
+def test_leaving_keeps_the_invite(table):
+    table.player.post("remove-member", table.campaign, table.player.member)
+    assert Campaign.objects.get().invite_code == table.campaign.invite_code

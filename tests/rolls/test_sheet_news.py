@@ -125,6 +125,7 @@ def test_only_its_player_hears_what_someone_else_does_to_a_sheet(table):
 
 def test_a_claim_can_be_released_until_its_player_rolls(table):
     assert table.player.post("release", table.hero).status_code == 409
+    table.campaign.characters.update(notes="")
     membership.hand_over(table.gm.member, table.hero, None)
     table.other.post("claim", table.hero)
     table.roll(by=table.gm, visibility="blind")
