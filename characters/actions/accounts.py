@@ -12,9 +12,10 @@ from django.http import Http404, HttpRequest
 from django.utils import timezone
 
 from characters.actions.membership import close_campaign, remove_member
-from characters.errors import Gone
+from characters.errors import Gone, Refused
 from characters.history import record
 from characters.models import ApiToken, LoginLink, User
+from characters.models.accounts import NEEDS_AN_ADMIN
 from characters.writes import writing
 
 DEVICE_LINK_LIFE = timedelta(minutes=10)
@@ -65,7 +66,7 @@ def use_link(link: LoginLink) -> None:
 
 
 def admin_exists() -> bool:
-    return User.objects.filter(is_superuser=True).exists()
+    return User.objects.admins().exists()
 
 
 def create_token(user: User, name: str) -> str:
@@ -91,6 +92,8 @@ def rename_user(user: User, display_name: str) -> None:
 
 @transaction.atomic
 def delete_account(user: User) -> None:
+    if user.is_the_only_admin:
+        raise Refused(NEEDS_AN_ADMIN)
     for member in user.memberships.order_by("campaign_id"):
         if member.is_gm and member.campaign.members.count() == 1:
             close_campaign(member)

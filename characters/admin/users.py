@@ -12,13 +12,13 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import urlsafe_base64_encode
 
 from characters.actions.accounts import delete_account
-from characters.admin.base import told_apart
+from characters.actions.membership import reset_invite
+from characters.admin.base import acting_gm, told_apart
 from characters.forms.accounts import AdminPasswordForm
 from characters.models import Campaign, Membership, User
+from characters.models.accounts import NEEDS_AN_ADMIN
 from characters.web.invites import SharedLink
 from characters.web.paging import read_cursor
-
-NEEDS_AN_ADMIN = "This server needs an admin. Make someone else one first."
 
 
 class UserForm(UserChangeForm):
@@ -70,15 +70,18 @@ class UserAdmin(auth_admin.UserAdmin):
     def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
         if "display_name" in form.changed_data:
             user.has_stock_name = False
+        if "is_active" in form.changed_data and not user.is_active:
+            _reset_invites(request, user)
         super().save_model(request, user, form, change)
 
     def delete_model(self, request: HttpRequest, user: User) -> None:
+        _reset_invites(request, user)
         delete_account(user)
 
     def delete_queryset(self, request: HttpRequest, users: QuerySet[User]) -> None:
         # GMs last, so that no campaign is without one on the way.
         for user in sorted(users, key=lambda user: user.memberships.filter(is_gm=True).exists()):
-            delete_account(user)
+            self.delete_model(request, user)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.password_links)
@@ -98,6 +101,12 @@ class UserAdmin(auth_admin.UserAdmin):
         ]
         context = self.admin_site.each_context(request) | {"title": "Links for a new password"}
         return render(request, "admin/password_links.html", context | {"links": links})
+
+
+def _reset_invites(request: HttpRequest, user: User) -> None:
+    """Someone who is shut out could otherwise come back as a guest, by a link that they hold."""
+    for member in user.memberships.order_by("campaign_id"):
+        reset_invite(acting_gm(request, member.campaign_id))
 
 
 def _password_link(request: HttpRequest, user: User) -> str:

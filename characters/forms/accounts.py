@@ -7,6 +7,7 @@ from django.utils.html import format_html
 
 from characters.fields import LineInput
 from characters.models import ApiToken, User
+from characters.models.accounts import NEEDS_AN_ADMIN
 from characters.text import NAME_LENGTH, fold
 from characters.web import throttle
 
@@ -55,6 +56,12 @@ class OwnPasswordForm(auth_forms.PasswordChangeForm):
 
 
 class AdminPasswordForm(auth_forms.AdminPasswordChangeForm):
+    def clean_usable_password(self) -> str:
+        choice: str = self.cleaned_data["usable_password"]
+        if choice == "false" and User.objects.get(pk=self.user.pk).is_the_only_admin:
+            raise forms.ValidationError(NEEDS_AN_ADMIN)
+        return choice
+
     def save(self, commit: bool = True) -> Any:
         ApiToken.objects.filter(user=self.user.pk).delete()
         return super().save(commit)

@@ -1,11 +1,14 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
 from django.utils import timezone
 
 from characters.fields import LineField
 from characters.text import NAME_LENGTH, one_line
+
+NEEDS_AN_ADMIN = "This server needs an admin. Make someone else one first."
 
 
 class UserManager(auth.UserManager["User"]):
@@ -14,7 +17,8 @@ class UserManager(auth.UserManager["User"]):
 
     def admins(self) -> "models.QuerySet[User]":
         """Those who can sign in to the admin, and put anything right there."""
-        return self.filter(is_superuser=True, is_staff=True, is_active=True)
+        allowed = self.filter(is_superuser=True, is_staff=True, is_active=True)
+        return allowed.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 
 
 class User(auth.AbstractUser):
@@ -63,8 +67,7 @@ class User(auth.AbstractUser):
 
     @property
     def is_the_only_admin(self) -> bool:
-        others = User.objects.admins().exclude(pk=self.pk)
-        return self.is_superuser and not others.exists()
+        return list(User.objects.admins().values_list("pk", flat=True)[:2]) == [self.pk]
 
 
 class LoginLink(models.Model):

@@ -203,7 +203,7 @@ def test_a_new_password_ends_links_and_perhaps_tokens(admin_client, table, way, 
 def test_the_last_admin_cannot_lock_themselves_out(admin_client, admin_user, right):
     fields = fields_on(admin_client, page_of(admin_user))
     del fields[right]
-    other = User.objects.create_user("other", is_superuser=True, is_staff=False)
+    other = User.objects.create_user("other", password=PASSWORD, is_superuser=True, is_staff=False)
     assert "needs an admin" in admin_client.post(page_of(admin_user), fields).text
     other.is_staff = True
     other.save()
@@ -227,3 +227,25 @@ def test_campaigns_of_one_name_are_told_apart(admin_client, table):
     field = {"app_label": "characters", "model_name": "character", "field_name": "campaign"}
     picker = admin_client.get("/admin/autocomplete/", field).json()["results"]
     assert {choice["text"] for choice in picker} == names
+
+
+@pytest.mark.parametrize("how", ["delete", "change"])
+def test_a_user_who_is_deleted_or_deactivated_cannot_rejoin(admin_client, table, how):
+    user = table.player.user
+    admin_client.post(page_of(user, how), {"post": "yes", "username": user.username})
+    assert table.visitor.get("join", table.campaign.invite_code).status_code == 410
+
+
+def test_the_last_admin_keeps_their_password_and_account(admin_client, admin_user):
+    # One with no password is no way back in.
+    other = User.objects.create_user("other", is_superuser=True, is_staff=True)
+    disabling = {"usable_password": "false", "unset-password": "yes"}
+    path = reverse("admin:auth_user_password_change", args=[admin_user.pk])
+    assert "needs an admin" in text_of(admin_client.post(path, disabling))
+    deleting = admin_client.post(reverse("delete-account"), {"name": str(admin_user)})
+    assert "needs an admin" in text_of(deleting)
+    assert list(User.objects.admins()) == [admin_user]
+    other.set_password(PASSWORD)
+    other.save()
+    admin_client.post(path, disabling)
+    assert list(User.objects.admins()) == [other]
