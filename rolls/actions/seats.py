@@ -56,12 +56,20 @@ def withdraw_claim(member: Membership) -> None:
 
 def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
     with writing(gm, as_gm=True) as write:
-        claim = SeatClaim.objects.filter(member__campaign=write.campaign, pk=claim_id).first()
+        waiting = SeatClaim.objects.filter(member__campaign=write.campaign, refused=False)
+        claim = waiting.filter(pk=claim_id).first()
         if claim is None:
             raise Refused("That has been answered already, or taken back.")
-        claim.delete()
         if not confirmed:
+            waiting.filter(pk=claim_id).update(refused=True)
             return
+        claim.delete()
+        # Others who say the same are now asking for this member's seat, which holds it all.
+        rivals = waiting.filter(Q(seat=claim.seat) if claim.seat else Q(seat=None, name=claim.name))
+        if claim.member in guest_seats(write.campaign):
+            rivals.update(seat=claim.member)
+        else:
+            rivals.update(refused=True)
         # A guest takes the name only now, so that a mistaken claim leaves no second Ann behind.
         if (user := claim.member.user).is_unnamed:
             user.take_name(claim.name)
@@ -88,11 +96,13 @@ def _move_seat(write: Write, old: Membership, new: Membership) -> None:
 
 def _return_rolls(write: Write, name: str, member: Membership) -> None:
     """Give back the imported rolls of that name, and the free characters that they played."""
-    for character in write.campaign.characters.filter(owner=None, npc=False, claimable=False):
-        if name == (character.played_by or _last_roller(character)):
-            set_owner(write, character, member.user)
+    free = write.campaign.characters.filter(owner=None, npc=False, claimable=False)
+    played = [one for one in free if name == (one.played_by or _last_roller(one))]
+    for character in played:
+        set_owner(write, character, member.user)
     theirs = _imported_rolls(write.campaign, member.is_gm).filter(player=name)
-    theirs.update(roller=member.user_id)
+    if not (theirs.update(roller=member.user_id) or played):
+        raise Refused(f"{name} has no characters or rolls left to give back. Choose No.")
 
 
 def _last_roller(character: Character) -> str:

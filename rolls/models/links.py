@@ -17,12 +17,14 @@ class Share(models.Model):
 
 
 class SeatClaim(models.Model):
-    """A member's word that they are someone who played here before, until a GM answers it."""
+    """A member's word that they are someone who played here before, until a GM confirms it."""
 
     member = models.OneToOneField(Membership, models.CASCADE, related_name="claim")
     name = models.CharField(max_length=text.NAME_LENGTH)
     # The guest's seat. With none, the claim is to the imported rolls that bear the name.
-    seat = models.ForeignKey(Membership, models.CASCADE, null=True, related_name="+")
+    seat = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
+    # A refused claim stays until its member chooses again, so that they are told.
+    refused = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

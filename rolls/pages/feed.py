@@ -135,7 +135,7 @@ class Feed:
         """Those who wait for this GM to confirm who they are."""
         if not self.member.is_gm:
             return []
-        claims = SeatClaim.objects.filter(member__campaign=self.member.campaign_id)
+        claims = SeatClaim.objects.filter(member__campaign=self.member.campaign_id, refused=False)
         return list(claims.select_related("member__user"))
 
     @cached_property

@@ -1,5 +1,6 @@
 """Taking a seat: by an invite, as someone new or as someone who played here before."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,6 +17,12 @@ from characters.web.access import Request, get_gm, get_member
 from characters.web.invites import find_invite
 from rolls.actions import seats
 from rolls.forms.seats import SeatForm
+
+_KEEP_YOUR_SEAT = (
+    "Only this browser knows you, and a chat app's browser is apart from your usual one. "
+    "To keep your seat, open Account at the foot of the page, and set a password or choose "
+    "Use another device."
+)
 
 
 @login_not_required
@@ -46,6 +53,8 @@ def _ask_who(request: HttpRequest, campaign: Campaign, member: Membership | None
     claim = cleaned(seat_form)["i_am"] if seat_form.is_bound else None
     user = _signed_in_as(request, name)
     seated = member or membership.join_campaign(user, campaign)
+    if user.is_guest and not member:
+        messages.info(request, _KEEP_YOUR_SEAT)
     if claim:
         seats.claim_seat(seated, *claim)
     elif member:
@@ -84,4 +93,4 @@ def claim_seat(request: Request, campaign_id: int) -> HttpResponse:
 def answer_claim(request: Request, campaign_id: int, claim_id: int) -> HttpResponse:
     confirmed = "confirm" in request.POST
     seats.answer_claim(get_gm(request.user, campaign_id), claim_id, confirmed)
-    return changed("The seat has moved." if confirmed else "They stay, and can choose again.")
+    return changed("The seat has moved." if confirmed else "They are told, and can choose again.")

@@ -226,3 +226,48 @@ def test_a_change_of_role_says_what_it_means(table):
     Membership.objects.filter(pk=table.other.member.pk).update(is_gm=True)
     page = table.gm.get("people", table.campaign).text
     assert (page.count("can remove you"), page.count("only another GM can give")) == (1, 1)
+
+
+@pytest.fixture
+def imported(table):
+    """The table's campaign, imported by its GM, with Pat yet to come back."""
+    table.roll(2, 3)
+    file = table.gm.api("GET", f"/campaigns/{table.campaign.pk}/export").getvalue()
+    return Campaign.objects.get(pk=table.gm.api("POST", "/campaigns/import", file).json()["id"])
+
+
+def test_a_second_claim_to_one_name_moves_the_seat_on(table, imported):
+    claims = [say_i_am(imported, "name Pat")[1] for _ in "12"]
+    for claim in claims:
+        assert "has moved" in table.gm.tap("answer-claim", imported, claim, confirm="yes").text
+    assert list(imported.members.filter(user__display_name="Pat")) == [claims[1].member]
+    assert imported.characters.get(name="Wren").owner == claims[1].member.user
+
+
+def test_a_claim_that_an_account_has_won_is_refused_and_told(table, imported):
+    table.player.post("join", imported.invite_code, i_am="name Pat")
+    first = SeatClaim.objects.get()
+    late, second = say_i_am(imported, "name Pat")
+    table.gm.tap("answer-claim", imported, first, confirm="yes")
+    assert table.gm.tap("answer-claim", imported, second, confirm="yes").status_code == 409
+    assert "did not confirm that you are Pat" in late.reads("table", imported)
+
+
+def test_a_claim_to_a_seat_that_has_gone_is_not_confirmed(table, guest):
+    back, claim = say_i_am(table.campaign, f"seat {guest.member.pk}")
+    membership.remove_member(table.gm.member, guest.member)
+    assert table.gm.tap("answer-claim", table.campaign, claim, confirm="yes").status_code == 409
+    table.gm.tap("answer-claim", table.campaign, claim)
+    assert "says “I am" not in table.gm.reads("table", table.campaign)
+    assert "did not confirm" in back.reads("table", table.campaign)
+    assert "did not confirm" not in table.other.reads("table", table.campaign)
+    back.post("choose-again", table.campaign, withdraw="")
+    assert "did not confirm" not in back.reads("table", table.campaign)
+
+
+def test_a_guest_is_told_once_how_to_keep_their_seat(table):
+    guest = Person()
+    for person in (guest, table.outsider):
+        person.post("join", table.campaign.invite_code, display_name="Ann")
+    pages = [one.reads("table", table.campaign) for one in (guest, guest, table.outsider)]
+    assert ["To keep your seat" in page for page in pages] == [True, False, False]

@@ -1,0 +1,27 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("characters", "0018_secrets_end_a_release"),
+        ("rolls", "0010_kinds"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="seatclaim",
+            name="refused",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="seatclaim",
+            name="seat",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="characters.membership",
+            ),
+        ),
+    ]
