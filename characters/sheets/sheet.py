@@ -12,6 +12,7 @@ from pydantic.json_schema import SkipJsonSchema
 from characters.errors import BadInput
 from characters.sheets import schema
 from characters.sheets.systems import ADVANCEMENT, KARMA, Scale, System
+from characters.sheets.wording import MOST_PROBLEMS_SHOWN, path
 from characters.text import fold
 
 MOST_ROWS = 40
@@ -27,7 +28,11 @@ COLOUR_NAMES = (
     *("Blue", "Green", "Purple", "Yellow", "Turquoise", "Red"),
     *("Orange", "Pink", "Brown", "Grey", "Lime", "Ink"),
 )
-CHARACTER_FORMAT = schema.FileFormat("fivefold.character", newest=4)
+CHARACTER_FORMAT = schema.FileFormat(
+    "fivefold.character",
+    newest=4,
+    wrong_kind='This is not a character file. One has "format": "fivefold.character" in it.',
+)
 
 Points = Annotated[int, Field(ge=0, le=MOST_POINTS), schema.AS_WHOLE]
 Flag = Annotated[StrictBool, Field(exclude_if=not_)]
@@ -35,6 +40,11 @@ Flag = Annotated[StrictBool, Field(exclude_if=not_)]
 StoredAs = Annotated[SkipJsonSchema[int | None], Field(exclude=True)]
 Colour = Annotated[int, Field(ge=0, lt=len(COLOUR_NAMES)), schema.AS_WHOLE]
 Round = Annotated[int, Field(ge=1, le=MOST_ROUNDS), schema.AS_WHOLE]
+_Until = Annotated[
+    Round | Literal["scene"] | None,
+    schema.one_of(f'This must be a round from 1 to {MOST_ROUNDS}, or "{WHOLE_SCENE}".'),
+    schema.ANY_CASE,
+]
 
 
 class Row(schema.Record):
@@ -89,9 +99,7 @@ class TagRow(schema.Record):
     use: Annotated[Use, schema.ANY_CASE] = Use.CHOSEN
     description: schema.Description = ""
     # A timed tag's last round, or the whole scene.
-    until: Annotated[Round | Literal["scene"] | None, schema.ANY_CASE] = Field(
-        default=None, exclude_if=not_
-    )
+    until: _Until = Field(default=None, exclude_if=not_)
     pk: StoredAs = None
 
     @field_validator("modifier", "description", mode="before")
@@ -200,7 +208,7 @@ class Problem:
 
     def __str__(self) -> str:
         steps: list[str | int] = [] if self.row is None else [self.row, self.field]
-        return f"{schema.path([self.section, *steps])}: {self.message}"
+        return f"{path([self.section, *steps])}: {self.message}"
 
 
 def check_sheet(system: System, sheet: Sheet, most_rows: int = MOST_ROWS) -> None:
@@ -208,7 +216,7 @@ def check_sheet(system: System, sheet: Sheet, most_rows: int = MOST_ROWS) -> Non
         if (count := len(sheet.lists[kind])) > most_rows:
             raise BadInput(f"That makes {count} {scale.noun}s, and a sheet holds {most_rows}.")
     if problems := list(sheet_problems(system, sheet)):
-        raise BadInput(" ".join(map(str, problems[: schema.MOST_PROBLEMS_SHOWN])))
+        raise BadInput(" ".join(map(str, problems[:MOST_PROBLEMS_SHOWN])))
 
 
 def sheet_problems(system: System, sheet: Sheet) -> Iterator[Problem]:

@@ -41,7 +41,12 @@ class BodyLimit:
     async def __call__(self, scope: dict, receive: Callable, send: Callable) -> None:
         mark = self.heavy_routes.mark_for(scope)
         limit = (mark and mark.most_bytes) or settings.REQUEST_BYTES
-        if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
+        sent = dict(scope["headers"])
+        # A page sends a file as multipart. Decoding any other form takes many times its size.
+        is_plain_form = b"x-www-form-urlencoded" in sent.get(b"content-type", b"").lower()
+        if is_plain_form and not scope["path"].startswith("/api/"):
+            limit = settings.REQUEST_BYTES
+        if int(sent.get(b"content-length", 0)) > limit:
             return await refuse(scope, send, limit)
 
         with spooled_file() as body:

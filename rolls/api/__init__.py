@@ -17,7 +17,8 @@ from ninja.security import HttpBearer
 from characters.actions.accounts import token_user
 from characters.errors import BadInput, Refused
 from characters.models import User
-from characters.sheets.schema import explain, parse_json
+from characters.sheets.schema import parse_json
+from characters.sheets.wording import explain
 from characters.web.failures import failure
 from rolls.api import campaigns, encounters, links, rolls, scenes
 

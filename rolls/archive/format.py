@@ -36,7 +36,11 @@ from rolls.models import RollEvent
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
 
-CAMPAIGN_FORMAT = schema.FileFormat("fivefold.campaign", newest=4)
+CAMPAIGN_FORMAT = schema.FileFormat(
+    "fivefold.campaign",
+    newest=4,
+    wrong_kind='This is not a campaign file. One has "format": "fivefold.campaign" in it.',
+)
 
 Time = Annotated[
     AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
@@ -44,6 +48,9 @@ Time = Annotated[
 Index = Annotated[StrictInt, Field(ge=0)]
 Small = Annotated[StrictInt, Field(ge=0, le=999)]
 LongReason = Annotated[str, StringConstraints(max_length=REASON_ROOM), schema.AS_LINE]
+_Outcome = Annotated[
+    Outcome | Literal[""], schema.one_of(f"This must be empty, or one of {', '.join(Outcome)}.")
+]
 _Rows = Annotated[list[Row], Field(max_length=MOST_STORED_ROWS)]
 
 
@@ -228,10 +235,10 @@ class RollFacts(schema.Record):
     dice: Annotated[str, StringConstraints(max_length=NOTATION_LENGTH)]
     faces: Annotated[list[StrictInt], Field(max_length=MOST_DICE)]
     result: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None = None
-    first_outcome: Outcome | Literal[""] = ""
+    first_outcome: _Outcome = ""
     karma_earned: Small = 0
     advancement_earned: Small = 0
-    outcome: Outcome | Literal[""] = ""
+    outcome: _Outcome = ""
     spent: Small = 0
     revealed: StrictBool = False
     fumble: StrictBool | None = None
