@@ -1,15 +1,19 @@
 """JSON whose shape would take far more memory than a real file of its size."""
 
+import asyncio
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
+from django.urls import reverse
 
 from characters.errors import BadInput
 from characters.sheets.schema import parse_json
+from config.server.limits import BodyLimit
 from rolls.archive import scanning
 from rolls.archive.reading import read_campaign
 
@@ -73,3 +77,20 @@ def test_a_request_is_limited_by_its_values_and_not_by_its_text():
     assert parse_json(json.dumps({"text": '",[{' * 50_000}).encode())["text"]
     with pytest.raises(BadInput, match="far more values"):
         parse_json(json.dumps({str(key): 0 for key in range(50_000)}).encode())
+
+
+@pytest.mark.parametrize(
+    ("route", "kind", "is_read"),
+    [
+        ("import-campaign", b"application/x-www-form-urlencoded", False),
+        ("import-campaign", b"multipart/form-data; boundary=b", True),
+        # As curl labels a file, unless it is told otherwise.
+        ("api:import_campaign", b"application/x-www-form-urlencoded", True),
+    ],
+)
+def test_only_a_file_gets_a_files_room(route, kind, is_read):
+    headers = [(b"content-type", kind), (b"content-length", b"%d" % (95 * 2**20))]
+    scope = {"type": "http", "method": "POST", "path": reverse(route), "headers": headers}
+    receive = AsyncMock(return_value={"type": "http.disconnect"})
+    asyncio.run(BodyLimit(AsyncMock())(scope, receive, AsyncMock()))
+    assert receive.called == is_read

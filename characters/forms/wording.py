@@ -3,21 +3,31 @@
 from typing import Any
 
 from django import forms
+from django.core.validators import ProhibitNullCharactersValidator
 
 _NOT_OFFERED = "That is not one of the choices here. It may have gone since you last looked."
 _NO_FILE = "Choose a file."
+_A_DATE = "This must be a date, such as 2026-01-31."
+_UNREADABLE = "Fivefold cannot read what was given here."
 _SENTENCES: dict[Any, dict[str, str]] = {
     forms.Field: {
         "required": "This cannot be left empty.",
         "min_value": "This must be %(limit_value)s or more.",
         "max_value": "This must be %(limit_value)s or less.",
         "max_length": "This can be up to %(limit_value)d characters long, and has %(show_value)d.",
-        "null_characters_not_allowed": "This holds a character that cannot be stored.",
     },
     forms.IntegerField: {"invalid": "This must be a whole number."},
-    forms.DateField: {"invalid": "This must be a date, such as 2026-01-31."},
+    forms.FloatField: {"invalid": "This must be a number."},
+    forms.DecimalField: {"invalid": "This must be a number."},
+    forms.JSONField: {"invalid": _UNREADABLE},
+    forms.MultiValueField: {"invalid": _UNREADABLE},
+    forms.SplitDateTimeField: {
+        "invalid_date": _A_DATE,
+        "invalid_time": "This must be a time, such as 19:30.",
+    },
+    forms.DateField: {"invalid": _A_DATE},
     forms.DateTimeField: {"invalid": "This must be a date and time, such as 2026-01-31 19:30."},
-    forms.RegexField: {"invalid": "Fivefold cannot read what was given here."},
+    forms.RegexField: {"invalid": _UNREADABLE},
     forms.FileField: {
         "required": _NO_FILE,
         "invalid": _NO_FILE,
@@ -42,5 +52,6 @@ def reword_refusals() -> None:
 
     Django's other way to change them all is a translation, which would slow every page.
     """
+    ProhibitNullCharactersValidator.message = "This holds a character that cannot be stored."
     for kind, sentences in _SENTENCES.items():
         kind.default_error_messages = vars(kind).get("default_error_messages", {}) | sentences
