@@ -14,9 +14,10 @@ from django.utils import timezone
 
 from characters.actions.deleting import delete_campaign
 from characters.actions.membership import remove_member, set_owner
-from characters.errors import Gone
+from characters.errors import Gone, Refused
 from characters.history import record
 from characters.models import ApiToken, Campaign, LoginLink, Membership, User
+from characters.models.accounts import NEEDS_AN_ADMIN
 from characters.writes import writing
 
 DEVICE_LINK_LIFE = timedelta(minutes=10)
@@ -67,7 +68,7 @@ def use_link(link: LoginLink) -> None:
 
 
 def admin_exists() -> bool:
-    return User.objects.filter(is_superuser=True).exists()
+    return User.objects.admins().exists()
 
 
 def create_token(user: User, name: str) -> str:
@@ -101,6 +102,11 @@ def campaigns_only_of(users: Sequence[User]) -> QuerySet[Campaign]:
 @transaction.atomic
 def delete_accounts(users: Sequence[User]) -> None:
     """A campaign that this empties is deleted as its GM would, so the admin can bring it back."""
+    admins = User.objects.admins()
+    if any(user in admins for user in users) and not admins.exclude(
+        pk__in=[user.pk for user in users]
+    ):
+        raise Refused(NEEDS_AN_ADMIN)
     for member in Membership.objects.filter(user__in=users).order_by("campaign_id"):
         with suppress(Http404), writing(member, even_deleted=True) as write:
             campaign = write.campaign

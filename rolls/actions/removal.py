@@ -28,6 +28,9 @@ def why_not_deleted(member: Membership, character: Character) -> str:
     # With the sheets locked, deleting would let a player build afresh with higher values.
     if member.campaign.sheets_locked and not member.is_gm:
         return "The sheets are locked, so only a GM can delete a character for good."
+    # Its history says who has been able to read its secrets, and deleting would wipe that out.
+    if not member.is_gm and character.was_given:
+        return "This character was not built by its player, so only a GM can delete it for good."
     if character.has_history:
         return "A character that has rolls or ledger lines, or is in an encounter, stays retired."
     if _is_in_a_recap(member.campaign, character):
