@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from characters.views import (
@@ -74,7 +73,7 @@ character_urls = [
 urlpatterns = [
     path("sign-up/", signin.sign_up, name="sign-up"),
     path("sign-in/", signin.SignInView.as_view(), name="login"),
-    path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("sign-out/", signin.SignOutView.as_view(), name="logout"),
     path("device/<secret>/", signin.use_device_link, name="use-device-link"),
     path("setup/<secret>/", signin.create_first_admin, name="first-admin"),
     path("reset/<uidb64>/<token>/", signin.ResetPasswordView.as_view(), name="reset-password"),

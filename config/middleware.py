@@ -17,6 +17,7 @@ from characters.errors import Refused
 from characters.web.failures import OURS, failure
 from characters.web.outbox import page_user
 from config.errors import SIGNED_OUT, is_out_of_service, out_of_service, wrong_method
+from rolls.actions.seats import take_over_campaigns
 
 ZONES = available_timezones()
 
@@ -52,9 +53,10 @@ class SignInMiddleware(LoginRequiredMiddleware):
 
 
 class SignOutMiddleware:
-    """Has the next page delete the drafts and waiting changes of someone who has signed out.
+    """What follows when someone is signed out, or another user signs in over them.
 
-    They are plain text in the browser. A login that merely runs out keeps them.
+    The next page deletes their drafts and waiting changes, which are plain text in the browser. A
+    login that merely runs out keeps those.
     """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
@@ -63,11 +65,14 @@ class SignOutMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if request.method != "POST":
             return self.get_response(request)
-        before = getattr(request.user, "browser_id", "")
+        before: Any = request.user
+        # Read now, since a deleted user has no id.
+        browser_id = getattr(before, "browser_id", "")
         response = self.get_response(request)
-        # Signing in as someone else also signs the first user out.
-        if before and before != getattr(request.user, "browser_id", ""):
-            response.set_cookie("fivefold_signed_out", before, samesite="Lax")
+        if browser_id and browser_id != getattr(request.user, "browser_id", ""):
+            response.set_cookie("fivefold_signed_out", browser_id, samesite="Lax")
+            if request.user.is_authenticated and before.is_guest:
+                take_over_campaigns(before, request.user)
         return response
 
 

@@ -12,6 +12,10 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         """Without the seats in deleted campaigns, which are kept for when those come back."""
         return self.filter(campaign__deleted_at=None)
 
+    def seats_needing_a_password(self) -> "list[Membership]":
+        seats = self.undeleted().select_related("campaign", "user").order_by("campaign_id")
+        return [seat for seat in seats if seat.needs_a_password]
+
     def restorable(self) -> "MembershipQuerySet":
         """The GMs' seats in the deleted campaigns that can still be brought back."""
         return self.filter(is_gm=True, campaign__in=Campaign.objects.restorable())

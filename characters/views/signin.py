@@ -47,6 +47,15 @@ class SignInView(auth_views.LoginView):
         return super().get_context_data(open_signup=settings.OPEN_SIGNUP, **kwargs)
 
 
+class SignOutView(auth_views.LogoutView):
+    def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
+        # Nobody can give a GM's seat back, so a guest who alone runs a campaign would lose it.
+        if request.user.is_authenticated and request.user.memberships.seats_needing_a_password():
+            messages.info(request, "Set a password first, or nobody could run your campaign again.")
+            return redirect("password")
+        return super().post(request, *args, **kwargs)
+
+
 class ResetPasswordView(auth_views.PasswordResetConfirmView):
     template_name = "accounts/password.html"
     form_class = PasswordLinkForm

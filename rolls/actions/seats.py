@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, NullIf
 
 from characters.actions.membership import set_owner
 from characters.errors import Refused
-from characters.models import Campaign, Character, Membership, SheetChange, Visibility
+from characters.models import Campaign, Character, Membership, SheetChange, User, Visibility
 from characters.text import searchable
 from characters.writes import Write, writing
 from rolls.models import FREE, SeatClaim
@@ -73,6 +73,10 @@ def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
         # A guest takes the name only now, so that a mistaken claim leaves no second Ann behind.
         if (user := claim.member.user).is_unnamed:
             user.take_name(claim.name)
+        if claim.seat and claim.seat not in guest_seats(write.campaign):
+            raise Refused(
+                f"{claim.seat} has a password or is a GM now, so that seat stays where it is."
+            )
         if claim.seat:
             _move_seat(write, claim.seat, claim.member)
         else:
@@ -81,9 +85,19 @@ def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
         Membership.objects.filter(pk=claim.member_id).update(seat_revision=write.revision)
 
 
+def take_over_campaigns(guest: User, account: User) -> None:
+    """Give an account the campaigns that only this guest runs, as it takes the guest's browser.
+
+    The guest has no way back in, and nobody can give a GM's seat back.
+    """
+    for seat in guest.memberships.seats_needing_a_password():
+        with writing(seat) as write:
+            members = write.campaign.members
+            new, _ = members.update_or_create(user=account, defaults={"is_gm": True})
+            _move_seat(write, seat, new)
+
+
 def _move_seat(write: Write, old: Membership, new: Membership) -> None:
-    if old not in guest_seats(write.campaign):
-        raise Refused(f"{old} has a password or is a GM now, so that seat stays where it is.")
     for character in write.campaign.characters.filter(owner=old.user_id):
         set_owner(write, character, new.user)
     write.campaign.rolls.filter(roller=old.user_id).update(roller=new.user_id)

@@ -1,9 +1,9 @@
-"""Every way of signing out has the next page delete that user's drafts."""
+"""Every way of signing out deletes that user's drafts, and strands no campaign."""
 
 import pytest
 
 from characters.models import User
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, CharacterFactory
 
 COOKIE = "fivefold_signed_out"
 
@@ -28,3 +28,41 @@ def test_signing_in_again_keeps_it_and_signing_in_over_someone_does_not(table):
         return reply.cookies[COOKIE].value if COOKIE in reply.cookies else None
 
     assert [sign_in(table.gm), sign_in(table.player)] == [None, table.gm.user.browser_id]
+
+
+def make_a_guest(person):
+    person.user.set_unusable_password()
+    person.user.save()
+    person.client.force_login(person.user)
+
+
+def test_a_guest_who_alone_runs_a_campaign_sets_a_password_before_signing_out(table):
+    for person, leads_to in ((table.gm, "/account/password/"), (table.player, "/")):
+        make_a_guest(person)
+        assert person.post("logout").url == leads_to
+    assert table.gm.get("screen", table.campaign).status_code == 200
+
+
+@pytest.mark.parametrize("account", ["outsider", "player"])
+def test_such_a_campaign_passes_to_the_account_that_the_guest_signs_in_to(table, account):
+    user, own = getattr(table, account).user, CharacterFactory(member=table.gm.member, text="Odo")
+    make_a_guest(table.gm)
+    table.gm.post("login", username=user.username, password=PASSWORD)
+    own.refresh_from_db()
+    assert [seat.user for seat in table.campaign.members.filter(is_gm=True)] == [user]
+    assert (own.owner, table.gm.get("screen", table.campaign).status_code) == (user, 200)
+
+
+def test_a_guest_players_seat_passes_to_nobody(table):
+    make_a_guest(table.player)
+    table.player.post("login", username=table.outsider.user.username, password=PASSWORD)
+    assert not table.outsider.user.memberships.exists()
+
+
+def test_deleting_a_user_resets_a_deleted_campaigns_invite_too(table, admin_client):
+    invite = table.campaign.invite_code
+    table.gm.api("DELETE", f"/campaigns/{table.campaign.pk}")
+    admin_client.post(f"/admin/characters/user/{table.player.user.pk}/delete/", {"post": "yes"})
+    table.campaign.refresh_from_db()
+    assert not User.objects.filter(pk=table.player.user.pk).exists()
+    assert table.campaign.invite_code != invite
