@@ -12,7 +12,10 @@ def change_guise(was: Character, npc: Character) -> None:
     `was` is the NPC as it was stored before it got the name that it has now.
     """
     guise = npc.guises.filter(name=npc.name).first()
-    if not (guise or was.name_met):
+    # Its copies show its portrait too.
+    bearers = Character.objects.filter(campaign=was.campaign_id, portrait=was.portrait_id or "")
+    is_face_met = was.portrait_met or bearers.filter(portrait_met=True).exists()
+    if not (guise or was.name_met or is_face_met):
         npc.guises.filter(name=was.name).update(name=npc.name)
         return
     left = {field: getattr(was, field) for field in _FACE}
@@ -24,7 +27,7 @@ def change_guise(was: Character, npc: Character) -> None:
         guise = npc.guises.create(name=npc.name, number=spare_id(npc))
         face = {"colour": npc.rarest_colour(), "colour_chosen": False}
         # A portrait that nobody has seen gives nothing away, and may be meant for the new name.
-        if was.portrait_met:
+        if is_face_met:
             face |= _NO_PORTRAIT
         else:
             left |= _NO_PORTRAIT

@@ -1,14 +1,10 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.auth import SESSION_KEY
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.contrib.sessions.models import Session
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.forms import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 
 from characters.actions import deleting
 from characters.actions.membership import configure_campaign
@@ -60,14 +56,7 @@ class ReachFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, campaigns: QuerySet) -> QuerySet:
         if not self.value():
             return campaigns
-        logins = Session.objects.filter(expire_date__gt=timezone.now()).iterator()
-        signed_in = {login.get_decoded().get(SESSION_KEY) for login in logins} - {None}
-        has_a_way_in = (
-            ~Q(user__password__startswith=UNUSABLE_PASSWORD_PREFIX)
-            | Q(user__in=signed_in)
-            | Q(user__tokens__isnull=False)
-        )
-        seats = Membership.objects.filter(has_a_way_in, user__is_active=True)
+        seats = Membership.objects.with_a_way_in()
         seats = seats.filter(is_gm=True) if self.value() == "no-gm" else seats
         # Those that are deleted or have an expiry go by themselves.
         lasting = campaigns.filter(expires_at=None, deleted_at=None)

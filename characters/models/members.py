@@ -1,6 +1,10 @@
 from functools import cached_property
 
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.sessions.models import Session
 from django.db import models
+from django.utils import timezone
 
 from characters.models.accounts import User
 from characters.models.campaigns import Campaign, Visibility
@@ -12,9 +16,29 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         """Without the seats in deleted campaigns, which are kept for when those come back."""
         return self.filter(campaign__deleted_at=None)
 
-    def seats_needing_a_password(self) -> "list[Membership]":
-        seats = self.undeleted().select_related("campaign", "user").order_by("campaign_id")
-        return [seat for seat in seats if seat.needs_a_password]
+    def with_a_way_in(self, without_login: str | None = None) -> "MembershipQuerySet":
+        """The seats whose users have a password, a token or a login. This reads every login."""
+        logins = Session.objects.filter(expire_date__gt=timezone.now()).exclude(
+            pk=without_login or ""
+        )
+        signed_in = {login.get_decoded().get(SESSION_KEY) for login in logins.iterator()} - {None}
+        has_one = (
+            ~models.Q(user__password__startswith=UNUSABLE_PASSWORD_PREFIX)
+            | models.Q(user__in=signed_in)
+            | models.Q(user__tokens__isnull=False)
+        )
+        return self.filter(has_one, user__is_active=True)
+
+    def stranded(self, without_login: str | None = None) -> "list[Membership]":
+        """The GMs' seats in lasting campaigns that no GM could reach, once that login has ended."""
+        lasting = self.filter(is_gm=True, campaign__expires_at=None).select_related(
+            "campaign", "user"
+        )
+        if not (seats := list(lasting.order_by("campaign_id"))):
+            return []
+        gms = Membership.objects.filter(is_gm=True, campaign__in=lasting.values("campaign"))
+        reached = set(gms.with_a_way_in(without_login).values_list("campaign", flat=True))
+        return [seat for seat in seats if seat.campaign_id not in reached]
 
     def restorable(self) -> "MembershipQuerySet":
         """The GMs' seats in the deleted campaigns that can still be brought back."""

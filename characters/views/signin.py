@@ -50,7 +50,8 @@ class SignInView(auth_views.LoginView):
 class SignOutView(auth_views.LogoutView):
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         # Nobody can give a GM's seat back, so a guest who alone runs a campaign would lose it.
-        if request.user.is_authenticated and request.user.memberships.seats_needing_a_password():
+        is_guest = getattr(request.user, "is_guest", False)
+        if is_guest and request.user.memberships.stranded(request.session.session_key):
             messages.info(request, "Set a password first, or nobody could run your campaign again.")
             return redirect("password")
         return super().post(request, *args, **kwargs)

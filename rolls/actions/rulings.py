@@ -43,8 +43,12 @@ def void_roll(gm: Membership, roll: Roll, reason: str = "") -> None:
             give_back_tags(write, roll.character, roll.used_up, roll.scene_id)
         if roll.applied:
             take_back_harm(write, roll)
-        # A mis-tapped answer is owed again, unless its game session is over.
-        lapsed = {"withdrawn": True} if roll.session.is_over else {}
+        # A mis-tapped answer is owed again, unless its game session is over. Nor does an NPC
+        # owe it under another name, which would tell the players that the two are one.
+        is_renamed = (
+            roll.character and roll.character.npc and roll.character.name != roll.character_name
+        )
+        lapsed = {"withdrawn": True} if roll.session.is_over or is_renamed else {}
         RollRequest.objects.filter(roll=roll).update(roll=None, **lapsed)
         roll.voided, roll.void_reason = True, reason
         events.record(write, roll, RollEvent.Kind.VOIDED, entries, reason)

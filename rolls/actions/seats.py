@@ -86,15 +86,16 @@ def answer_claim(gm: Membership, claim_id: int, confirmed: bool) -> None:
 
 
 def take_over_campaigns(guest: User, account: User) -> None:
-    """Give an account the campaigns that only this guest runs, as it takes the guest's browser.
+    """Give an account the campaigns that no GM can reach, now that it has ended a guest's login.
 
-    The guest has no way back in, and nobody can give a GM's seat back.
+    A player there is not made their GM, since the browser may only have been lent to them.
     """
-    for seat in guest.memberships.seats_needing_a_password():
-        with writing(seat) as write:
+    for seat in guest.memberships.stranded():
+        with writing(seat, even_deleted=True) as write:
             members = write.campaign.members
-            new, _ = members.update_or_create(user=account, defaults={"is_gm": True})
-            _move_seat(write, seat, new)
+            new, is_new = members.get_or_create(user=account, defaults={"is_gm": True})
+            if is_new:
+                _move_seat(write, seat, new)
 
 
 def _move_seat(write: Write, old: Membership, new: Membership) -> None:

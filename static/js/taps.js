@@ -4,8 +4,8 @@ import { csrfToken, on, one, unsavedWorkOf, user } from "./dom.js";
 
 const DOUBLE_TAP_MS = 500;
 const SENDING_MS = 5000;
-// The first is Django admin's.
-const SIGNS_OUT = "#logout-form, [data-signs-out]";
+// The first two are Django admin's.
+const SIGNS_OUT = "#login-form, #logout-form, [data-signs-out]";
 const UNSAVED =
   "This browser holds work of yours that is not saved, and signing out deletes it. Sign out anyway?";
 

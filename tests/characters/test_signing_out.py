@@ -1,7 +1,9 @@
 """Every way of signing out deletes that user's drafts, and strands no campaign."""
 
 import pytest
+from django.test import Client
 
+from characters.actions.deleting import delete_campaign
 from characters.models import User
 from tests.factories import PASSWORD, CharacterFactory
 
@@ -31,6 +33,7 @@ def test_signing_in_again_keeps_it_and_signing_in_over_someone_does_not(table):
 
 
 def make_a_guest(person):
+    person.client.logout()
     person.user.set_unusable_password()
     person.user.save()
     person.client.force_login(person.user)
@@ -43,11 +46,34 @@ def test_a_guest_who_alone_runs_a_campaign_sets_a_password_before_signing_out(ta
     assert table.gm.get("screen", table.campaign).status_code == 200
 
 
+def test_the_last_of_two_guest_gms_does_too(table):
+    table.campaign.members.filter(user=table.player.user).update(is_gm=True)
+    for person in (table.gm, table.player):
+        make_a_guest(person)
+    assert [one.post("logout").url for one in (table.gm, table.player)] == [
+        "/",
+        "/account/password/",
+    ]
+
+
 @pytest.mark.parametrize("account", ["outsider", "player"])
-def test_such_a_campaign_passes_to_the_account_that_the_guest_signs_in_to(table, account):
-    user, own = getattr(table, account).user, CharacterFactory(member=table.gm.member, text="Odo")
+def test_lending_a_browser_makes_nobody_a_gm(table, account):
     make_a_guest(table.gm)
+    if account == "outsider":
+        # The guest is still signed in on another device.
+        Client().force_login(table.gm.user)
+    table.gm.post("login", username=getattr(table, account).user.username, password=PASSWORD)
+    assert [seat.user for seat in table.campaign.members.filter(is_gm=True)] == [table.gm.user]
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_such_a_campaign_passes_to_the_account_that_the_guest_signs_in_to(table, is_deleted):
+    user, own = table.outsider.user, CharacterFactory(member=table.gm.member, text="Odo")
+    make_a_guest(table.gm)
+    if is_deleted:
+        delete_campaign(table.gm.member)
     table.gm.post("login", username=user.username, password=PASSWORD)
+    table.outsider.api("POST", f"/campaigns/{table.campaign.pk}/restore")
     own.refresh_from_db()
     assert [seat.user for seat in table.campaign.members.filter(is_gm=True)] == [user]
     assert (own.owner, table.gm.get("screen", table.campaign).status_code) == (user, 200)

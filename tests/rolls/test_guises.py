@@ -5,9 +5,13 @@ from django.core.management.color import no_style
 from django.db import connection
 
 from characters.actions import looks
+from characters.actions.editing import copy_npc
 from characters.actions.stage import make_npc, set_on_stage
 from characters.models import Character
 from rolls.actions import combat, targets
+from rolls.actions.orders import Terms
+from rolls.actions.requests import request_rolls
+from rolls.actions.rulings import void_roll
 from rolls.archive.reading import read_campaign
 from rolls.archive.restore import import_campaign
 from rolls.models import Share
@@ -151,3 +155,19 @@ def test_no_new_character_gets_a_guises_id_after_a_restore(table, ogre):
         ):
             cursor.execute(sql)
     assert CharacterFactory(member=table.gm.member, npc=True).pk > ogre.public_id
+
+
+def test_a_void_asks_nothing_again_of_another_name(table, ogre):
+    request_rolls(table.gm.member, [ogre], Terms("Slip the poison in", 0, None, "public"))
+    answer = table.roll(1, 2, who=ogre, request=ogre.requests.get().pk)
+    rename(table, ogre, "Duke")
+    void_roll(table.gm.member, answer)
+    assert not ogre.requests.waiting().exists()
+
+
+def test_a_portrait_that_was_seen_on_copies_stays_with_the_old_name(table):
+    give_portrait(table.gm, table.npc)
+    [copy] = copy_npc(table.gm.member, table.npc, 1, on_stage=True)
+    rename(table, table.npc, "Duke")
+    table.npc.refresh_from_db()
+    assert (table.npc.portrait_id, bool(copy.portrait_id)) == (None, True)
