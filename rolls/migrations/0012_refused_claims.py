@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("characters", "0020_secrets_end_a_release"),
+        ("characters", "0019_guises"),
         ("rolls", "0011_guises"),
     ]
 

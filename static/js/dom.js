@@ -14,9 +14,16 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 // A note on this page's place in the browser's history, which outlasts a reload.
 export const remember = (note) => history.replaceState({ ...history.state, ...note }, "");
 
-// Resolves once the browser has drawn what the page now holds.
-export const painted = () =>
-  new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+// Resolves once the browser has drawn what the page now holds. An observer first reports after that.
+export function painted() {
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver(() => {
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(document.body);
+  });
+}
 
 // Writing the same text again would have a screen reader repeat it.
 export function setText(element, text) {

@@ -183,7 +183,12 @@ def test_taps_made_offline_stop_at_the_limit_and_say_so(devices):
 def test_taps_outlive_a_proxys_page_and_their_tab(party, status, kind):
     page, context = party.pats_phone, party.pats_phone.context
     proxy = {"status": status, "content_type": f"text/{kind}", "body": "No tunnel"}
-    page.route(re.compile("/adjust/|/feed/"), lambda route: route.fulfill(**proxy))
+    page.route("**/tunnel", lambda route: route.fulfill(**proxy))
+    # To another address, since a route lets a request through as its tab closes.
+    page.evaluate("""() => {
+      const { open } = XMLHttpRequest.prototype;
+      XMLHttpRequest.prototype.open = function (method) { open.call(this, method, "/tunnel") };
+    }""")
     lose_beacons(page)
     tap_quickly(button(page, "One more Wounds"), 2)
     expect(page.get_by_text("Not saved yet")).to_be_visible()

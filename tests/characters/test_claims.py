@@ -63,5 +63,5 @@ def test_a_claim_from_before_the_upgrade_follows_the_same_rule(table):
     tell(table, rolled, "a private roll")
     claimed = Character.objects.filter(pk__in=[plain.pk, noted.pk, rolled.pk])
     claimed.update(just_claimed=True)
-    import_module("characters.migrations.0020_secrets_end_a_release").end_releases(apps, None)
+    import_module("rolls.migrations.0013_secrets_end_a_release").end_releases(apps, None)
     assert list(claimed.filter(just_claimed=True)) == [plain]

@@ -74,7 +74,7 @@ def test_building_twice_by_a_double_tap_makes_one_character(table):
         ),
         ({"pools": [{"name": "karma"}]}, "pools-0-name", "has Karma already"),
         ({"pools": [{"name": "HP", "balance": 4, "maximum": 3}]}, "pools-0-maximum", "over 3"),
-        ({"name": "x" * 81}, "name", "at most 80"),
+        ({"name": "x" * 81}, "name", "up to 80 characters"),
     ],
 )
 def test_a_bad_value_gets_a_message_beside_its_field(table, data, field, message):

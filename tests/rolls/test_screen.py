@@ -111,7 +111,7 @@ def test_typing_over_a_pool_makes_at_most_one_line(table, entry, balance):
         ("=", "Type +2"),
         ("1+1", "Type +2"),
         ("1.5", "Type +2"),
-        ("", "required"),
+        ("", "cannot be left empty"),
     ],
 )
 def test_a_bad_entry_says_why(table, entry, message):

@@ -13,6 +13,6 @@ def end_releases(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("characters", "0019_guises"), ("rolls", "0010_kinds")]
+    dependencies = [("rolls", "0012_refused_claims")]
 
     operations = [migrations.RunPython(end_releases, migrations.RunPython.noop)]
