@@ -99,13 +99,16 @@ def campaigns_only_of(users: Sequence[User]) -> QuerySet[Campaign]:
     return theirs.exclude(pk__in=seats.exclude(user__in=users)).order_by("pk")
 
 
+def are_the_last_admins(users: Sequence[User]) -> bool:
+    """Whether the server has an admin now, and would have none without these users."""
+    admins = User.objects.admins()
+    return admins.exists() and not admins.exclude(pk__in=[user.pk for user in users]).exists()
+
+
 @transaction.atomic
 def delete_accounts(users: Sequence[User]) -> None:
     """A campaign that this empties is deleted as its GM would, so the admin can bring it back."""
-    admins = User.objects.admins()
-    if any(user in admins for user in users) and not admins.exclude(
-        pk__in=[user.pk for user in users]
-    ):
+    if are_the_last_admins(users):
         raise Refused(NEEDS_AN_ADMIN)
     for member in Membership.objects.filter(user__in=users).order_by("campaign_id"):
         with suppress(Http404), writing(member, even_deleted=True) as write:

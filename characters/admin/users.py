@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.http import urlsafe_base64_encode
 
-from characters.actions.accounts import campaigns_only_of, delete_accounts
+from characters.actions.accounts import are_the_last_admins, campaigns_only_of, delete_accounts
 from characters.actions.membership import reset_invite
 from characters.admin.base import acting_gm, told_apart
 from characters.forms.accounts import AdminPasswordForm
@@ -68,8 +68,7 @@ class UserAdmin(auth_admin.UserAdmin):
         others = Membership.objects.undeleted().exclude(user__in=users)
         stranded = Campaign.objects.filter(members__user__in=users).filter(members__in=others)
         stranded = stranded.exclude(members__in=others.filter(is_gm=True)).distinct()
-        admins = User.objects.admins()
-        if admins.exists() and not admins.exclude(pk__in=[user.pk for user in users]).exists():
+        if are_the_last_admins(users):
             protected = [*protected, NEEDS_AN_ADMIN]
         return listed, counts, permissions, [*protected, *(f"{c} needs a GM" for c in stranded)]
 
