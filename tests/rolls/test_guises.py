@@ -154,7 +154,10 @@ def test_no_new_character_gets_a_guises_id_after_a_restore(table, ogre):
             *connection.ops.sequence_reset_sql(no_style(), [Character]),
         ):
             cursor.execute(sql)
-    assert CharacterFactory(member=table.gm.member, npc=True).pk > ogre.public_id
+    # Earlier tests may have left a gap between the last character's id and the guise's.
+    next_id = Character.objects.latest("pk").pk + 1
+    ogre.guises.filter(name="Duke").update(number=next_id)
+    assert CharacterFactory(member=table.gm.member, npc=True).pk == next_id + 1
 
 
 def test_a_void_asks_nothing_again_of_another_name(table, ogre):
