@@ -1,4 +1,7 @@
-"""Throwaway campaigns for a first look. Their logs are played through the real rules."""
+"""Throwaway campaigns for a first look. Their logs are played through the real rules.
+
+The visitor's own character has not rolled, so its tray opens on templates/sheet/_premise.html.
+"""
 
 from datetime import timedelta
 
@@ -22,6 +25,7 @@ from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order
 from rolls.actions.rolling import roll_test
+from rolls.actions.targets import aim
 from rolls.models import Roll
 from rolls.rules.base import Test
 
@@ -42,8 +46,8 @@ def five_by_five_demo(user: User) -> Character:
     raiders = _gang(gm, RAIDER, 3)
     script = [
         (anselm, Order(trait="Learned", skill="Latin", label="Read the inscription"), [2, 4]),
-        (wren, Order(Test.TROUBLE, label="Walk past the strongbox"), [2, 5]),
-        (wren, Order(trait="Charming", skill="Bluff", label="Talk past the porter"), [3, 3]),
+        (anselm, Order(Test.TROUBLE, label="Get past the porter"), [2, 5]),
+        (anselm, Order(trait="Learned", label="Find the way down"), [3, 3]),
     ]
     _play(gm, script)
     start_scene(gm, "Ambush in the cellars")
@@ -51,16 +55,13 @@ def five_by_five_demo(user: User) -> Character:
     throw = Order(trait="Tough", skill="Wrestling", label="Throw a raider", at=raiders[0].pk)
     script = [
         *zip(raiders, [swing] * 3, ([4, 5], [2, 5], [3, 4]), strict=True),
-        (anselm, throw, [1, 5]),
-        (wren, Order(trait="Sharp-eyed", label="Spot the tripwire"), [2, 3]),
+        (anselm, throw, [2, 5]),
     ]
-    *_, thrown, spotted = _play(gm, script)
-    spend_karma(gm, spotted)
+    *_, thrown = _play(gm, script)
+    spend_karma(gm, thrown)
     apply_harm(gm, thrown, 3)
     go_to_round(gm, 2)
     set_tag(gm, [raiders[1]], TagRow(name="Dazzled", modifier=-1, use=Use.ALWAYS, until=3))
-    order = Order(trait="Nimble", skill="Lockpicking", label="Open the cellar door")
-    roll_test(gm, wren, order, scripted=[2, 5])
     notes = "They bar the stairs, and run when two are down."
     save_encounter(gm, None, "The way back up", notes, [(raiders[0].pk, 3)])
     return wren
@@ -75,11 +76,12 @@ def dicex_demo(user: User) -> Character:
     script = [
         (guard, Order(trait="Attack", defender=marlo.pk), [1, 2, 4]),
         (second, Order(trait="Attack", defender=ilse.pk), [2, 4, 5]),
-        (ilse, Order(trait="Attack", defender=guard.pk), [3, 5, 5]),
+        (marlo, Order(trait="Attack", defender=guard.pk), [6, 5]),
     ]
     for hit in _play(gm, script)[1:]:
         apply_harm(gm, hit, hit.level or 1)
     go_to_round(gm, 2)
+    aim(gm, ilse, guard.pk)
     notes = "They come when the bell is rung, and would rather take a bribe."
     save_encounter(gm, None, "The night watch", notes, [(guard.pk, 2)])
     return ilse

@@ -43,6 +43,7 @@ campaign_urls = [
     path("screen/feed/", screen.screen_feed, name="screen-feed"),
     path("screen/roll/", screen.roll_target, name="roll-target"),
     path("screen/changes/", screen.see_changes, name="see-changes"),
+    path("screen/spread/", screen.spread_targets, name="spread-targets"),
     path("undo/", harm.undo_changes, name="undo-changes"),
     path("requests/", screen.ask, name="ask"),
     path("requests/<int:batch>/withdraw/", screen.withdraw, name="withdraw"),
@@ -82,7 +83,6 @@ character_urls = [
 
 roll_urls = [
     path("", review.roll, name="roll"),
-    path("why/", review.why, name="why"),
     path("spend/", sheet.spend, name="spend"),
     path("undo/", sheet.undo, name="undo"),
     path("reveal/", screen.reveal, name="reveal"),

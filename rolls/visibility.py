@@ -116,6 +116,11 @@ class Viewer:
         everyone = Character.objects.active().filter(campaign=self.campaign_id)
         return everyone if self.is_gm else self._named()
 
+    def taking_part(self) -> CharacterQuerySet:
+        """The party and the stage. A prepared character joins once it is claimed or rolled for."""
+        rolled = Roll.objects.filter(character=OuterRef("pk"))
+        return self._named().filter(Q(claimable=False) | Exists(rolled))
+
     def id_of(self, character: Character) -> int:
         """The id that the viewer knows a character by. Its rolls have that as `known_id`."""
         return character.pk if self.is_gm else character.public_id

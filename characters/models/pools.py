@@ -78,6 +78,10 @@ def tracked(pools: Iterable[Pool]) -> Pool | None:
     return next((pool for pool in pools if not (pool.built_in or pool.removed)), None)
 
 
+def karma_among(pools: Iterable[Pool]) -> Pool | None:
+    return next((pool for pool in pools if pool.built_in and pool.name == KARMA), None)
+
+
 class LedgerEntry(Signed):
     class Kind(models.TextChoices):
         OPENING = "opening"

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_POST
 
 from characters.actions import points
 from characters.forms.base import cleaned
-from characters.forms.campaigns import AdjustForm, AwardForm, PoolEntryForm, PoolsForm
+from characters.forms.campaigns import AdjustForm, AwardForm, PoolEntryForm, PoolsForm, TickedForm
 from characters.views.replies import reported
 from characters.web.access import Request, get_gm, get_pool
 
@@ -31,7 +31,9 @@ def change_several(request: Request, campaign_id: int) -> HttpResponse:
     """One change for the rows that are ticked on the GM's screen."""
     gm = get_gm(request.user, campaign_id)
     if request.method != "POST":
-        return render(request, "characters/_pools_editor.html", {"form": PoolsForm(gm)})
+        selected = cleaned(TickedForm(gm, request.GET))["characters"]
+        context = {"form": PoolsForm(gm), "selected": selected}
+        return render(request, "characters/_pools_editor.html", context)
     data = cleaned(PoolsForm(gm, request.POST))
     report = points.change_pools(
         gm, data["characters"], data["pool"], data["amount"], data["reason"]

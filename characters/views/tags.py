@@ -44,7 +44,8 @@ def tag_several(request: Request, campaign_id: int) -> HttpResponse:
     """Add a tag to the rows that are ticked on the GM's screen, or remove it from them."""
     gm = get_gm(request.user, campaign_id)
     if request.method != "POST":
-        context = {"member": gm, "form": TagForm(gm, None)}
+        selected = cleaned(TickedForm(gm, request.GET))["characters"]
+        context = {"member": gm, "form": TagForm(gm, None), "selected": selected}
         return render(request, "characters/_tag_editor.html", context)
     form, ticked = TagForm(gm, None, request.POST), cleaned(TickedForm(gm, request.POST))
     name, characters = cleaned(form)["name"], ticked["characters"]
@@ -53,7 +54,7 @@ def tag_several(request: Request, campaign_id: int) -> HttpResponse:
         return changed(f"Added {name} to {', '.join(map(str, characters))}.")
     if bearers := tags.remove_tags(gm, characters, name):
         return changed(f"Removed {name} from {', '.join(map(str, bearers))}.")
-    raise Refused(f"None of the ticked has a tag called {name}.")
+    raise Refused(f"None of them has a tag called {name}.")
 
 
 def edit_notes(request: Request, character_id: int) -> HttpResponse:

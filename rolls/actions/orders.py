@@ -204,6 +204,17 @@ def find_rows(
     raise Refused(f"{character} has no Trouble Trait.")
 
 
+def as_able(character: Character, order: Order) -> Order | None:
+    """An order by names, less any Skill that the character lacks. None if it lacks the Trait."""
+    names = {(row.kind, fold(row.name)) for row in rows_of(character)}
+    if order.test is Test.TROUBLE:
+        return order if any(kind == Trait.Kind.TROUBLE for kind, _ in names) else None
+    if order.trait and (Trait.Kind.TRAIT, fold(str(order.trait))) not in names:
+        return None
+    has_the_skill = (Trait.Kind.SKILL, fold(str(order.skill))) in names
+    return order if has_the_skill else replace(order, skill=None)
+
+
 def _find(rows: list[Trait], kind: str, noun: str, wanted: str | int) -> Trait:
     for row in rows:
         by_name = isinstance(wanted, str) and fold(wanted) == fold(row.name)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from characters.errors import Refused
-from characters.models import Character, Membership, Trait
-from characters.text import fold
+from characters.models import Character, Membership
 from characters.writes import catch_up, writing
-from rolls.actions.orders import Order, Terms, rows_of, terms_of
+from rolls.actions.orders import Order, Terms, as_able, terms_of
 from rolls.actions.rolling import roll_test
 from rolls.models import RollRequest
 from rolls.models.table import RollRequestQuerySet
@@ -52,12 +51,10 @@ def answer_for_npcs(gm: Membership, batch: int, order: Order) -> list[Character]
     lacking = []
     for request in _in_play(gm, batch).waiting().filter(character__npc=True):
         npc = request.character
-        names = {(row.kind, fold(row.name)) for row in rows_of(npc)}
-        if order.trait and (Trait.Kind.TRAIT, fold(str(order.trait))) not in names:
+        if own := as_able(npc, order):
+            roll_test(gm, npc, replace(own, request=request.pk))
+        else:
             lacking.append(npc)
-            continue
-        skill = order.skill if (Trait.Kind.SKILL, fold(str(order.skill))) in names else None
-        roll_test(gm, npc, replace(order, skill=skill, request=request.pk))
     return lacking
 
 

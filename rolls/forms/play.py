@@ -117,6 +117,15 @@ class RollForm(ChoiceForm):
         )
 
 
+class GangForm(forms.Form):
+    """The NPCs that one move is for, by their ids."""
+
+    gang = forms.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18}){0,499}$")
+
+    def ids(self) -> list[int]:
+        return [int(pk) for pk in cleaned(self)["gang"].split(",")]
+
+
 class SecrecyForm(forms.Form):
     visibility = secrecy_field()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 
 from characters.models import Campaign, Character, Scene
 from characters.models.sheets import PUBLIC_ID
@@ -38,18 +38,12 @@ class Display:
     def cards(self) -> list[Card]:
         return self._table.cards(list(self._table.rolls().order_by("-position")[:ROLLS_SHOWN]))
 
-    @property
-    def on_stage(self) -> QuerySet[Character]:
-        return self._table.in_play().filter(npc=True)
-
     @cached_property
     def cast(self) -> list[Figure]:
         """The party, then the stage. The party is left out while there is nothing to say of it."""
         scene, harm = self.campaign.scene, self._table.harm(self.campaign)
-        shown = self._table.in_play().order_by("npc", PUBLIC_ID) if scene or harm else self.on_stage
-        # A prepared character is no part of the scene until it is claimed or rolled for.
-        rolled = self._table.rolls().filter(character=OuterRef("pk"))
-        shown = shown.filter(Q(claimable=False) | Exists(rolled))
+        everyone = self._table.taking_part().order_by("npc", PUBLIC_ID)
+        shown = everyone if scene or harm else everyone.filter(npc=True)
         acted, aimed = (self._table.acted(scene), self._aimed(scene)) if scene else (set(), {})
         return [Figure(c, c.pk in acted, harm.get(c.pk, ""), aimed.get(c.public_id)) for c in shown]
 

@@ -10,7 +10,8 @@ from characters.models import User
 from characters.templatetags.users_text import own
 from rolls.cards import Card
 from rolls.models import FREE
-from rolls.rules.base import Outcome, Seen, Sentence, Test
+from rolls.rules.base import HouseRules, Outcome, Seen, Sentence, Test
+from rolls.rules.five_by_five_words import how_karma_is_earned
 
 
 @dataclass
@@ -18,6 +19,8 @@ class Explanation:
     card: Card
     # The first Karma offer that can be taken is a lesson, even after some that could not.
     can_afford: bool = False
+    # For a player who is short of the price, the house rules by which they will earn more.
+    short_under: HouseRules | None = None
 
     @cached_property
     def _sentences(self) -> list[Sentence]:
@@ -31,7 +34,8 @@ class Explanation:
             how = "read as tens and units" if card.is_d66 else "added up"
             text = f"Plain dice are {how}: {card.sum_in_words}. The table decides what that means."
             return [Sentence("plain dice", text)]
-        return card.rules.explain(_seen(card))
+        earning = [how_karma_is_earned(self.short_under)] if self.short_under else []
+        return [*card.rules.explain(_seen(card)), *earning]
 
     @property
     def text(self) -> SafeString:

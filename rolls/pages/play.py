@@ -6,15 +6,15 @@ from functools import cached_property
 
 from characters.errors import Refused
 from characters.models import Character, Pool, Tag, Trait, Visibility
-from characters.models.pools import tracked
+from characters.models.pools import karma_among, tracked
 from characters.prepared import Prepared
-from characters.sheets.systems import KARMA
 from rolls.actions import combat, targets
 from rolls.actions.orders import (
     Order,
     Terms,
     applied_tags,
     find_rows,
+    house_rules,
     repeat_of,
     rows_of,
     settle_terms,
@@ -27,7 +27,7 @@ from rolls.pages.explaining import Explanation
 from rolls.pages.feed import Feed
 from rolls.pages.ledger import LedgerLine, ledger_lines, linked
 from rolls.rules import RULES
-from rolls.rules.base import Rules, Test
+from rolls.rules.base import Outcome, Rules, Test
 
 RECENT_LEDGER_LINES = 5
 
@@ -46,9 +46,7 @@ class Button:
 
     @property
     def name(self) -> str:
-        if self.trait is None:
-            return self.test.title()
-        return f"Trouble: {self.trait}" if self.test is Test.TROUBLE else self.trait.name
+        return self.trait.name if self.trait else self.test.title()
 
     @property
     def standard(self) -> Trait | None:
@@ -117,8 +115,10 @@ class Play:
         return [row for row in self.rows if row.kind == Trait.Kind.SKILL]
 
     @property
-    def has_descriptions(self) -> bool:
-        return any(row.description for row in self.rows)
+    def rows_to_read(self) -> list[Trait]:
+        """For someone who has them all as roll buttons, only those with more to say."""
+        rows = [row for row in self.rows if row.description or not self.can_roll]
+        return sorted(rows, key=lambda row: row.list_order)
 
     @cached_property
     def tags(self) -> list[Tag]:
@@ -127,6 +127,11 @@ class Play:
     @property
     def chips(self) -> list[Tag]:
         return [tag for tag in self.tags if tag.modifier]
+
+    @property
+    def gear(self) -> list[Tag]:
+        """The tags that modify nothing, and so are no chips."""
+        return [tag for tag in self.tags if not tag.modifier]
 
     @cached_property
     def pools(self) -> list[Pool]:
@@ -141,14 +146,12 @@ class Play:
         return tracked(self.pools)
 
     @property
-    def balances(self) -> list[Pool]:
-        """The two at the head of the sheet. In a scene, harm matters more than Advancement."""
-        points = [pool for pool in self.pools_of_use if pool.built_in]
-        return [*points[:1], self.tracked] if self.tracked and self.feed.scene else points
+    def karma_pool(self) -> Pool | None:
+        return karma_among(self.pools_of_use)
 
     @property
     def karma(self) -> int:
-        return next(pool.balance for pool in self.pools if pool.built_in and pool.name == KARMA)
+        return self.karma_pool.balance if self.karma_pool else 0
 
     @property
     def ledger(self) -> list[LedgerLine]:
@@ -273,7 +276,13 @@ class Play:
         """The latest roll explained, if it is the viewer's first of its kind."""
         if not self.tray:
             return None
-        explanation = Explanation(self.tray[0], bool(self.tray[0].offer and not self.karma_short))
+        card = self.tray[0]
+        is_short = bool(card.offer and self.karma_short and card.outcome == Outcome.FAILURE)
+        explanation = Explanation(
+            card,
+            can_afford=bool(card.offer and not self.karma_short),
+            short_under=house_rules(self.character.campaign) if is_short else None,
+        )
         return explanation if explanation.is_open_for(self.feed.member.user) else None
 
     @cached_property

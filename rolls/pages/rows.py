@@ -1,18 +1,30 @@
-"""One character's row on the GM's screen."""
+"""The roster of the GM's screen: a row for each character, and the copies that stand together."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from characters.models import Character, Pool, Tag, Trait
-from characters.models.pools import tracked
-from characters.sheets.systems import KARMA
+from characters.models.pools import karma_among, tracked
+from characters.text import in_order, numbered
 from rolls.actions import combat, targets
 from rolls.actions.orders import Order, applied_tags, total_modifier
 from rolls.cards import Card
 from rolls.models import DefenceShare, RollRequest
 from rolls.rules import RULES
-from rolls.rules.base import Attempt, Offer, Outcome
+from rolls.rules.base import Attempt, Offer, Outcome, Test
+
+
+class Pairing(NamedTuple):
+    """What one roll button rolls."""
+
+    trait: Trait
+    skill: Trait | None
+
+    def __str__(self) -> str:
+        return " + ".join(f"{row.name} {row.value}" for row in self if row)
 
 
 @dataclass
@@ -52,43 +64,59 @@ class Row:
 
     @property
     def described(self) -> list[Trait]:
-        """What a GM needs to play it: its Trouble, and whatever has a description."""
-        described = [value for value in self.traits + self.skills if value.description]
-        return [self.trouble, *described] if self.trouble else described
-
-    @property
-    def pools_of_use(self) -> list[Pool]:
-        return [pool for pool in self.pools if pool.is_of_use_to(self.character)]
+        return [value for value in self.values if value.description]
 
     @property
     def is_unclaimed(self) -> bool:
         """Prepared for a player, and not yet claimed, rolled for or asked to roll."""
         return self.character.claimable and not (self.latest or self.waiting)
 
-    def buttons(self) -> Iterator[tuple[Trait, str]]:
-        """Each Trait, with the sides of its dice for the real-dice pad."""
-        campaign = self.character.campaign
-        rules, own = RULES[campaign.system], (self.request or self.choice).modifier
+    @cached_property
+    def kept_skill(self) -> Trait | None:
+        return next((row for row in self.skills if row.pk == self.character.last_skill), None)
+
+    @cached_property
+    def last_rolled(self) -> Trait | None:
+        tests = (card for card in (self.latest, self.test) if card and card.test == Test.STANDARD)
+        name = next((card.trait_name for card in tests), None)
+        return next((trait for trait in self.traits if trait.name == name), None)
+
+    @cached_property
+    def usual(self) -> Pairing | None:
+        """What it last rolled or, until it has, its attacking stat or its best Trait."""
+        if not self.traits:
+            return None
+        attacks = targets.attack_stats(self.character, self.traits)
+        best = max(attacks or self.traits, key=lambda trait: trait.value)
+        return Pairing(self.last_rolled or best, self.kept_skill)
+
+    @property
+    def sides(self) -> str:
+        """The sides of its usual roll's dice, for the real-dice pad."""
+        campaign, own = self.character.campaign, (self.request or self.choice).modifier
         modifier = total_modifier(campaign, own, applied_tags(self.tags, self.choice))
-        for trait in self.traits:
-            sides = rules.dice(Attempt(value=trait.value, modifier=modifier)).sides
-            yield trait, ",".join(map(str, sides))
+        attempt = Attempt(value=self.usual.trait.value if self.usual else 0, modifier=modifier)
+        return ",".join(map(str, RULES[campaign.system].dice(attempt).sides))
 
     @property
-    def chips(self) -> list[Tag]:
-        return [tag for tag in self.tags if tag.modifier]
+    def conditions(self) -> list[Tag]:
+        """The tags that bear on the moment. A player's lasting gear is in the panel."""
+        return [tag for tag in self.tags if tag.is_on or tag.until or self.character.npc]
 
-    @property
-    def plain_tags(self) -> list[Tag]:
-        """Those that modify nothing, such as "Flying". A player's lasting gear is in the menu."""
-        return [tag for tag in self.tags if (tag.until or self.character.npc) and not tag.modifier]
+    @cached_property
+    def karma(self) -> Pool | None:
+        return karma_among(self.pools)
 
     @cached_property
     def pools_in_sight(self) -> list[Pool]:
-        """Its own pools, and a player's Karma. The rest are in its menu."""
-        karma = [pool for pool in self.pools if pool.built_in and pool.name == KARMA]
+        """Its own pools, and a player's Karma."""
         own = [pool for pool in self.pools if not pool.built_in]
-        return own if self.character.npc else own + karma
+        return [*own, self.karma] if self.karma and not self.character.npc else own
+
+    @property
+    def other_pools(self) -> list[Pool]:
+        of_use = (pool for pool in self.pools if pool.is_of_use_to(self.character))
+        return [pool for pool in of_use if pool not in self.pools_in_sight]
 
     @cached_property
     def tracked(self) -> Pool | None:
@@ -102,8 +130,7 @@ class Row:
     def offer(self) -> Offer | None:
         """What Karma would buy on its latest test, if it has enough."""
         offer = self.test.offer if self.test else None
-        karma = (pool.balance for pool in self.pools if pool.built_in and pool.name == KARMA)
-        return offer if offer and offer.cost <= next(karma, 0) else None
+        return offer if offer and self.karma and offer.cost <= self.karma.balance else None
 
     @property
     def can_buy_success(self) -> bool:
@@ -118,11 +145,42 @@ class Row:
         row = self.stage.get(self.character.last_defender or 0)
         return None if row and row.is_down and not self.character.aims_at_fallen else row
 
-    @cached_property
-    def attack_stat(self) -> Trait | None:
-        """The stat whose roll attacks its target."""
-        return targets.attack_stat(self.character, self.values) if self.target else None
-
     @property
     def faces_no_share(self) -> bool:
         return bool(self.target and combat.share_against(self.target.split, self.character) == 0)
+
+
+@dataclass
+class Gang:
+    """The NPCs on stage whose names differ only by a number. It may be one alone."""
+
+    rows: list[Row]
+
+    @property
+    def name(self) -> str:
+        return numbered(self.rows[0].character.name)[0]
+
+    @cached_property
+    def standing(self) -> list[Row]:
+        return [row for row in self.rows if not row.is_down]
+
+    @property
+    def ids(self) -> str:
+        """Those who are standing, as a `GangForm` takes them."""
+        return ",".join(str(row.character.pk) for row in self.standing)
+
+    @cached_property
+    def lead(self) -> Row | None:
+        """One whose usual roll is that of most who have rolled. All of them roll as it does."""
+        able = [row for row in self.standing if row.usual]
+        asked = [row for row in able if row.last_rolled] or able
+        votes = Counter(str(row.usual) for row in asked)
+        return max(asked, key=lambda row: votes[str(row.usual)], default=None)
+
+
+def gangs_of(rows: Iterable[Row]) -> list[Gang]:
+    """Those who stand alone come first, since they are most often the leaders."""
+    by_name = defaultdict(list)
+    for row in sorted(rows, key=lambda row: in_order(row.character.name)):
+        by_name[in_order(row.character.name)[0]].append(row)
+    return sorted(map(Gang, by_name.values()), key=lambda gang: len(gang.rows) > 1)

@@ -17,8 +17,9 @@ from rolls.actions.orders import Order, terms_of
 from rolls.cards import Card
 from rolls.models import Roll, RollRequest, Webhook
 from rolls.models.table import RollRequestQuerySet
+from rolls.pages.play import Play
 from rolls.pages.request_groups import RequestGroup
-from rolls.pages.rows import Row
+from rolls.pages.rows import Gang, Row, gangs_of
 from rolls.pages.table import Table
 from rolls.rules import RULES
 from rolls.rules.base import Rules, Test
@@ -52,8 +53,8 @@ class Screen(Table):
     ticked: frozenset[str] = frozenset()
     # The ids of the requests that the GM is about to answer for a player.
     answering: frozenset[str] = frozenset()
-    # With this, there is only that character's row, for its menu.
-    only: int | None = None
+    # The id of the character that the GM has chosen for the panel.
+    chosen_id: int | None = None
 
     @property
     def rules(self) -> Rules:
@@ -65,8 +66,8 @@ class Screen(Table):
 
     def visible(self) -> QuerySet[Character]:
         """The characters that get a row. However many wait off stage, only a few do."""
-        wanted = _ON_STAGE | Q(pk__in=self._listed) if self._listed else _ON_STAGE
-        wanted = Q(pk=self.only) if self.only else wanted
+        others = [*self._listed, self.chosen_id] if self.chosen_id else self._listed
+        wanted = _ON_STAGE | Q(pk__in=others) if others else _ON_STAGE
         return _with_latest_rolls().filter(wanted, campaign=self.feed.member.campaign_id)
 
     # ---- Off stage
@@ -131,10 +132,6 @@ class Screen(Table):
         stage |= {pk: row for pk, row in rows.items() if row.character.is_named_to_players}
         return rows
 
-    @property
-    def row(self) -> Row | None:
-        return self._rows.get(self.only or 0)
-
     @cached_property
     def _cards(self) -> dict[int | None, Card]:
         """The rolls that the rows and the requests show, by id."""
@@ -168,9 +165,15 @@ class Screen(Table):
         return [self._rows[npc.pk] for npc in self.npcs if npc.on_stage]
 
     @cached_property
+    def gangs(self) -> list[Gang]:
+        return gangs_of(self.stage_rows)
+
+    @cached_property
     def off_stage_rows(self) -> list[Row]:
         waiting = sorted(self.npcs, key=lambda npc: (npc.is_copy, in_order(npc.name)))
-        return [self._rows[npc.pk] for npc in waiting if not npc.on_stage]
+        return [
+            self._rows[npc.pk] for npc in waiting if npc.pk in self._listed and not npc.on_stage
+        ]
 
     @property
     def has_fallen(self) -> bool:
@@ -185,6 +188,31 @@ class Screen(Table):
     @property
     def pool_names(self) -> list[str]:
         return list(dict.fromkeys(pool.name for row in self.party_rows for pool in row.pools))
+
+    # ---- The panel
+
+    @cached_property
+    def chosen(self) -> Row | None:
+        """The panel's row. Until the GM chooses, that is the first foe's, or else a player's."""
+        first = [gang.rows[0] for gang in self.gangs] + self.party_rows
+        return self._rows.get(self.chosen_id or 0) or next(iter(first), None)
+
+    @property
+    def chosen_gang(self) -> Gang | None:
+        """Those who could all make the panel's roll, if there are several."""
+        theirs = (gang for gang in self.gangs if any(row is self.chosen for row in gang.standing))
+        return next((gang for gang in theirs if len(gang.standing) > 1), None)
+
+    @cached_property
+    def play(self) -> Play | None:
+        """The chosen character's roll buttons, from what its row has read already."""
+        if not (row := self.chosen):
+            return None
+        play = Play(self.feed, row.character, self.choice)
+        play.rows, play.tags = row.values, row.tags
+        play.requests = [row.request] if row.request else []
+        play.target = row.target.character if row.target else None
+        return play
 
     # ---- Requests
 

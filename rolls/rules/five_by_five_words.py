@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from characters.sheets.systems import LADDER
-from rolls.rules.base import Outcome, Seen, Sentence, Test
+from rolls.rules.base import HouseRules, Outcome, Seen, Sentence, Test
 
 
 def explain(roll: Seen, unshifted: int | None) -> Iterator[Sentence]:
@@ -15,11 +15,17 @@ def explain(roll: Seen, unshifted: int | None) -> Iterator[Sentence]:
     if roll.result is None:
         paid = f", but they pay: {_earnings(roll)}" if _earnings(roll) else ""
         text = f"Doubles fail whatever the target, and the GM may call them a fumble{paid}."
-        yield Sentence("doubles", text)
+        yield Sentence("doubles", f"{text} Karma cannot change doubles.")
         return
     yield _dice(roll)
     if roll.has_price and roll.target in LADDER and roll.result in LADDER:
         yield _price(roll, LADDER.index(roll.result), LADDER.index(roll.target))
+
+
+def how_karma_is_earned(house_rules: HouseRules) -> Sentence:
+    if house_rules.doubles_earn_karma:
+        return Sentence("earning", "You earn Karma by rolling doubles, and by trying your Trouble.")
+    return Sentence("earning", "You earn Karma by trying your Trouble.")
 
 
 def _target(roll: Seen, unshifted: int | None) -> Sentence:
@@ -70,7 +76,8 @@ def _price(roll: Seen, result: int, target: int) -> Sentence:
 def _trouble(roll: Seen) -> Iterator[Sentence]:
     faces = " and ".join(map(str, roll.faces))
     end = "match" if roll.result is None else "do not match"
-    yield Sentence("trouble", f"Trouble has no target: only doubles succeed, and {faces} {end}.")
+    text = f"Trouble has no target: only doubles succeed, and {faces} {end}."
+    yield Sentence("trouble", f"{text} Karma cannot change a Trouble test.")
     if roll.result == 0:
         yield Sentence("six", "A 6 counts as 0, and the GM may call a 0 on Trouble a fumble.")
     why = "Trying it pays, and so do doubles" if roll.result is None else "Just trying it pays"

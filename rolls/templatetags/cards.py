@@ -13,6 +13,8 @@ from rolls.rules.base import Outcome
 
 register = template.Library()
 
+_MOST_FACES_IN_BRIEF = 6
+
 
 class Caption(NamedTuple):
     text: str
@@ -43,9 +45,13 @@ def tone(card: Card | None) -> str:
 
 @register.filter
 def harm_amounts(card: Card) -> list[int]:
-    """The harm that one tap applies: 1, and a success's level or the total of plain dice."""
-    level = card.level if card.outcome != Outcome.FAILURE else None
-    other = card.result if card.test == FREE else level
+    """The harm that one tap applies: 1, and a success's level or the total of plain dice.
+
+    A miss offers none.
+    """
+    if card.outcome == Outcome.FAILURE:
+        return []
+    other = card.result if card.test == FREE else card.level
     return [1, other] if other and other > 1 else [1]
 
 
@@ -109,6 +115,25 @@ def marks(card: Card) -> list[Caption]:
     if card.imported:
         said.append(Caption("imported"))
     return said
+
+
+@register.filter
+def in_brief(card: Card) -> list[str]:
+    """What was rolled and how the dice fell, for the roll's line in a log."""
+    dice = card.sum_in_words
+    if card.faces and len(card.faces) > _MOST_FACES_IN_BRIEF:
+        dice = f"total {card.result}"
+    bought = f"bought up for {card.spent} Karma" if card.spent else ""
+    applied = f"applied {isolated(card.applied)}" if card.applied else ""
+    return [part for part in (card.what, dice, bought, applied) if part]
+
+
+@register.filter
+def states(card: Card) -> list[Caption]:
+    """Its marks, with those facts that a log must not leave unsaid."""
+    if card.voided:
+        return [Caption("voided"), *marks(card)]
+    return [Caption("may be a fumble"), *marks(card)] if card.awaits_ruling else marks(card)
 
 
 @register.filter

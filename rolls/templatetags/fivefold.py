@@ -9,14 +9,16 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString
 
-from characters.models import Tag
-from characters.sheets.sheet import TagRow
+from characters.models import Pool, Tag
+from characters.sheets.sheet import Counts, TagRow
 from characters.sheets.systems import System
 from rolls.pages.explaining import Explanation
 from rolls.pages.figures import figures_by_target, targets_by_choice
 from rolls.rules import RULES
 
 register = template.Library()
+
+_MOST_PIPS = 6
 
 
 @register.simple_block_tag(takes_context=True)
@@ -49,6 +51,23 @@ def percent(chance: Fraction | float, places: int = 0) -> str:
 
 
 @register.filter
+def gauge(pool: Pool) -> SafeString:
+    """A pool at a glance: a box for each point of a small one, and figures for any other."""
+    if pool.maximum is None:
+        return format_html("<b>{}</b>", pool.balance)
+    if not 0 < pool.maximum <= _MOST_PIPS:
+        return format_html("<span><b>{}</b>/{}</span>", pool.balance, pool.maximum)
+    boxes = '<i class="on"></i>' * pool.balance + "<i></i>" * (pool.maximum - pool.balance)
+    return format_html(
+        '<span class="pips{}" role="img" aria-label="{} of {}">{}</span>',
+        " left" if pool.counts == Counts.DOWN else "",
+        pool.balance,
+        pool.maximum,
+        SafeString(boxes),
+    )
+
+
+@register.filter
 def effect(tag: Tag | TagRow, system: System) -> str:
     return (tag.as_row() if isinstance(tag, Tag) else tag).effect(system)
 
@@ -60,7 +79,7 @@ def modifier_words(modifier: int, system: System) -> str:
 
 @register.simple_tag
 def figures_table(system: str) -> str:
-    """The table from which sheet.js fills in the roll buttons."""
+    """The table from which choices.js fills in the roll buttons."""
     figures = {
         target: [goal, percent(chance)]
         for target, (goal, chance) in figures_by_target(system).items()
@@ -85,7 +104,7 @@ def signed(number: int) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(
-    context: template.RequestContext,
+    context: template.Context,
     text: str,
     route: str,
     *args: int,
@@ -93,7 +112,8 @@ def tab(
     query: QueryDict | str | None = None,
 ) -> SafeString:
     """A link that is marked as current on its own route, and on those in `also`."""
-    match = context.request.resolver_match
+    # The page for a fault of the server's is drawn with no request.
+    match = getattr(context.get("request"), "resolver_match", None)
     current = match and match.url_name in (route, *also.split())
     url = reverse(route, args=args, query=QueryDict(query) if isinstance(query, str) else query)
     return format_html(

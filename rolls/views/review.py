@@ -60,7 +60,6 @@ def roll(request: Request, roll_id: int) -> HttpResponse:
         "card": viewer.card(found),
         "session": found.session,
         "story": viewer.story(found),
-        "gm_tools": member.is_gm,
         "link": SharedLink.to(request, found.get_absolute_url()),
     }
     if sharing.may_share(member, found):
@@ -69,12 +68,9 @@ def roll(request: Request, roll_id: int) -> HttpResponse:
         context |= {"may_share": True, "shared": share and Shared.of(request, share)}
     if wants_an_update(request):
         return _update(request, member, "review/roll.html#update", context)
-    return render(request, "review/roll.html", context)
-
-
-def why(request: Request, roll_id: int) -> HttpResponse:
-    member, found = get_roll(request.user, roll_id)
-    return render(request, "review/_why.html", {"card": Viewer.of(member).card(found)})
+    return render(
+        request, "review/roll.html#dialog" if request.htmx else "review/roll.html", context
+    )
 
 
 def _update(request: Request, member: Membership, template: str, context: dict) -> HttpResponse:

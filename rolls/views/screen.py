@@ -5,17 +5,17 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from characters.errors import Refused
-from characters.forms.base import OnceForm, cleaned
+from characters.forms.base import OnceForm, cleaned, ids_in
 from characters.forms.campaigns import AwardForm
-from characters.forms.tags import NotesForm
 from characters.models import LedgerEntry, Membership
 from characters.views.replies import changed
 from characters.web.access import Request, get_character, get_gm, require_gm
 from characters.web.paging import read_cursor
-from rolls.actions import requests, rolling, rulings
+from rolls.actions import gangs, requests, rolling, rulings
 from rolls.forms.play import (
     ChoiceForm,
     FreeRollForm,
+    GangForm,
     NoteForm,
     NpcAnswersForm,
     RequestForm,
@@ -35,8 +35,7 @@ def screen(request: Request, campaign_id: int) -> HttpResponse:
     context = {
         "member": gm,
         "feed": feed,
-        "screen": Screen(feed),
-        "gm_tools": True,
+        "screen": Screen(feed, chosen_id=_chosen(request)),
         "form": ChoiceForm(gm),
         "request_form": RequestForm(gm, auto_id="ask-%s"),
         "award_form": AwardForm(gm, auto_id="award-%s"),
@@ -52,37 +51,52 @@ def screen_feed(request: Request, campaign_id: int) -> HttpResponse:
     choice = ChoiceForm(gm, data).choice()
     ticked = frozenset(data.getlist("characters"))
     answering = frozenset(data.getlist("request"))
-    screen = Screen(feed_for(request, gm), choice, data.get("search", ""), ticked, answering)
-    context = {"screen": screen, "gm_tools": True}
-    return update(request, "screen/page.html#update", screen.feed, screen.layout, context)
+    feed = feed_for(request, gm)
+    screen = Screen(feed, choice, data.get("search", ""), ticked, answering, _chosen(request))
+    return update(request, "screen/page.html#update", feed, screen.layout, {"screen": screen})
+
+
+def _chosen(request: Request) -> int | None:
+    return next(iter(ids_in(request.GET, "chosen")), None)
 
 
 def row_menu(request: Request, character_id: int) -> HttpResponse:
     gm, character = get_character(request.user, character_id)
     require_gm(gm)
-    screen = Screen(Feed(gm, folded=frozenset({"off-stage"})), only=character.pk)
-    if not screen.row:
+    if character.retired:
         raise Refused(f"{character} is retired.")
+    screen = Screen(Feed(gm, folded=frozenset({"off-stage"})), chosen_id=character.pk)
     latest = list(ledger_lines(character).filter(kind=LedgerEntry.Kind.ADJUSTED)[:1])
-    context = {"member": gm, "character": character, "screen": screen, "row": screen.row}
-    notes = NotesForm(initial=dict.fromkeys(["notes", "opened"], character.notes))
-    notes.fields["notes"].widget.attrs["rows"] = 6 if character.notes else 2
-    context |= {"lines": linked(latest), "notes_form": notes}
+    context = {"member": gm, "character": character, "row": screen.chosen, "lines": linked(latest)}
     return render(request, "screen/_more.html", context)
 
 
 @require_POST
 def roll_row(request: Request, character_id: int) -> HttpResponse:
+    """A roll from a row or the panel. With `gang`, those NPCs all make it."""
     gm, character = get_character(request.user, character_id)
     require_gm(gm)
     form = RollForm(gm, request.POST)
-    cleaned(form)
-    return rolled(gm, rolling.roll_test(gm, character, form.order(), form.cleaned_data["key"]))
+    key = cleaned(form)["key"]
+    if "gang" not in request.POST:
+        return rolled(gm, rolling.roll_test(gm, character, form.order(), key))
+    gang = GangForm(request.POST).ids()
+    lacking = ", ".join(map(str, gangs.roll_together(gm, character, gang, form.order(), key)))
+    return changed(lacking and f"These did not roll, since they have no such test: {lacking}.")
 
 
 @require_POST
+def spread_targets(request: Request, campaign_id: int) -> HttpResponse:
+    gangs.spread_targets(get_gm(request.user, campaign_id), GangForm(request.POST).ids())
+    return changed()
+
+
 def see_changes(request: Request, campaign_id: int) -> HttpResponse:
+    """The list of new sheets and changed values. It posts back how far it has shown them."""
     gm = get_gm(request.user, campaign_id)
+    if request.method != "POST":
+        screen = Screen(Feed(gm, folded=frozenset({"off-stage"})))
+        return render(request, "screen/_changes.html", {"screen": screen})
     seen = min(read_cursor(request.POST.get("seen")) or 0, gm.campaign.revision)
     Membership.objects.filter(pk=gm.pk, changes_seen__lt=seen).update(changes_seen=seen)
     return changed()

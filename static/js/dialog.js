@@ -1,4 +1,4 @@
-// The dialog for a tag, the notes, a target or a row's menu. It opens when a button has fetched
+// The dialog for a roll, a tag, the notes, a target and the like. It opens when a button has fetched
 // something into #editor, and follows the campaign like the rest of the page.
 
 import { on, one, remember, serverValue, setValue } from "./dom.js";
@@ -18,11 +18,11 @@ on("htmx:confirm", ({ target, detail }) => {
   if (detail.target === dialog) htmx.trigger(target, "htmx:abort");
 });
 
-on("htmx:beforeSend", async ({ detail: { target, xhr, requestConfig } }) => {
+on("htmx:beforeSend", async ({ detail: { target, xhr, requestConfig, pathInfo } }) => {
   if (target !== dialog) return;
   // An update may take over from a button's request that has not been shown yet.
   const isOpening = requestConfig.elt !== dialog || !isOpen() || latest.isOpening;
-  latest = { xhr, url: requestConfig.path, isOpening };
+  latest = { xhr, url: pathInfo.finalRequestPath, isOpening };
   const { ok, isAborted } = await replyTo(xhr);
   // The dialog goes on following what it shows.
   if (!ok && !isAborted && latest.xhr === xhr)

@@ -118,8 +118,9 @@ export function endDraft(url, sent) {
   }
   const unsent = Object.entries(read(url)).filter(([id, { typed }]) => !wasSent(id, typed));
   write(url, Object.fromEntries(unsent));
-  const form = all("form:is([hx-post], [data-draft])").find((form) => urlOf(form) === url);
-  for (const field of form ? ownFields(form) : []) {
+  const forms = all("form:is([hx-post], [data-draft])").filter((form) => urlOf(form) === url);
+  for (const field of forms.flatMap(ownFields)) {
+    const { form } = field;
     const shown = field.type === "radio" ? form.elements[field.name].value : currentValue(field);
     if (!isListed(field, form.dataset.keeps) && wasSent(idOf(field), shown)) putBack(field);
   }

@@ -1,7 +1,7 @@
 // Keeps a live page in touch with its campaign. The socket either brings new cards, or says that
 // something has changed, and htmx then fetches #feed. rolls/views/live.py is the other end.
 
-import { all, make, on, one, painted, remember, setText } from "./dom.js";
+import { all, on, one, painted, remember, setText } from "./dom.js";
 import { showDrafts } from "./drafts.js";
 import { accepted, showWaiting } from "./outbox.js";
 import { holdStill } from "./patch.js";
@@ -123,16 +123,12 @@ function beginUpdate(details) {
   };
 }
 
-// Pushed cards were rendered once for everyone, so their times are put into the viewer's zone here.
 function showPushed(cards, revision) {
   cursor = revision;
   newest = Math.max(newest, revision);
   if (!one("#log")) return;
-  const markup = make("template", { innerHTML: cards });
-  for (const time of all("time", markup.content))
-    time.textContent = new Date(time.dateTime).toTimeString().slice(0, 5);
   finishSwap = beginUpdate({});
-  htmx.swap(feed, markup.innerHTML, { swapStyle: "none" });
+  htmx.swap(feed, cards, { swapStyle: "none" });
 }
 
 // The socket tells of this page's own roll before the roll's reply has come. A whole update would

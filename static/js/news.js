@@ -79,7 +79,7 @@ countRequests();
 mark(true);
 
 // A filtered or older page of the log does not show everything that is new.
-const top = !location.search && one(".live-log, #results");
+const top = one(".live-log") ?? (!location.search && one("#results"));
 const watcher = new IntersectionObserver(([{ isIntersecting }]) => {
   const isArriving = isInView === undefined;
   isInView = isIntersecting;

@@ -116,6 +116,15 @@ export const controls = {
   notice: (link) => notify(link.dataset.notice),
   close,
   dismiss,
+  opens({ dataset }) {
+    dismiss();
+    document.getElementById(dataset.opens).showModal();
+  },
+  toggles(button) {
+    const part = document.getElementById(button.dataset.toggles);
+    part.hidden = !part.hidden;
+    button.setAttribute("aria-expanded", !part.hidden);
+  },
   copy(button) {
     document.getElementById(button.dataset.copy).select();
     // navigator.clipboard does not exist over plain HTTP.
@@ -127,20 +136,18 @@ export const controls = {
     one("input", stepper).stepUp(Number(dataset.step));
     sayChanged(one("input", stepper));
   },
-  tickAll(button) {
-    const boxes = all(
-      "[name=characters]",
-      one(button.dataset.tickAll || null) ?? button.parentElement,
-    );
+  tickAll({ dataset, parentElement }) {
+    const boxes = dataset.tickAll
+      ? all(`${dataset.tickAll} [name=characters]`)
+      : all("[name=characters]", parentElement);
     const checked = boxes.some((box) => !box.checked);
     for (const box of boxes) setValue(box, checked);
   },
 };
 
 on("click", ({ target }) => {
-  for (const pop of all(".pop[open]")) {
-    if (!pop.contains(target) && !target.closest("dialog")) close(pop);
-  }
+  // A pop closes on a tap outside it, or on one of its choices.
+  for (const pop of all(".pop[open]")) if (!one("summary", pop).contains(target)) close(pop);
   const control = target.closest("button, a");
   for (const name in control?.dataset) controls[name]?.(control);
 });

@@ -6,7 +6,7 @@ import { hold } from "./taps.js";
 const REACTION_MS = 700;
 // What a finger may be on its way to, leaving out what a closed fold hides.
 const CONTROLS =
-  "main :is(button, .button, .check, .chips label, a.title):not(details:not([open]) > :not(summary) *, details:not([open]) > button)";
+  "main :is(button, .button, .check, .chip, .chips label, a.title):not(details:not([open]) > :not(summary) *, details:not([open]) > button)";
 const MAKES_REQUESTS = "[hx-get], [hx-post]";
 // The attributes that the user and the scripts set. An update leaves them as they are.
 const OURS = ["open", "aria-disabled", "aria-invalid", "data-stale", "data-waiting"];

@@ -62,8 +62,9 @@ on("htmx:configRequest", (event) => {
   event.detail.timeout = PATIENCE_MS;
 });
 
-// A blind roll always uses the server's dice.
+// A blind roll always uses the server's dice, and so does one for a whole gang.
 function takesRealDice(form, values) {
+  if (values.has("gang")) return false;
   const isAskedBlind =
     values.get("request") && form.elements.request.dataset.visibility === "blind";
   return values.has("real_dice") && values.get("visibility") !== "blind" && !isAskedBlind;
@@ -73,7 +74,6 @@ async function sendWithFaces(form, button, values) {
   const faces = await askForFaces(button);
   if (!faces) return;
   values.set("faces", faces);
-  closeAround(button);
   sendLater(form, values);
 }
 
@@ -94,7 +94,6 @@ function showOnItsWay(form, button) {
   const { notice, values } = pendingRolls.get(form);
   const box = boxOf(form);
   hold((button ?? form).closest("[data-steady]"));
-  closeAround(button);
   box.append(notice);
   dismiss();
   announce(form, "sent", values);
@@ -109,7 +108,10 @@ function end(form) {
   return values;
 }
 
-const land = (form) => endDraft(form.getAttribute("hx-post"), choicesUsed(end(form)));
+function land(form) {
+  endDraft(form.getAttribute("hx-post"), choicesUsed(end(form)));
+  closeAround(form);
+}
 
 on("htmx:beforeSend", async ({ target: form, detail: { xhr } }) => {
   const roll = pendingRolls.get(form);

@@ -1,55 +1,100 @@
-// The GM's screen: the choices for the next roll, the ticks on rows, and who can buy a success.
+// The GM's screen: choosing a character for the panel, selecting several, and who can buy a success.
 
-import { all, isChanged, last, on, one, setText, setValue } from "./dom.js";
+import { all, isChanged, on, one, setText, setValue } from "./dom.js";
 import { endDraft } from "./drafts.js";
 import { onUpdate } from "./live.js";
 import { controls } from "./page.js";
-import { refresh } from "./requests.js";
+
+const desk = one("#desk");
+const chosen = one("#chosen");
+const takesTheChoices = (form) => form.matches(".rolls, .rolling");
 
 // The choices are cleared as a roll sets out, since the next row may be tapped before it lands.
 // A roll that is refused gives them back.
 on("roll:sent", ({ target: form, detail: { used } }) => {
-  if (form.matches(".rolls")) return endDraft(location.pathname, used);
-  const chips = all(form.getAttribute("hx-include")).filter(({ name }) => name === "tag");
-  for (const chip of chips) setValue(chip, chip.defaultChecked);
+  if (takesTheChoices(form)) endDraft(location.pathname, used);
+  const shown = used.getAll("tag_shown");
+  for (const chip of all("#panel [name=tag]")) {
+    if (shown.includes(chip.value)) setValue(chip, chip.defaultChecked);
+  }
 });
 on("roll:refused", ({ target: form, detail: { used } }) => {
-  if (!form.matches(".rolls")) return;
+  if (!takesTheChoices(form)) return;
   for (const field of all("#next-roll :is([type=text], [type=number])")) {
     if (!isChanged(field) && used.has(field.name)) setValue(field, used.get(field.name));
   }
 });
 
-// In Dicex a modifier changes which dice the pad asks for.
-on(
-  "input",
-  ({ target }) => target.matches("#search, #id_modifier, [name=tag], [name=request]") && refresh(),
-);
+// Until the chosen character's panel has come, the last one is hidden, or it would take their roll.
+function showChosen() {
+  const { shown, row: inThePanel } = one("#panel > section").dataset;
+  const isUpToDate = shown === chosen.value;
+  one("#panel").setAttribute("aria-busy", !isUpToDate);
+  for (const name of all("[data-shows]")) {
+    const isChosen = name.dataset.shows === (isUpToDate ? inThePanel : chosen.value);
+    name.setAttribute("aria-current", isChosen);
+    name.parentElement.classList.toggle("chosen", isChosen);
+  }
+}
 
-// Up and Down lead from a Trait to the one in the same place on the next row.
+controls.shows = ({ dataset, parentElement: row }) => {
+  const tick = one("[name=characters]", row);
+  if (desk.matches(".selecting")) return setValue(tick, !tick.checked);
+  setValue(chosen, dataset.shows);
+  // The address keeps the choice over a reload.
+  history.replaceState(history.state, "", `?chosen=${chosen.value}`);
+  showChosen();
+  // A narrow screen has the panel in the roster's place.
+  desk.classList.add("in-the-panel");
+  if (!row.offsetParent) scrollTo(0, 0);
+  one("#panel").focus({ preventScroll: true });
+};
+
+controls.leavePanel = () => {
+  desk.classList.remove("in-the-panel");
+  one(".chosen [data-shows]")?.focus();
+};
+
+// Escape leads from the panel back to its row. Up and Down lead to the same control on the next row.
 on("keydown", (event) => {
-  const way = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!way || !event.target.matches(".rolls button")) return;
-  const rows = all(".rolls")
-    .map((form) => all("[type=submit]", form))
-    .filter((buttons) => buttons.length);
-  const at = rows.findIndex((buttons) => buttons.includes(event.target));
-  const beside = rows[at + way] ?? [];
-  (beside[rows[at].indexOf(event.target)] ?? last(beside))?.focus();
+  const { key, target } = event;
+  if (key === "Escape" && target.closest("#panel")) controls.leavePanel();
+  const way = { ArrowUp: -1, ArrowDown: 1 }[key];
+  const column = [".who", ".acted", ".aiming button", ".rolls button"].find((kind) =>
+    target.matches(`#cast ${kind}`),
+  );
+  if (!way || !column) return;
+  const inSight = all(`#cast ${column}`).filter((one) => one.type && one.offsetParent);
+  inSight[inSight.indexOf(target) + way]?.focus();
   event.preventDefault();
 });
+
+// Ticks exist only while selecting, and end with the action, so none is left over for a later one.
+function setSelecting(isOn) {
+  desk.classList.toggle("selecting", isOn);
+  for (const tick of all("#cast [name=characters]")) setValue(tick, false);
+}
+
+controls.selectSeveral = () => {
+  setSelecting(!desk.matches(".selecting"));
+  one(desk.matches(".selecting") ? "#cast [name=characters]" : "#select-several")?.focus({
+    preventScroll: true,
+  });
+};
 
 controls.tickDown = () => {
   for (const row of all(".row"))
     setValue(one("[name=characters]", row), row.matches("#stage-rows .down"));
 };
 
+on("submit", ({ target }) => target.matches("[data-for-selected]") && setSelecting(false));
+
 on("click", ({ target, detail: clicks }) => {
   // With a mouse, a tool is ready to be typed in as it opens, and again after Everyone. The event
   // cannot tell, since some versions of iOS report a tap as a mouse.
-  const tool = target.closest("summary, [data-tick-all]")?.closest(".tools .pop");
-  if (!tool || !clicks || !matchMedia("(pointer: fine)").matches) return;
-  setTimeout(() => tool.open && one("[type=text][required]", tool)?.focus({ preventScroll: true }));
+  if (!clicks || !target.closest("[data-opens], dialog [data-tick-all]")) return;
+  if (!matchMedia("(pointer: fine)").matches) return;
+  setTimeout(() => one("dialog[open]:not(#editor) [type=text][required]")?.focus());
 });
 
 // A card does not change when its offer lapses. So the rows say who can buy, and the cards repeat it.
@@ -60,5 +105,10 @@ function repeatOffers() {
     setText(mark, cost ? `can buy for ${cost}` : "");
   }
 }
-onUpdate(repeatOffers);
-repeatOffers();
+
+function show() {
+  showChosen();
+  repeatOffers();
+}
+onUpdate(show);
+show();

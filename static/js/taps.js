@@ -34,7 +34,8 @@ function noteTap(event) {
   if (event.target.closest("[aria-disabled] button, [aria-disabled]:not([data-steady])")) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (event.target.closest("a[href]")) followedAt = performance.now();
+  } else if (event.target.closest("a[href]:not([hx-get], [href^='#'])"))
+    followedAt = performance.now();
 }
 on("click", noteTap, { capture: true });
 
@@ -42,7 +43,7 @@ on("click", noteTap, { capture: true });
 export const submitterOf = (form) =>
   tapped?.form === form && tapped.type === "submit" ? tapped : undefined;
 
-// Enter in a field would press its form's first button, which here is a Trait or "Take off stage".
+// Enter in a field would press its form's first button, which here is a Trait or "Put on stage".
 on("keydown", (event) => {
   const { key, target } = event;
   if (key === "Enter" && target.matches("input") && target.form?.matches("[data-no-enter]"))
