@@ -119,13 +119,14 @@ def marks(card: Card) -> list[Caption]:
 
 @register.filter
 def in_brief(card: Card) -> list[str]:
-    """What was rolled and how the dice fell, for the roll's line in a log."""
+    """What was rolled, how the dice fell and what came of it, for the roll's line in a log."""
     dice = card.sum_in_words
     if card.faces and len(card.faces) > _MOST_FACES_IN_BRIEF:
         dice = f"total {card.result}"
     bought = f"bought up for {card.spent} Karma" if card.spent else ""
     applied = f"applied {isolated(card.applied)}" if card.applied else ""
-    return [part for part in (card.what, dice, bought, applied) if part]
+    notes = [isolated(note) for note in (card.ruling_note, card.void_reason)]
+    return [part for part in (card.what, dice, bought, applied, *notes) if part]
 
 
 @register.filter

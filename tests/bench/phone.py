@@ -17,7 +17,7 @@ EMPTY = """async () => {
 # From the tap's own time stamp until the frame that shows the new result has been painted.
 WATCH = """() => {
   const find = (selector) => document.querySelector(selector);
-  const shown = () => (find(".pending p") ? null : find("#tray .card")?.id);
+  const shown = () => (find(".pending p") ? null : find("#tray .in-tray")?.id);
   const before = shown();
   window.taken = new Promise((resolve) => addEventListener("click", ({ timeStamp }) => {
     const painted = new MessageChannel();
@@ -52,4 +52,4 @@ def tap_to_result(server):
             # Until the dice have stopped, and the guard against a double tap is over.
             page.wait_for_timeout(800)
     measure = "A tap to a readable result on a slow phone, against an empty request"
-    report_ratio(measure, median(rolls), median(empties), 2)
+    report_ratio(measure, median(rolls), median(empties), 1.6)

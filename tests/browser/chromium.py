@@ -103,21 +103,66 @@ def unfold(page, name):
     return page.locator("details[open]", has_text=name)
 
 
+def adjust(page):
+    """The choices for the next roll, opened."""
+    if page.locator("#adjust").is_hidden():
+        button(page, "Adjust").click()
+    return page.locator("#adjust")
+
+
+def in_the_menu(page, name):
+    page.locator(".top summary").click()
+    return link(page.locator(".top .menu"), name)
+
+
+def tool(page, name):
+    """Open one of the tools of the GM's screen, wherever it is kept."""
+    opener = page.locator("#scene button", has_text=name)
+    if opener.is_hidden():
+        page.locator("#more-tools summary").click()
+    opener.click()
+    return page.locator("dialog[open]")
+
+
+def panel(page, name):
+    """Choose a character on the GM's screen."""
+    if page.locator("#panel .back").is_visible():
+        button(page, "Back to the roster").click()
+    row(page, name).locator(".who").click()
+    expect(page.locator("#panel[aria-busy=false] h2")).to_have_text(name)
+    return page.locator("#panel")
+
+
 def more(scope):
-    """Open the ⋯ of a card or a row."""
-    if scope.get_attribute("role") == "group":
-        button(scope, "More for").click()
-        return scope.page.locator("#editor")
-    scope.locator(".more > summary").click()
-    return scope.locator(".more")
+    """Open a roll of the log, or the More of the panel."""
+    page = scope.page
+    (
+        button(scope, "More for") if scope.get_attribute("id") == "panel" else scope.locator("a")
+    ).click()
+    expect(page.locator("#editor")).to_be_visible()
+    return page.locator("#editor")
+
+
+def notes_of(page, name):
+    """Open a character's notes from the GM's screen."""
+    button(more(panel(page, name)), "Edit notes").click()
+    return page.locator("#editor textarea")
+
+
+def select(page, *names):
+    button(page, "Select several").click()
+    for name in names:
+        page.get_by_label(f"Select {name}", exact=True).check()
+    return page.get_by_role("toolbar")
 
 
 def aim(scope, name):
-    """Pick a target on a sheet or a row."""
-    opener = button(scope, "Target for")
-    opener.click()
-    button(opener.page.locator("#editor"), name).click()
-    expect(opener).to_contain_text(name)
+    """Pick a target on a sheet, a foe's row or the panel."""
+    shown = button(scope, "Target for")
+    page = shown.page
+    (button(adjust(page), "Aim at") if scope is page and shown.is_hidden() else shown).click()
+    button(page.locator("#editor"), name).click()
+    expect(shown).to_contain_text(name)
 
 
 def row(page, name):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import (
+    adjust,
     button,
     cards,
     finger_over,
@@ -11,30 +12,32 @@ from tests.browser.chromium import (
     link,
     look,
     picture,
+    row,
     stop_the_clock,
-    unfold,
+    tool,
 )
 from tests.browser.party import opened
 
 
 def test_a_button_that_slides_into_anothers_place_does_nothing(party):
-    party.pat.roll(party.wren, label="First", visibility="private", faces=[2, 3])
+    first, second = (party.gm.paste(party.campaign, f"{name} (NPC)\nTough 3") for name in "BA")
+    party.gm.api("POST", f"/characters/{first['id']}/stage", {"on_stage": True})
     page = party.gm_screen
     stop_the_clock(page)
-    click = finger_over(button(cards(page, "First"), "Reveal"))
-    party.pat.roll(party.wren, label="Second", visibility="private", faces=[2, 3])
-    expect(button(cards(page, "Second"), "Reveal")).to_be_disabled()
+    click = finger_over(button(row(page, "B"), "Roll"))
+    party.gm.api("POST", f"/characters/{second['id']}/stage", {"on_stage": True})
+    expect(button(row(page, "A"), "Roll")).to_be_disabled()
     click()
     page.clock.resume()
-    button(cards(page, "First"), "Reveal").click()
-    expect(cards(page, "First")).to_contain_text("revealed")
-    assert [one["events"][-1]["kind"] for one in party.rolls()] == ["revealed", "rolled"]
+    button(row(page, "B"), "Roll").click()
+    expect(cards(page)).to_have_count(1)
+    assert [one["character_name"] for one in party.rolls()] == ["B"]
 
 
 def test_a_double_tap_neither_enters_a_face_nor_spends_under_the_pad(party):
     party.pat.roll(party.wren, faces=[2, 3])
     page, karma = party.pats_phone, party.karma()
-    unfold(page, "Secrecy").get_by_label("I roll real dice").check()
+    adjust(page).get_by_label("Real dice").check()
     stop_the_clock(page)
     button(page, "Roll Nimble").tap()
     finger_over(button(page, "Face 2"))()
@@ -91,8 +94,8 @@ def test_another_tab_raises_secrecy_and_never_lowers_it(party):
     first = party.pats_phone
     second = opened(first.context.new_page(), party.sheet_path)
     with first.expect_response("**/habits/secrecy/"):
-        unfold(first, "Secrecy").get_by_label("Secrecy").select_option("private")
-    expect(second.locator(".secrecy")).to_contain_text("Private")
+        adjust(first).get_by_label("Secrecy").select_option("private")
+    expect(second.locator("#adjusted")).to_contain_text("private")
     with first.expect_response("**/habits/secrecy/"):
         first.get_by_label("Secrecy").select_option("public")
     button(second, "Roll Nimble").tap()
@@ -100,18 +103,19 @@ def test_another_tab_raises_secrecy_and_never_lowers_it(party):
 
 
 @pytest.mark.parametrize(
-    ("fold", "field"), [("Test with no sheet", "Label"), ("Plain dice", "Dice")]
+    ("name", "field"), [("Test with no sheet", "Label"), ("Plain dice", "Dice")]
 )
-def test_the_gm_screen_remembers_secrecy(party, fold, field):
+def test_the_gm_screen_remembers_secrecy(party, name, field):
     page = party.gm_screen
     with page.expect_response("**/habits/secrecy/"):
-        page.locator("#next-roll").get_by_label("Secrecy").select_option("blind")
+        adjust(page).get_by_label("Secrecy").select_option("blind")
     follow(link(page, "Log"))
     page.go_back()
-    tool = unfold(page, fold)
-    tool.get_by_label(field, exact=True).fill("d6")
-    button(tool, "Roll").click()
+    dialog = tool(page, name)
+    dialog.get_by_label(field, exact=True).fill("d6")
+    button(dialog, "Roll").click()
     expect(cards(page)).to_contain_text("blind")
+    expect(dialog).to_have_count(0)
 
 
 def test_a_phone_shows_anothers_roll_while_the_log_is_out_of_sight(party):
@@ -129,7 +133,7 @@ def test_a_phone_shows_anothers_roll_while_the_log_is_out_of_sight(party):
 
 def test_a_label_survives_being_made_a_gm(party):
     page, people = party.pats_phone, party.devices.laptop(party.gm)
-    page.get_by_placeholder("Label").fill("Half a tho")
+    adjust(page).get_by_label("Label").fill("Half a tho")
     people.goto(f"{party.path}people/")
     button(people.get_by_role("listitem").filter(has_text="Pat"), "Make").click()
     expect(link(page, "GM screen")).to_be_visible()

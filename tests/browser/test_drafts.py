@@ -4,7 +4,17 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, follow, link, look, more, row, slow_down, unfold
+from tests.browser.chromium import (
+    button,
+    follow,
+    link,
+    look,
+    more,
+    notes_of,
+    panel,
+    slow_down,
+    tool,
+)
 from tests.browser.party import opened
 from tests.fight import Fight
 
@@ -17,9 +27,8 @@ def set_tag(party, **tag):
     party.gm.api("POST", f"/characters/{party.wren['id']}/tags", {"name": "Rope"} | tag)
 
 
-def test_notes_outlast_escape_a_fold_and_reloads_until_cancel(party):
+def test_notes_outlast_escape_and_reloads_until_cancel(party):
     page, notes = party.pats_phone, party.pats_phone.get_by_label("Notes", exact=True)
-    unfold(page, "tags and notes")
     button(page, "Edit notes").tap()
     notes.fill("Owes\nmoney")
     with page.expect_navigation():
@@ -29,8 +38,6 @@ def test_notes_outlast_escape_a_fold_and_reloads_until_cancel(party):
     page.keyboard.press("Escape")
     expect(notes).to_be_hidden()
     page.reload()
-    for _ in range(3):
-        page.get_by_text("tags and notes").tap()
     expect(button(page, "Edit notes")).to_have_accessible_name("Edit notes not saved")
     button(page, "Edit notes").tap()
     expect(notes).to_have_value("Owes\nmoney")
@@ -42,7 +49,6 @@ def test_notes_outlast_escape_a_fold_and_reloads_until_cancel(party):
 
 def test_notes_that_changed_meanwhile_are_shown_beside_the_draft(party):
     page, editor = party.pats_phone, party.pats_phone.locator("#editor")
-    unfold(page, "tags and notes")
     button(page, "Edit notes").tap()
     editor.get_by_label("Notes").fill("Mine")
     page.context.set_offline(True)
@@ -68,31 +74,31 @@ def test_notes_that_changed_meanwhile_are_shown_beside_the_draft(party):
 def test_an_open_tag_follows_the_other_gm_and_adding_it_again_wipes_nothing(party):
     set_tag(party, description="Hemp")
     page, editor = party.gm_screen, party.gm_screen.locator("#editor")
-    button(more(row(page, "Wren")), "Change Rope").click()
+    button(more(panel(page, "Wren")), "Change Rope").click()
     button(editor, "Easier").click()
     set_tag(party, description="Silk")
     expect(editor.get_by_label("Description")).to_have_value("Silk")
     button(editor, "Save").click()
-    expect(row(page, "Wren").get_by_label("Rope 1 easier")).to_be_attached()
+    expect(page.locator("#panel").get_by_label("Rope 1 easier")).to_be_attached()
 
-    button(more(row(page, "Wren")), "Add a tag").click()
+    button(panel(page, "Wren"), "Add a tag").click()
     editor.get_by_label("Name").fill("rope")
     expect(editor.get_by_label("Description")).to_have_value("Silk")
     button(editor, "Easier").click()
     button(editor, "Save").click()
-    expect(row(page, "Wren").get_by_label("rope 2 easier")).to_be_attached()
+    expect(page.locator("#panel").get_by_label("rope 2 easier")).to_be_attached()
     assert sheet_of(party)["tags"][0]["description"] == "Silk"
 
 
 def test_a_split_form_shows_the_present_split_or_both(devices):
     fight = Fight(devices.url, "dicex", off_stage=0)
     page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
-    opener, split = row(page, "Wren").locator(".split"), page.locator("#editor")
+    opener, split = button(panel(page, "Wren"), "Split Defence"), page.locator("#editor")
     first, second = (split.get_by_label(f"Raider {number}") for number in "12")
     opener.click()
     first.fill("1")
     button(split, "Split evenly").click()
-    expect(opener).to_have_text("9 vs Raider 1")
+    expect(page.locator("#shares")).to_have_text("Defence is split: 9 vs Raider 1")
     opener.click()
     expect(first).to_have_value("9")
 
@@ -131,7 +137,7 @@ def test_edit_brings_its_draft_back_with_what_changed_until_cancel(party):
 
 def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
     page, user = party.gm_screen, party.gm_screen.locator("body").get_attribute("data-user")
-    paste, pool = f"{party.path}characters/paste/", row(page, "Wren").locator(".pool").first
+    paste, pool = f"{party.path}characters/paste/", panel(page, "Wren").locator(".pool").first
     party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {})
     step, adjust = (
         button(page, "Next round").get_attribute("hx-post"),
@@ -153,8 +159,8 @@ def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
     )
     page.reload()
     expect(pool).to_have_attribute("data-balance", "7")
-    expect(page.locator(".scene-bar")).to_contain_text("Round 2")
-    expect(more(row(page, "Wren")).get_by_label("Notes")).to_have_value("Half a plan")
+    expect(page.locator("#scene")).to_contain_text("Round 2")
+    expect(notes_of(page, "Wren")).to_have_value("Half a plan")
     page.goto(paste)
     expect(page.get_by_label("An NPC")).to_be_checked()
     page.get_by_label("Stat block").press("Control+End")
@@ -162,34 +168,31 @@ def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
     expect(button(page, "Save")).to_have_text("Save 2 characters")
 
 
-def test_a_requests_draft_keeps_its_secrecy_and_ends_in_every_tab(devices):
+def test_a_request_starts_public_and_its_draft_ends_in_every_tab(devices):
     fight = Fight(devices.url, "dicex", off_stage=0)
     page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
-    tool = unfold(page, "Ask for a roll")
-    button(tool, "Everyone").click()
-    page.locator("#ask-label").fill("Spot")
-    page.locator("#ask-visibility").select_option("blind")
-    button(tool, "Ask").click()
-    expect(page.locator(".request-group")).to_have_count(1)
-    button(unfold(page, "Ask for a roll"), "Everyone").click()
+    asking = tool(page, "Ask for a roll")
+    button(asking, "Everyone").click()
     page.locator("#ask-label").fill("Notice the traitor")
+    page.locator("#ask-visibility").select_option("blind")
 
     other = opened(page.context.new_page(), f"{fight.path}screen/")
     expect(other.locator("#ask-label")).to_have_value("Notice the traitor")
     expect(other.locator("#ask-visibility")).to_have_value("blind")
-    button(tool, "Ask").click()
-    expect(other.locator(".request-group")).to_have_count(2)
-    expect(other.locator("#ask-label")).to_have_value("")
-    expect(other.locator("#ask-visibility")).to_have_value("blind")
+    button(asking, "Ask").click()
+    for tab in (page, other):
+        expect(tab.locator(".request-group")).to_contain_text("blind")
+        expect(tab.locator("#ask-label")).to_have_value("")
+        expect(tab.locator("#ask-visibility")).to_have_value("public")
 
 
 def test_signing_out_asks_first_and_leaves_no_draft_in_the_browser(party):
     page = party.gm_screen
-    more(row(page, "Wren")).get_by_label("Notes").fill("The abbot did it")
+    notes_of(page, "Wren").fill("The abbot did it")
     page.route("**/adjust/", lambda route: route.abort())
     page.evaluate("() => { navigator.sendBeacon = () => true }")
     page.keyboard.press("Escape")
-    button(row(page, "Wren"), "One more Karma").click()
+    button(panel(page, "Wren"), "One more Karma").click()
     account, asked = page.context.new_page(), []
     account.route("**/adjust/", lambda route: route.abort())
     account.add_init_script("navigator.sendBeacon = () => true")

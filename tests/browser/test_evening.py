@@ -6,6 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.chromium import (
+    adjust,
     aim,
     button,
     cards,
@@ -14,7 +15,9 @@ from tests.browser.chromium import (
     link,
     look,
     more,
+    panel,
     picture,
+    tool,
     unfold,
 )
 from tests.servers import PASSWORD
@@ -121,7 +124,7 @@ def play(gm, pat, olu):
     expect(olu.locator("#tray")).to_contain_text("Voided")
 
     with pat.expect_response("**/habits/*/"):
-        unfold(pat, "Secrecy").get_by_label("I roll real dice").check()
+        adjust(pat).get_by_label("Real dice").check()
     pat.reload()
     button(pat, "Roll Nimble").tap()
     look(pat, "dice-pad")
@@ -141,9 +144,9 @@ def play(gm, pat, olu):
     expect(tray).to_contain_text("Critical success")
     look(pat, "bought-a-critical")
     roll_real_dice(pat, "Charming", 2, 5)
-    expect(tray).to_contain_text("It takes 6 Karma to succeed. You have 1, so you are 5 short.")
+    expect(tray).to_contain_text("It takes 6 Karma to succeed, and you have 1.")
 
-    asking = unfold(gm, "Ask for a roll")
+    asking = tool(gm, "Ask for a roll")
     asking.get_by_label("李雷🎲").check()
     asking.get_by_label("What for").fill("Notice the ambush")
     asking.get_by_label("Secrecy").select_option("blind")
@@ -155,7 +158,7 @@ def play(gm, pat, olu):
     expect(gm.locator("#requests")).to_contain_text(re.compile("[01] of 1"))
     expect(cards(pat).first).to_contain_text("rolled in secret")
     look(gm, "screen-in-play")
-    button(gm, "Reveal").click()
+    button(more(cards(gm).first), "Reveal").click()
     expect(cards(pat).first).to_contain_text("Notice the ambush")
 
 
@@ -163,7 +166,7 @@ def sleep_through_a_restart(server, gm, pat):
     pat.context.set_offline(True)
     server.stop()
     server.start()
-    awarding = unfold(gm, "Award or take")
+    awarding = tool(gm, "Award or take")
     awarding.get_by_label("Wren").check()
     awarding.get_by_label("Pool").select_option("Advancement")
     awarding.get_by_label("Reason").fill("A fine evening")
@@ -172,14 +175,16 @@ def sleep_through_a_restart(server, gm, pat):
     expect(pat.locator("#connection")).to_have_text("Reconnecting…")
     pat.context.set_offline(False)
     expect_live(pat)
-    expect(link(pat, "Advancement 3")).to_be_visible()
+    expect(link(pat, "Ledger of Advancement, now 3")).to_be_visible()
 
 
 def grow(gm, pat):
     follow(link(pat, "Advance"))
     follow(button(pat, "Raise Lockpicking for 3"))
-    expect(gm.locator("#changes .count")).to_be_visible()
-    expect(unfold(gm, "changed values")).to_contain_text("Lockpicking from 2 to 3")
+    gm.locator("#new-changes").click()
+    expect(gm.locator("#editor")).to_contain_text("Lockpicking from 2 to 3")
+    button(gm.locator("#editor"), "Close").click()
+    expect(gm.locator("#new-changes")).to_have_count(0)
     unfold(pat, "More")
     follow(link(pat, "Print"))
     expect(pat.get_by_role("row", name="Lockpicking")).to_contain_text("3")
@@ -245,29 +250,29 @@ def test_dicex_two_against_one(devices):
         expect_live(phone)
         assert "Gate Guard" not in phone.content()
 
-    unfold(gm, "Off stage").get_by_label("Tick Gate Guard").check()
-    button(gm, "Put on stage").click()
-    follow(link(gm.locator("#stage-rows"), "Gate Guard"))
+    button(unfold(gm, "Bring someone on"), "Put on stage").click()
+    expect(gm.locator("#stage-rows")).to_contain_text("Gate Guard")
+    follow(link(more(panel(gm, "Gate Guard")), "Open the sheet"))
     follow(link(gm, "Split Defence"))
     gm.get_by_label("Ilse", exact=True).fill("6")
     gm.get_by_label("Marlo", exact=True).fill("7")
     expect(gm.locator("#left")).to_contain_text("more than 12")
     button(gm, "Less against Marlo").click()
-    expect(gm.locator(".threat b")).to_have_text(["98.1%", "98.1%"])
+    expect(gm.locator("[id^=threat-] b")).to_have_text(["98.1%", "98.1%"])
     look(gm, "splitting")
     follow(button(gm, "Save split"))
 
     for name, phone in players.items():
         aim(phone, "Gate Guard")
-        unfold(phone, "Secrecy").get_by_label("I roll real dice").check()
+        adjust(phone).get_by_label("Real dice").check()
         # The New campaign page offers Open rolls, ticked.
         expect(button(phone, "Roll Attack")).to_contain_text("98%")
         tray = roll_real_dice(phone, "Attack", 1, 2, 3)
-        expect(tray).to_contain_text(re.compile(rf"{name}\s+→ Gate Guard.*Hit by 1", re.S))
-        expect(cards(gm).first).to_contain_text("Hit by 1 needed 6 or more")
+        expect(tray).to_contain_text(re.compile(r"→ Gate Guard.*Hit by 1\s+needed 6 or more", re.S))
+        expect(cards(gm).first).to_contain_text(re.compile(rf"{name}.*Hit by 1", re.S))
     look(phone, "attack")
     look(gm, "npc-sheet")
     aim(gm, "Marlo")
     button(gm, "Roll Attack").click()
     expect(cards(phone).first).to_contain_text("Gate Guard → Marlo")
-    expect(cards(phone).first.get_by_role("img")).to_have_count(1)
+    expect(more(cards(phone).first).locator(".throw")).to_have_count(1)

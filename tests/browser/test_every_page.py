@@ -4,7 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from characters import text
-from tests.browser.chromium import Devices, button, fits_with_large_text, look, tab_through, unfold
+from tests.browser.chromium import (
+    Devices,
+    adjust,
+    button,
+    cards,
+    fits_with_large_text,
+    look,
+    panel,
+    tab_through,
+)
 from tests.browser.party import Party, opened
 from tests.servers import Visitor
 
@@ -94,6 +103,8 @@ def test_pages(devices, parties, system, who, device):
         page.evaluate(
             "for (const one of document.querySelectorAll('details:not(.pop)')) one.open = true"
         )
+        if button(page, "Adjust").count():
+            adjust(page)
         name = "-".join(["long", system, str(who), "".join(filter(str.isalnum, path))])
         look(page, name)
         if device == "laptop":
@@ -121,17 +132,17 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
     party = parties["five-by-five"]
     screen = opened(devices.laptop(party.gm), f"{party.path}screen/")
     sheet = opened(devices.laptop(party.pat), party.sheet_path)
-    unfold(sheet, "tags and notes")
     openers = [
-        *screen.locator("main :is(.pop > summary):visible").all(),
-        *(button(screen, name).first for name in ("Change Karma", "More for", "Change a pool")),
-        *(button(screen, name).first for name in ("Reinforce", "End scene", "Session notes")),
-        button(sheet, "Target for"),
-        button(sheet, "Why this result").first,
-        button(sheet, "Add a tag"),
-        button(sheet, "Edit notes"),
+        *(page.locator(".top summary") for page in (screen, sheet)),
+        screen.locator("#more-tools summary"),
+        *(
+            button(screen, name).first
+            for name in ("Ask for", "End scene", "Target for", "More for")
+        ),
+        button(panel(screen, "Anselm"), "Change Karma"),
+        cards(screen).first.locator("a"),
+        *(button(sheet, name) for name in ("Target for", "More about", "Add a tag", "Edit notes")),
     ]
-    assert len(openers) > 8
     for opener in openers:
         pop_up = opener.page.locator("dialog[open], .pop[open]")
         opener.press("Enter")

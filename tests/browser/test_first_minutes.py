@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from characters.pictures import MOST_BYTES
 from tests.browser.chromium import (
+    adjust,
     button,
     cards,
     expect_live,
@@ -47,19 +48,12 @@ def test_from_an_invite_to_the_first_karma_offer(devices, party):
     follow(page.get_by_role("link", name="Captain Okoro"))
     follow(button(page, "Create character"))
     expect(page.locator("#heading")).to_contain_text("A star pilot")
-    expect(link(page.get_by_role("navigation", name="Main"), "Rules")).to_be_in_viewport(ratio=1)
-
-    description = page.locator("#buttons").get_by_text("Hums while the alarms")
-    for is_shown in (True, False):
-        button(page, "Show descriptions").tap()
-        expect(description).to_be_visible(visible=is_shown)
+    expect(page.locator("#about")).to_contain_text("Hums while the alarms")
 
     okoro = page.url.split("/")[-2]
     party.gm.api("POST", f"/characters/{okoro}/pools", {"name": "Karma", "change": 5})
-    page.get_by_text("Secrecy and real dice").tap()
-    page.locator("#id_real_dice").check()
-    page.get_by_text("Secrecy and real dice").tap()
-    page.evaluate("scrollTo(0, 0)")
+    adjust(page).get_by_label("Real dice").check()
+    button(page, "Adjust").tap()
 
     def roll(*faces):
         before = cards(page).count()
@@ -67,18 +61,23 @@ def test_from_an_invite_to_the_first_karma_offer(devices, party):
         for face in faces:
             page.locator(f"dialog[open] button:has([data-face='{face}'])").tap()
         expect(cards(page)).to_have_count(before + 1)
-        assert page.locator(".roll-buttons button").evaluate_all(UNCOVERED) == 7
 
     for faces, words in (((6, 4), "A 6 counts as 0"), ((2, 2), "Doubles"), ((2, 3), "6 → 5 → 4")):
         roll(*faces)
-        expect(page.locator("#lesson .why")).to_contain_text(words)
-        expect(page.locator("#lesson .why")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".lesson .why")).to_contain_text(words)
+        expect(page.locator(".lesson .why")).to_be_in_viewport(ratio=1)
     expect(button(page, "Spend 2 Karma")).to_be_in_viewport(ratio=1)
     look(page, "first-lesson")
+    page.set_viewport_size({"width": 375, "height": 553})
+    for part in (page.locator(".lesson .why"), button(page, "Spend 2 Karma")):
+        expect(part).to_be_in_viewport(ratio=1)
+    page.set_viewport_size(SCREEN)
+    page.get_by_text("Got it").tap()
+    assert page.locator(".roll-buttons button").evaluate_all(UNCOVERED) == 7
 
     roll(2, 4)
-    expect(page.locator("#lesson")).to_have_count(0)
-    button(page, "Why this result").first.tap()
+    expect(page.locator(".lesson")).to_have_count(0)
+    button(page, "More about this roll").tap()
     expect(page.locator("#editor")).to_contain_text("8 → 6 → 5 → 4 costs 3 Karma")
     expect(page.locator("#editor .ladder")).to_be_visible()
     look(page, "why")
@@ -89,7 +88,7 @@ def test_the_square_that_is_shown_is_the_one_that_is_kept(devices, party, how):
     party.pat.roll(party.wren)
     others = party.olus_phone
     page = opened(devices.laptop(party.pat), party.sheet_path)
-    follow(link(page, "Portrait and colour"))
+    follow(link(page, "Portrait"))
     upload = saved(quarters((1200, 800)))
     if how == "choose":
         file = {"name": "me.png", "mimeType": "image/png", "buffer": upload}

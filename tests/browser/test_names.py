@@ -1,9 +1,11 @@
 """A GM names a running scene for the players."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, look
+from tests.browser.chromium import button, look, tool
 from tests.browser.party import opened
 
 
@@ -21,10 +23,12 @@ def test_players_see_a_scenes_name_once_a_gm_gives_it(devices, party, device):
     look(page, "starting-named")
     button(editor, "Start The abbot").click()
     expect(line).to_contain_text("The abbey")
-    button(page, "Name the scene").click()
+    tool(page, "Name the scene")
     editor.get_by_label("The name that players see").fill("Vespers")
     look(page, "naming")
     button(editor, "Save").click()
     expect(line).to_contain_text("Vespers")
-    expect(page.locator("#scene")).to_contain_text("The abbot betrays them Players see Vespers")
+    expect(page.locator("#scene")).to_contain_text(
+        re.compile("The abbot betrays them.*Players see Vespers", re.S)
+    )
     look(page, "named")

@@ -3,7 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, expect_live, look, more, row, unfold
+from tests.browser.chromium import (
+    adjust,
+    button,
+    cards,
+    expect_live,
+    look,
+    more,
+    notes_of,
+    panel,
+    row,
+    tool,
+)
 from tests.browser.party import ANSELM, Party, opened
 from tests.browser.test_poor_wifi import held_back, wounds
 from tests.servers import WREN, eventually
@@ -50,7 +61,7 @@ def test_a_spend_that_waited_shows_on_no_other_sheet(devices, party):
         page.unroute("**/spend/")
     expect(page.get_by_text("Not saved yet")).to_have_count(0)
     expect(page.locator("#heading")).to_contain_text("Anselm")
-    expect(page.locator("#tray .card, #notice *")).to_have_count(0)
+    expect(page.locator("#tray .result, #notice *")).to_have_count(0)
     assert party.karma() == 3
 
 
@@ -70,12 +81,12 @@ def test_one_change_that_never_gets_through_holds_up_no_other(party, fault):
         route.fetch()
         return route.abort() if fault == "no reply" else route.fulfill(status=502)
 
-    page, wren = party.gm_screen, row(party.gm_screen, "Wren")
-    page.route(f"**{wren.locator('.pool.tracked').get_attribute('data-pool')}", fail)
+    page, wren = party.gm_screen, panel(party.gm_screen, "Wren")
+    page.route(f"**{wren.locator('.pool').first.get_attribute('data-pool')}", fail)
     button(wren, "One more Wounds").click()
     expect(page.get_by_text("Not saved yet")).to_be_visible()
-    button(row(page, "Anselm"), "One more Karma").click()
-    expect(row(page, "Anselm").locator("[data-balance='2']")).to_have_count(1)
+    button(panel(page, "Anselm"), "One more Karma").click()
+    expect(row(page, "Anselm")).to_contain_text("2 Karma")
     expect(page.locator("#failed")).to_contain_text("Wounds for Wren")
     page.unroute_all()
     button(page, "Try again").click()
@@ -86,9 +97,10 @@ def test_one_change_that_never_gets_through_holds_up_no_other(party, fault):
 
 def test_a_link_that_is_down_sets_nothing_aside(party):
     page = party.gm_screen
+    wren = panel(page, "Wren")
     page.context.set_offline(True)
-    for name in ("Wren", "Anselm"):
-        button(row(page, name), "One more Karma").click()
+    for name in ("Wounds", "Karma"):
+        button(wren, f"One more {name}").click()
     for _ in range(4):
         page.wait_for_event("requestfailed", lambda request: "adjust" in request.url)
     page.context.set_offline(False)
@@ -124,26 +136,22 @@ def test_next_round_tapped_offline_does_not_take_the_fight_back(party):
         party.gm.api("PATCH", scene, {"round": number})
     page.context.set_offline(False)
     expect(page.locator("#problem")).to_contain_text("came too late. This is round 3")
-    expect(page.locator(".scene-bar")).to_contain_text("Round 3")
-    button(page, "Back a round").click()
-    expect(page.locator(".scene-bar")).to_contain_text("Round 2")
+    expect(page.locator("#scene")).to_contain_text("Round 3")
+    tool(page, "Back a round")
+    expect(page.locator("#scene")).to_contain_text("Round 2")
 
 
 def test_notes_saved_again_while_the_first_save_waits(party):
     page = party.gm_screen
-    menu = more(row(page, "Wren"))
-    page.context.set_offline(True)
+    page.route(
+        "**/notes/", lambda route: route.abort() if route.request.post_data else route.fallback()
+    )
     for text in ("One", "One, two", "One, two, three"):
-        menu.get_by_label("Notes").fill(text)
-        button(menu, "Save notes").click()
+        notes_of(page, "Wren").fill(text)
+        button(page, "Save notes").click()
         expect(page.get_by_text("Not saved yet")).to_be_attached()
-        if not menu.is_visible():
-            # The menu has got out of the way, and opens only with a link.
-            page.route("**/notes/", lambda route: route.abort())
-            page.context.set_offline(False)
-            menu = more(row(page, "Wren"))
+        expect(page.locator("#editor")).to_be_hidden()
     page.unroute_all()
-    page.context.set_offline(False)
     expect(page.get_by_text("Not saved yet")).to_have_count(0)
     assert party.gm.api("GET", f"/characters/{party.wren['id']}")["notes"] == "One, two, three"
     expect(page.locator(".clash, .complaint, #problem > *")).to_have_count(0)
@@ -151,17 +159,17 @@ def test_notes_saved_again_while_the_first_save_waits(party):
 
 def test_typing_on_while_a_save_is_on_its_way_is_no_clash(party):
     page = party.gm_screen
-    notes = more(row(page, "Wren")).get_by_label("Notes")
+    notes, editor = notes_of(page, "Wren"), page.locator("#editor")
+    expect(notes).to_be_visible()
     with held_back(page, "**/notes/"):
         notes.fill("One")
         button(page, "Save notes").click()
         notes.fill("One, two")
     expect(page.locator("#editor")).to_be_hidden()
-    menu = more(row(page, "Wren"))
-    expect(notes).to_have_value("One, two")
-    expect(menu.locator(".clash")).to_have_count(0)
-    button(menu, "Save notes").click()
-    expect(menu).to_be_hidden()
+    expect(notes_of(page, "Wren")).to_have_value("One, two")
+    expect(editor.locator(".clash")).to_have_count(0)
+    button(editor, "Save notes").click()
+    expect(editor).to_be_hidden()
     assert party.gm.api("GET", f"/characters/{party.wren['id']}")["notes"] == "One, two"
 
 
@@ -173,7 +181,7 @@ def break_once(page, pattern):
 def test_a_later_choice_of_secrecy_ends_one_that_was_set_aside(party):
     party.pat.post(f"{party.path}habits/secrecy/", visibility="blind")
     page = party.pats_phone
-    menu = unfold(page, "Secrecy").get_by_label("Secrecy")
+    menu = adjust(page).get_by_label("Secrecy")
     break_once(page, "**/habits/secrecy/")
     menu.select_option("public")
     expect(page.locator("#failed")).to_contain_text("Public")
@@ -200,8 +208,8 @@ def test_a_second_hit_does_not_take_the_place_of_one_that_was_set_aside(party):
 def test_a_double_tap_opens_no_dialog_later(party):
     page, held = party.gm_screen, []
     page.route(f"**{party.sheet_path}row/menu/", lambda route: held.append(route))
-    button(row(page, "Wren"), "More for").dblclick()
-    expect(more(row(page, "Anselm"))).to_contain_text("Anselm")
+    button(panel(page, "Wren"), "More for").dblclick()
+    expect(more(panel(page, "Anselm"))).to_contain_text("Anselm")
     with page.expect_event("requestfinished", lambda request: party.sheet_path in request.url):
         held[-1].continue_()
     expect(page.locator("#editor-title")).to_contain_text("Anselm")
@@ -221,6 +229,6 @@ def test_secrecy_that_is_chosen_on_another_device_only_ever_rises_here(party):
         party.pat.post(f"{party.path}habits/secrecy/", visibility=chosen)
         with page.expect_response("**/feed/*"):
             page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-        expect(page.locator(".secrecy")).to_contain_text("Private")
+        expect(page.locator("#adjusted")).to_contain_text("private")
     button(page, "Roll Nimble").tap()
     expect(cards(page)).to_contain_text(["private"])

@@ -7,11 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import (
+    adjust,
     button,
     cards,
     follow,
     link,
     look,
+    panel,
     row,
     slow_down,
     stop_the_clock,
@@ -87,10 +89,13 @@ def test_a_roll_says_that_it_is_on_its_way_and_can_be_retried(party):
     with held_back(page, "**/roll/"):
         button(page, "Roll Nimble").tap()
         expect(page.get_by_text("Rolling…")).to_be_visible()
-        expect(page.locator("#tray")).to_be_hidden()
+        assert (
+            page.locator("#pending p").bounding_box()
+            == page.locator(".tray .landing").bounding_box()
+        )
     expect(cards(page)).to_have_count(2)
 
-    page.get_by_placeholder("Label").fill("Offline")
+    adjust(page).get_by_label("Label").fill("Offline")
     set_offline(True)
     button(page, "Roll Tough").tap()
     expect(tray).to_contain_text("No answer yet.")
@@ -108,7 +113,7 @@ def test_retrying_a_roll_whose_reply_was_lost_does_not_make_it_again(devices, pa
     page.route("**/feed/*", lambda route: route.abort())
     lose_replies(page, "**/roll/")
     page.goto(party.sheet_path)
-    page.get_by_placeholder("Label").fill("Only once")
+    adjust(page).get_by_label("Label").fill("Only once")
     button(page, "Roll Nimble").tap()
     button(page, "Retry").tap()
     expect(page.locator("#tray")).to_contain_text("Only once")
@@ -119,7 +124,7 @@ def test_a_roll_that_arrives_without_its_reply_needs_no_retry(party):
     page = party.pats_phone
     lose_replies(page, "**/roll/")
     lose_replies(page, "**/dice/")
-    page.get_by_placeholder("Label").fill("Only once")
+    adjust(page).get_by_label("Label").fill("Only once")
     button(page, "Roll Nimble").tap()
     expect(page.locator("#tray")).to_be_visible()
     expect(page.locator("#tray")).to_contain_text("Only once")
@@ -221,7 +226,7 @@ def test_waiting_taps_are_sent_for_their_own_user_alone(party):
 def test_an_unanswered_roll_does_not_outlive_its_page(party):
     page = party.pats_phone
     page.route("**/roll/", lambda route: route.abort(), times=1)
-    page.get_by_placeholder("Label").fill("Too late")
+    adjust(page).get_by_label("Label").fill("Too late")
     button(page, "Roll Nimble").tap()
     expect(button(page, "Retry")).to_be_visible()
     opened(page, party.sheet_path).wait_for_load_state("networkidle")
@@ -235,7 +240,7 @@ def test_five_by_five_needs_no_round_trip_and_dicex_dims(devices, party):
     page.context.set_offline(True)
     page.get_by_label("Lockpicking").check()
     page.get_by_label("Picks 2 easier").check()
-    button(page, "Harder").tap()
+    button(adjust(page), "Harder").tap()
     expect(nimble).to_contain_text("10 or less 67%")
     expect(button(page, "Roll Unskilled")).to_contain_text("2 or less 33%")
 
@@ -251,8 +256,8 @@ def test_five_by_five_needs_no_round_trip_and_dicex_dims(devices, party):
 def test_private_chosen_offline_holds_on_the_next_page(party):
     page = party.pats_phone
     page.route("**/habits/secrecy/", lambda route: route.abort())
-    unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
-    expect(page.locator(".secrecy")).to_contain_text("Private")
+    adjust(page).get_by_label("Secrecy").select_option("private")
+    expect(page.locator("#adjusted")).to_contain_text("private")
     expect(page.get_by_text("Not saved yet")).to_be_visible()
     follow(link(page, "Table"))
     follow(link(page, "Sheet"))
@@ -313,7 +318,7 @@ def test_a_waiting_choice_never_undoes_a_more_secret_one(party):
     second = opened(context.new_page(), party.sheet_path)
     context.set_offline(True)
     for tab, choice in ((first, "public"), (second, "blind")):
-        unfold(tab, "Secrecy").get_by_label("Secrecy").select_option(choice)
+        adjust(tab).get_by_label("Secrecy").select_option(choice)
         expect(first.locator("#id_visibility")).to_have_value(choice)
     expect(second.get_by_text("Not saved yet")).to_be_visible()
     come_back(second)
@@ -361,10 +366,10 @@ def test_discarding_in_one_tab_stops_the_tab_that_tapped(party):
 def test_a_late_reply_leaves_the_next_pools_dialog_open(party):
     page, held = party.gm_screen, []
     page.route("**/adjust/", lambda route: held.append(route), times=1)
-    button(row(page, "Wren"), "Change Wounds").click()
+    button(panel(page, "Wren"), "Change Wounds").click()
     page.keyboard.type("+3\n")
     page.keyboard.press("Escape")
-    button(row(page, "Anselm"), "Change Karma").click()
+    button(panel(page, "Anselm"), "Change Karma").click()
     held[0].continue_()
-    expect(row(page, "Wren").locator("[data-balance='3']")).to_have_count(1)
+    expect(row(page, "Wren")).to_contain_text("3/9")
     expect(page.locator("#pool-entry")).to_be_visible()

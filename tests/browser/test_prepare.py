@@ -1,18 +1,23 @@
 """A GM prepares a fight, runs it twice, and plays an NPC from its row."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import (
+    adjust,
     aim,
     button,
     cards,
     follow,
     link,
     look,
-    more,
+    notes_of,
+    panel,
     row,
     slow_down,
+    tool,
     unfold,
 )
 from tests.browser.party import opened
@@ -39,21 +44,24 @@ def test_a_prepared_fight_starts_in_two_clicks_ends_in_two_and_runs_again(device
 
     opened(page, f"{party.path}screen/")
     slow_down(page, 300)
-    editor, stage = page.locator("#editor"), page.locator("#stage-rows").get_by_role("link")
+    editor, stage = page.locator("#editor"), page.locator("#stage-rows").locator(".row")
     button(page, "Start a scene").click()
     expect(button(editor, "Start Ambush")).to_be_visible()
     look(page, "starting")
     button(editor, "Start Ambush").dblclick()
     expect(stage).to_have_count(4)
     expect(page.get_by_text("They flee when")).to_be_visible()
-    button(page, "One more Wounds for Raider 1").click()
-    menu = more(row(page, "Raider 2"))
-    expect(menu).to_contain_text("A hungry deserter Trouble Greedy Tough Fights dirty.")
-    menu.get_by_label("Notes").fill("Called Tam. Surrendered.")
+    button(panel(page, "Raider 1"), "One more Wounds").click()
+    expect(panel(page, "Raider 2")).to_contain_text(
+        re.compile("A hungry deserter.*Trouble: Greedy.*Tough Fights dirty.", re.S)
+    )
     look(page, "playing-an-npc")
-    button(menu, "Save notes").click()
+    notes_of(page, "Raider 2").fill("Called Tam. Surrendered.")
+    button(editor, "Save notes").click()
+    expect(page.locator("#panel")).to_contain_text("Called Tam.")
+    page.locator("#panel").press("Escape")
     expect(editor).to_be_hidden()
-    button(page, "Session notes").click()
+    tool(page, "Session notes")
     editor.get_by_label("GMs' notes").fill("Tam knows the way.")
     look(page, "session-notes")
     button(editor, "Save").click()
@@ -65,16 +73,17 @@ def test_a_prepared_fight_starts_in_two_clicks_ends_in_two_and_runs_again(device
     look(page, "ending")
     button(editor, "End scene").click()
     expect(stage).to_have_count(0)
-    unfold(page, "Off stage (3)").get_by_label("Search").fill("tam")
-    expect(page.locator("#off-stage-rows").get_by_role("link")).to_have_text(["Raider 2"])
+    unfold(page, "3 off stage").get_by_label("Search").fill("tam")
+    expect(page.locator("#off-stage-rows .row")).to_contain_text(["Raider 2"])
+    expect(page.locator("#off-stage-rows .row")).to_have_count(1)
 
     button(page, "Start a scene").click()
     button(editor, "Start Ambush").click()
-    expect(row(page, "Raider 1")).to_contain_text("0/3")
-    button(page, "Reinforce").click()
+    expect(row(page, "Raider 1").get_by_role("img")).to_have_accessible_name("0 of 3")
+    tool(page, "Reinforce")
     button(editor, "Start Ambush").click()
     expect(stage).to_have_count(7)
-    button(page, "Reinforce").click()
+    tool(page, "Reinforce")
     unfold(page, "Save the stage").get_by_label("name").fill("The rout")
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("Raider ×6")
@@ -96,7 +105,7 @@ def test_copies_with_long_names_are_told_apart_on_rows_and_in_the_picker(party):
     for weapon in ("Halberd", "Crossbow"):
         npc = party.gm.paste(party.campaign, f"Name: Choir Trooper with {weapon} 1 (NPC)\nSly 3")
         party.gm.api("POST", f"/characters/{npc['id']}/stage", {"on_stage": True})
-    button(party.pats_phone, "Target for").tap()
+    button(adjust(party.pats_phone), "Aim at").tap()
     places = (party.gm_screen.locator("#stage-rows"), party.pats_phone.locator("#editor"))
     for place in places:
         name = place.get_by_text("Crossbow").first

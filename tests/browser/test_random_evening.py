@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, row, unfold
+from tests.browser.chromium import adjust, button, panel, unfold
 from tests.browser.party import Party, opened
 from tests.servers import eventually
 
@@ -57,8 +57,7 @@ OUTLINE = """() => {
     if (node.matches("input, select")) tag.push(node.value, node.checked);
     return [tag.join(" "), ...[...node.childNodes].flatMap(outline)];
   };
-  for (const fold of document.querySelectorAll("[data-lazy]:not(#changes-fold)")) fold.open = true;
-  document.querySelector("#changes")?.remove();
+  for (const fold of document.querySelectorAll("[data-lazy]")) fold.open = true;
   return outline(document.querySelector("#results") ?? document.querySelector("main"));
 }"""
 
@@ -70,7 +69,9 @@ class Evening:
         self.dice, self.rolled, self.wounds = random.Random(seed), Counter(), 50
         self.npc = party.gm.paste(party.campaign, f"Ogre (NPC)\n{SHEETS[system]}")
         party.gm.api("POST", f"/campaigns/{party.campaign['id']}/scene", {})
-        first = party.pat.roll(party.wren, label="First")
+        first = party.pat.roll(
+            party.wren, label="First", visibility="private", at=party.anselm["id"]
+        )
         gm, pat = devices.laptop(party.gm).context, devices.laptop(party.pat).context
         places = [
             (gm, f"{party.path}screen/"),
@@ -86,14 +87,16 @@ class Evening:
             self.pages.append(opened(page, path))
         self.screen, self.sheet = self.pages[:2]
         unfold(self.sheet, "Ledger")
+        self.panel, self.rolls_page = panel(self.screen, "Wren"), self.pages[-1]
 
     def controls(self):
         """Wren's, for her player or for the GM."""
-        return self.dice.choice([self.sheet.locator("main"), row(self.screen, "Wren")])
+        return self.dice.choice([self.sheet.locator("main"), self.panel])
 
     def tap_a_roll(self):
         controls, label = self.controls(), f"Roll {len(self.rolled)}"
-        controls.page.locator("#id_label").fill(label)
+        adjust(controls.page).get_by_label("Label").fill(label)
+        button(controls.page, "Adjust").click()
         button(controls, "Roll Nimble").click()
         self.rolled[label] += 1
         retry = "(box) => { box.querySelector('.primary')?.click(); return !box.firstChild }"
@@ -109,11 +112,15 @@ class Evening:
         self.sheet.evaluate("document.querySelector('#spend, #undo')?.click()")
 
     def tap_a_card(self):
-        selector = self.dice.choice(["[id^=reveal-]", "[id^=voiding-] button", "[id^=fumble-]"])
-        self.screen.evaluate("(selector) => document.querySelector(selector)?.click()", selector)
+        selector = self.dice.choice(
+            ["[id^=reveal-]", "[id^=voiding-] button", "[id^=apply-][value]"]
+        )
+        self.rolls_page.evaluate(
+            "(selector) => document.querySelector(selector)?.click()", selector
+        )
 
     def tap_the_scene(self):
-        selector = self.dice.choice(["#next-round", "#last-round", ".acted", "[id^=apply-][value]"])
+        selector = self.dice.choice(["#next-round", "#last-round button", ".acted"])
         self.screen.evaluate("(selector) => document.querySelector(selector)?.click()", selector)
 
     def roll_elsewhere(self):

@@ -10,10 +10,13 @@ from tests.browser.chromium import (
     finger_over,
     look,
     more,
+    panel,
     picture,
     row,
+    select,
     slow_down,
     stop_the_clock,
+    tool,
     unfold,
 )
 from tests.browser.party import opened
@@ -47,32 +50,31 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     button(page, "Start a scene").click()
     page.get_by_label("The name that players see").fill("Ambush")
     page.keyboard.press("Enter")
-    expect(phone.locator("#heading")).to_contain_text("Round 1 · yet to act")
+    expect(phone.locator("#target")).to_contain_text("Round 1 yet to act")
     expect(page.locator("#scene")).to_contain_text("Round 1")
     for hero, raider in zip(HEROES, RAIDERS, strict=True):
         aim(row(page, raider), hero)
     aim(phone, "Raider 2")
     helped = {"name": "Helped", "modifier": 1, "use": "once"}
     fight.gm.api("POST", f"/characters/{fight.cast['Raider 1']['id']}/tags", helped)
-    expect(page.get_by_label("Helped")).to_be_attached()
+    expect(row(page, "Raider 1")).to_contain_text("Helped")
 
     places = page.evaluate(PLACES)
     slow_down(page, 300)
-    button(phone, "Roll Nimble").tap()
-    expect(phone.locator("#heading")).to_contain_text("has acted")
-    button(page, "Apply 1 to Raider 2").click(**IN_PLACE)
+    fight.roll("Wren", at=fight.cast["Raider 2"]["id"], faces=[1, 2])
+    expect(phone.locator("#target")).to_contain_text("has acted")
+    button(more(cards(page).first), "Apply 1 to Raider 2").click(**IN_PLACE)
     for raider in RAIDERS:
         button(row(page, raider), "Roll Tough").click(**IN_PLACE)
     expect(page.locator("#scene")).to_contain_text("6 of 10 have acted")
-    button(page, "Apply 1 to Brother Anselm").click(**IN_PLACE)
-    expect(row(page, "Brother Anselm")).to_contain_text("1/5")
-    expect(row(page, "Raider 2")).to_contain_text("1/3")
+    expect(row(page, "Raider 2").get_by_role("img")).to_have_accessible_name("1 of 3")
     look(page, "scene")
     button(page, "Next round").dblclick(**IN_PLACE)
-    expect(page.locator("#scene")).to_contain_text("Round 2 0 of 10")
+    expect(page.locator("#scene")).to_contain_text("Round 2 · 0 of 10")
     assert page.evaluate(PLACES) == places
 
-    button(phone, "Apply another amount to Wren").tap()
+    fight.roll("Raider 1", trait="Tough", at=fight.cast["Wren"]["id"], faces=[1, 2], label="Stab")
+    button(more(cards(phone, "Stab")), "Apply another amount to Wren").tap()
     phone.get_by_label("Amount", exact=True).fill("11")
     look(phone, "applying")
     button(phone.locator("#editor"), "Apply").tap()
@@ -80,13 +82,13 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     assert phone.locator("#notice p").evaluate(COVERED) == []
     expect(row(page, "Raider 1")).to_contain_text("nobody")
     button(phone.locator("#notice"), "Undo").tap()
-    expect(row(page, "Wren")).to_contain_text("0/5")
+    expect(row(page, "Wren").get_by_role("img")).to_have_accessible_name("0 of 5")
     button(phone, "Wren has acted").tap()
-    expect(page.locator("#scene")).to_contain_text("Round 2 1 of 10")
+    expect(page.locator("#scene")).to_contain_text("Round 2 · 2 of 10")
     look(phone, "scene")
     button(page, "End scene").click()
     button(page.locator("#editor"), "End scene").click()
-    expect(phone.locator("#heading")).not_to_contain_text("Round")
+    expect(phone.locator("#target")).not_to_contain_text("Round")
 
 
 def test_a_roll_goes_at_a_target_that_is_picked_and_not_yet_saved(devices, fight):
@@ -112,17 +114,17 @@ def test_next_round_ignores_a_tap_that_another_gms_has_just_beaten(devices, figh
     expect(page.locator("#scene")).to_contain_text("Round 2")
     click()
     page.clock.resume()
-    button(page, "Back a round").click()
+    tool(page, "Back a round")
     expect(page.locator("#scene")).to_contain_text("Round 1")
 
 
-def test_ticked_rows_take_harm_and_a_tag_that_runs_out(devices, fight):
+def test_selected_rows_take_harm_and_a_tag_that_runs_out(devices, fight):
     start(fight)
     page = screen_of(devices, fight)
     editor, names = page.locator("#editor"), ("Odo", "Raider 1", "Raider 3")
-    for name in names:
-        page.get_by_label(f"Tick {name}").check()
-    button(page, "Change a pool").click()
+    expect(page.get_by_label("Select Odo")).to_be_hidden()
+    button(select(page, *names), "Change a pool").click()
+    expect(editor).to_contain_text("For Odo, Raider 1, Raider 3.")
     editor.get_by_label("Change by").fill("4")
     look(page, "several-pools")
     button(editor, "Save").click()
@@ -131,12 +133,15 @@ def test_ticked_rows_take_harm_and_a_tag_that_runs_out(devices, fight):
     button(page.locator("#notice"), "Undo").click()
     expect(page.locator(".row.down")).to_have_count(0)
 
-    button(page, "Add or remove a tag").click()
+    # The choice has ended with the action.
+    expect(page.locator("#cast [name=characters]:checked")).to_have_count(0)
+    button(select(page, *names), "Add or remove a tag").click()
+    expect(editor).to_contain_text("For Odo, Raider 1, Raider 3.")
     editor.get_by_label("Name").fill("Prone")
     editor.get_by_label("It lasts").select_option("1")
     look(page, "several-tags")
     button(editor, "Save").click()
-    expect(page.get_by_text("Prone, to round 1")).to_have_count(3)
+    expect(page.locator(".row", has_text="Prone")).to_have_count(3)
     button(page, "Next round").click()
     expect(page.locator("#notice")).to_have_text("Prone ended for Odo, Raider 1, Raider 3.")
 
@@ -149,20 +154,21 @@ def test_a_gms_phone_shows_numbers_pools_and_menus_and_answers_for_a_player(devi
     ask = {"characters": fight.cast["Odo"]["id"], "label": "Duck", "visibility": "public"}
     fight.gm.post(f"{fight.path}requests/", **ask)
     page = opened(devices.phone(fight.gm), f"{fight.path}screen/")
-    aim(row(page, "Odo"), name)
-    expect(row(page, "Odo").get_by_text("12", exact=True)).to_be_in_viewport(ratio=1)
-    page.get_by_label("Answer Duck for Odo").check()
-    button(row(page, "Odo"), "Roll Nimble").tap()
+    expect(row(page, "Wren")).to_be_in_viewport(ratio=1)
+    odo = panel(page, "Odo")
+    aim(odo, name)
+    expect(odo.get_by_text("12", exact=True)).to_be_in_viewport(ratio=1)
+    odo.get_by_label("Answer Duck for them").check()
+    button(odo, "Roll Nimble").tap()
     expect(cards(page)).to_contain_text(["Duck"])
+    look(page, "panel")
 
-    row(page, name).evaluate("(row) => row.scrollIntoView({ block: 'center' })")
-    for part in (
-        row(page, name).get_by_text("12", exact=True),
-        button(row(page, name), "Change Arrows"),
-    ):
-        expect(part).to_be_in_viewport(ratio=1)
+    button(odo, "Back").tap()
+    row(page, name).scroll_into_view_if_needed()
+    expect(row(page, name).locator(".who").get_by_text("12", exact=True)).to_be_in_viewport(ratio=1)
     look(page, "scene-screen")
-    expect(more(row(page, name))).to_be_in_viewport(ratio=1)
+    expect(button(panel(page, name), "Change Arrows")).to_be_in_viewport(ratio=1)
+    expect(more(page.locator("#panel"))).to_be_in_viewport(ratio=1)
     look(page, "row-menu")
 
 

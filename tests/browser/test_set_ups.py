@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, picture, row, unfold
+from tests.browser.chromium import adjust, button, cards, panel, picture, row
 from tests.browser.party import ANSELM, Party, opened
 from tests.fight import Fight
 from tests.servers import ROOT, WREN
@@ -54,9 +54,11 @@ def test_a_translated_screen_ticks_the_fallen_and_stays_live(devices):
     fight = Fight(devices.url, off_stage=0)
     page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
     page.evaluate(TRANSLATE)
-    button(page, "One more Wounds for Raider 2").click(click_count=3)
-    button(page, "TICK THOSE DOWN").click()
-    expect(page.locator("[form=staging]:checked")).to_have_accessible_name("Tick Raider 2")
+    button(panel(page, "Raider 2"), "One more Wounds").click(click_count=3)
+    expect(row(page, "Raider 2")).to_contain_text("DOWN")
+    button(page, "SELECT SEVERAL").click()
+    button(page, "FOES THAT ARE DOWN").click()
+    expect(page.locator("[form=staging]:checked")).to_have_accessible_name("Select Raider 2")
     fight.roll("Wren", label="Leap", faces=[2, 4])
     expect(cards(page)).to_contain_text(re.compile("Wren.*Leap.*Nimble.*FAILURE.*CAN BUY", re.S))
     button(row(page, "Raider 1"), "ROLL Tough").click()
@@ -69,14 +71,13 @@ def test_a_page_still_rolls_taps_and_types(devices, trouble):
     page = devices.phone(party.pat)
     page.add_init_script(NO_STORAGE.get(trouble, IOS_15))
     opened(page, party.sheet_path)
-    unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
-    page.get_by_label("I roll real dice").check()
-    page.get_by_placeholder("Label").fill("Leap")
+    adjust(page).get_by_label("Secrecy").select_option("private")
+    page.get_by_label("Real dice").check()
+    adjust(page).get_by_label("Label").fill("Leap")
     for name in ("Roll Nimble", "Face 2", "Face 3", "Spend 2 Karma", "One more Wounds"):
         button(page, name).tap()
     expect(cards(page, "Leap")).to_contain_text(re.compile("bought up.*private", re.S))
     expect(page.locator(".pool")).to_have_attribute("data-balance", "1")
-    unfold(page, "tags and notes")
     button(page, "Edit notes").tap()
     page.get_by_label("Notes", exact=True).fill("Owes money")
     button(page, "Save notes").tap()
@@ -97,8 +98,7 @@ def test_no_style_depends_on_what_old_browsers_drop():
 
 def test_a_tap_that_claims_to_be_a_mouse_opens_no_keyboard(devices, party):
     page = opened(devices.phone(party.gm), f"{party.path}screen/")
-    tool = page.locator("summary", has_text="Ask for a roll")
-    tool.evaluate("""(tool) => {
+    button(page, "Ask for a roll").evaluate("""(tool) => {
         const tap = { bubbles: true, detail: 1, pointerType: "mouse" };
         tool.dispatchEvent(new PointerEvent("click", tap));
         return new Promise((later) => setTimeout(later));

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import (
     WIFI_NAME,
+    adjust,
     aim,
     button,
     cards,
@@ -24,10 +25,11 @@ from tests.servers import QuickServer
 
 def roll_until_karma_can_help(page):
     for tries in range(1, 80):
-        page.get_by_label("Label").first.fill(f"Try {tries}")
+        adjust(page).get_by_label("Label").fill(f"Try {tries}")
+        button(page, "Adjust").tap()
         # Playwright scrolls about if it has to wait for a button, which a thumb does not.
-        expect(button(page, "Roll Learned")).to_be_enabled()
-        button(page, "Roll Learned").tap()
+        expect(button(page, "Roll Charming")).to_be_enabled()
+        button(page, "Roll Charming").tap()
         expect(page.locator("#tray")).to_contain_text(f"Try {tries}")
         if (spend := page.get_by_role("button", name=re.compile(r"^Spend \d+ Karma to"))).count():
             return spend, f"Try {tries}"
@@ -45,13 +47,14 @@ def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path
         assert not page.evaluate("isSecureContext")
         follow(button(page, "Try the demo"))
         expect_live(page)
+        expect(page.locator("#tray")).to_contain_text("Raiders have you cornered")
         karma = page.locator(".balance", has_text="Karma").locator("b")
         expect(karma).to_have_text("5")
-        place = place_on_page(button(page, "Roll Learned"))
+        place = place_on_page(button(page, "Roll Charming"))
 
         spend, label = roll_until_karma_can_help(page)
         expect(spend).to_be_in_viewport(ratio=1)
-        assert place_on_page(button(page, "Roll Learned")) == place
+        assert place_on_page(button(page, "Roll Charming")) == place
         look(page, "demo-failure")
         before, price = int(karma.inner_text()), int(spend.inner_text().split()[1])
         spend.tap()
@@ -61,7 +64,7 @@ def test_a_newcomer_fails_buys_it_back_and_finds_it_in_the_log(devices, tmp_path
         expect(cards(page).first).to_contain_text(story)
 
         follow(link(page, "Log"))
-        expect(cards(page).first).to_contain_text(re.compile(f"{label}.*Success.*{story}", re.S))
+        expect(cards(page).first).to_contain_text(re.compile(f"{label}.*{story}.*Success", re.S))
 
 
 def test_buttons_follow_the_choices_which_reset_after_a_roll(party):
@@ -69,18 +72,19 @@ def test_buttons_follow_the_choices_which_reset_after_a_roll(party):
     expect(nimble).to_contain_text("4 or less 44%")
     page.get_by_label("Lockpicking").check()
     expect(nimble).to_contain_text("8 or less 61%")
-    button(page, "Harder").tap()
+    button(adjust(page), "Harder").tap()
     expect(nimble).to_contain_text("6 or less 56%")
-    unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
-    page.get_by_placeholder("Label").fill("The vault")
+    adjust(page).get_by_label("Secrecy").select_option("private")
+    adjust(page).get_by_label("Label").fill("The vault")
+    expect(button(page, "Adjust")).to_have_accessible_name("Adjust 1 harder, labelled, private")
     nimble.tap()
 
     expect(page.locator("#tray")).to_contain_text("Nimble 4 + Lockpicking 2, 1 harder")
     expect(nimble).to_contain_text("4 or less 44%")
-    expect(page.get_by_label("No Skill")).to_be_checked()
+    expect(page.get_by_label("Lockpicking")).not_to_be_checked()
     expect(page.get_by_placeholder("Label")).to_be_empty()
     page.reload()
-    expect(page.locator(".secrecy")).to_contain_text("Private")
+    expect(page.locator("#adjusted")).to_contain_text("private")
 
 
 @pytest.mark.parametrize("answered_between", [False, True])
@@ -109,7 +113,7 @@ def test_a_double_tap_rolls_once_and_spends_once(party, answered_between):
 
 def test_an_expired_login_is_explained_on_the_sheet(party):
     page = party.pats_phone
-    page.get_by_placeholder("Label").fill("Still here")
+    adjust(page).get_by_label("Label").fill("Still here")
     page.context.clear_cookies()
     button(page, "Roll Nimble").tap()
     expect(page.get_by_role("alert")).to_contain_text("You are signed out")
@@ -120,13 +124,13 @@ def test_an_expired_login_is_explained_on_the_sheet(party):
 
 def test_real_dice_offer_only_the_faces_of_a_d3(devices):
     page = Party(devices, "dicex", ("Ilse\nWits 2, Luck 0", "Marlo\nWits 3")).pats_phone
-    unfold(page, "Secrecy").get_by_label("I roll real dice").check()
+    adjust(page).get_by_label("Real dice").check()
     button(page, "Roll Wits").tap()
     expect(button(page, "Face")).to_have_count(3)
     button(page, "Face 3").tap()
-    expect(cards(page, "real dice").get_by_role("img")).to_have_accessible_name("3 = 3")
+    expect(cards(page, "real dice")).to_contain_text("3 = 3")
     button(page, "Roll Luck").tap()
-    expect(cards(page).first.get_by_role("img")).to_have_accessible_name("no dice = 0")
+    expect(page.locator("#tray").get_by_role("img")).to_have_accessible_name("no dice = 0")
 
 
 def test_the_editor_adds_moves_renames_and_removes(party):
@@ -165,12 +169,12 @@ def test_by_keyboard_alone_with_focus_kept(devices, party):
         pytest.fail(f"{way} never reached {on}")
 
     nimble = button(page, "Roll Nimble")
-    press("ArrowRight", page.get_by_label("No Skill"))
+    press("Space", page.get_by_label("Lockpicking"))
     expect(nimble).to_contain_text("8 or less")
+    press("Enter", button(page, "Adjust"))
     press("Enter", page.get_by_placeholder("Label"))
-    press("Enter", page.locator("summary", has_text="Secrecy"))
-    press("Space", page.get_by_label("I roll real dice"))
-    press("Enter", nimble, "Shift+Tab")
+    press("Space", page.get_by_label("Real dice"))
+    press("Enter", nimble)
     press("Enter", button(page, "Face 2"))
     press("Enter", button(page, "Face 5"))
     expect(cards(page)).to_have_count(1)
@@ -185,7 +189,7 @@ def test_by_keyboard_alone_with_focus_kept(devices, party):
 def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
     page = party.pats_phone
     with page.expect_response("**/habits/*/"):
-        unfold(page, "Secrecy").get_by_label("Secrecy").select_option("private")
+        adjust(page).get_by_label("Secrecy").select_option("private")
     for rolled in (1, 2):
         unfold(page, "Plain dice").get_by_label("Dice").fill("d20")
         button(page, "Roll these dice").tap()
@@ -196,8 +200,8 @@ def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
 
 
 def test_a_defender_stays_and_a_difficulty_replaces_it_for_one_roll(devices):
-    page = Party(devices, "dicex", ("Ilse\nAttack 9", "Marlo\nDefence 3")).pats_phone
-    attack = button(page, "Roll Attack")
+    party = Party(devices, "dicex", ("Ilse\nAttack 9", "Marlo\nDefence 3"))
+    page, attack = party.pats_phone, button(party.pats_phone, "Roll Attack")
     aim(page, "Marlo")
     attack.tap()
     page.get_by_label("Difficulty").fill("19")
@@ -206,7 +210,8 @@ def test_a_defender_stays_and_a_difficulty_replaces_it_for_one_roll(devices):
     expect(attack).to_contain_text("3D6 100%")
     page.reload()
     attack.tap()
-    expect(cards(page)).to_contain_text(["needed 3", "needed 19", "needed 3"])
+    expect(cards(page)).to_have_count(3)
+    assert [roll["target"] for roll in party.rolls()] == [3, 19, 3]
 
 
 def test_bad_dice_get_a_message_beside_the_field(party):

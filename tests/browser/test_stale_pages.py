@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, follow, link
+from tests.browser.chromium import button, cards, follow, in_the_menu
 from tests.browser.party import opened
 from tests.servers import Visitor
 
@@ -30,7 +30,7 @@ def test_back_shows_a_removed_gm_nothing(devices, party, path):
     page = devices.laptop(Visitor(devices.url).join(party.campaign, "Sam"))
     follow(button(people, "Make GM : Sam"))
     page.goto(party.path + path)
-    follow(link(page, "Rules"))
+    follow(in_the_menu(page, "Rules"))
     follow(button(people, "Remove Sam"))
     assert page.go_back().status == 404
 
@@ -53,9 +53,9 @@ def test_the_log_and_a_rolls_page_follow_a_void(devices, party):
     expect(log).to_have_url(re.compile("q=oops"))
     party.pat.roll(party.wren, label="Another")
     party.gm.post(f"/rolls/{roll['id']}/void/", note="Wrong Trait")
-    expect(cards(log)).to_contain_text(["Voided. Wrong Trait."])
+    expect(cards(log)).to_contain_text(["Wrong Trait voided"])
     expect(cards(log)).to_have_count(1)
-    expect(page.locator("#story li").last).to_contain_text("Wrong Trait")
+    expect(page.locator("#events li").last).to_contain_text("Wrong Trait")
 
 
 def test_an_award_is_announced_across_a_reload(party):

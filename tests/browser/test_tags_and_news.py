@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, follow, link, look, more, row, unfold
+from tests.browser.chromium import button, cards, follow, link, look, more, panel
 from tests.browser.party import ANSELM, Party, opened
 from tests.fight import SHEETS
 
@@ -23,10 +23,11 @@ def test_tags_from_the_phone_to_the_card(devices):
     party = Party(devices, sheets=(f"Wren\n{SHEETS['five-by-five'][0]}", ANSELM))
     party.pat.roll(party.wren, faces=[2, 3], label="Open the cellar door without a sound")
     page, editor = party.pats_phone, party.pats_phone.locator("#editor")
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.get_by_text("Got it").tap()
     assert covered_buttons(page) == 0
     look(page, "failure")
 
-    unfold(page, "tags and notes")
     for name, way, use in (("Broken arm", "Harder", "Always"), ("Picks", "Easier", "When chosen")):
         button(page, "Add a tag").tap()
         editor.get_by_label("Name").fill(name)
@@ -54,11 +55,11 @@ def test_tags_from_the_phone_to_the_card(devices):
     assert [roll["target"] for roll in party.rolls()] == [5, 10, 10]
 
     gm = party.gm_screen
-    button(more(row(gm, "Anselm")), "Add a tag").click()
+    button(panel(gm, "Anselm"), "Add a tag").click()
     gm.locator("#editor").get_by_label("Name").fill("Broken arm")
     button(gm.locator("#editor"), "Save").click()
-    expect(row(gm, "Anselm").get_by_label("Broken arm 1 harder")).to_be_checked()
-    button(more(row(gm, "Wren")), "Change Broken arm").click()
+    expect(gm.locator("#panel").get_by_label("Broken arm 1 harder")).to_be_checked()
+    button(more(panel(gm, "Wren")), "Change Broken arm").click()
     button(gm.locator("#editor"), "Remove").click()
     expect(page.locator("#news")).to_contain_text("Removed tag Broken arm")
     look(gm, "tags-on-rows")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, follow, link, look, slow_down, unfold
+from tests.browser.chromium import button, cards, follow, link, look, more, slow_down, unfold
 from tests.browser.party import Party, opened
 
 
@@ -54,11 +54,12 @@ def test_hebrew_beside_our_numbers_at_320(devices):
     party.pat.roll(party.wren, trait="זריזות", skill="שחייה", label="לקפוץ, מהר!", faces=[4, 5])
     unfold(page, "Plain dice").get_by_label("Dice").fill("2d6+1")
     button(page, "Roll these dice").tap()
-    about = cards(page, "2D6+1").locator(".about")
+    about = more(cards(page, "2D6+1")).locator(".about")
     name, dice = about.locator("b").bounding_box(), about.locator(".muted").bounding_box()
     assert name["x"] + name["width"] <= dice["x"]
+    page.keyboard.press("Escape")
     look(page, "hebrew")
-    follow(cards(page).last.locator(".when"))
+    follow(link(more(cards(page).last), "Its page"))
     look(page, "hebrew-roll")
 
     party.gm.paste(party.campaign)

@@ -75,12 +75,6 @@ class Window:
     def is_live(self, state="live"):
         self.until(lambda: self.driver.find_element(By.CSS_SELECTOR, f"[data-state={state}]"))
 
-    def is_tinted_as_its_verdict(self):
-        def style(selector, name):
-            return self.driver.find_element(By.CSS_SELECTOR, selector).value_of_css_property(name)
-
-        self.until(lambda: style(".tray", "border-top-color") == style("#tray strong", "color"))
-
     def picture(self, name):
         if folder := os.environ.get("SCREENSHOTS"):
             self.driver.save_screenshot(f"{folder}/{self.name}-{name}.png")
@@ -118,11 +112,9 @@ def evening(browser, folder):
         wren = {"id": phone.driver.current_url.split("/")[-2]}
         gail.roll(wren, faces=[2, 3], label="Pick the lock")
         phone.shows("Pick the lock", "#tray")
-        phone.is_tinted_as_its_verdict()
         phone.look("failure")
         phone.press("Spend 2 Karma")
         phone.shows("bought up for 2 Karma", "#tray")
-        phone.is_tinted_as_its_verdict()
         olu.roll(anselm, label="Pushed")
         phone.shows("Pushed", "#log")
 
