@@ -1,20 +1,33 @@
 """What the table's display shows. It reads as the whole table, whoever's browser it is in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from characters.models import Campaign, Character, Scene
+from characters.models import Campaign, Character
 from characters.models.sheets import PUBLIC_ID
 from rolls.cards import Card
-from rolls.models import RollRequest
+from rolls.models import FREE, Roll, RollRequest
 from rolls.pages.feed import LIVE_CARDS
 from rolls.pages.request_groups import RequestGroup
-from rolls.visibility import Viewer
+from rolls.visibility import Harm, Viewer
 
-ROLLS_SHOWN = 5
+ROLLS_SHOWN = 7
+# A side with more than this is a crowd, which stands in several rows and has no room for arrows.
+MOST_IN_A_ROW = 8
+
+
+class Aim(NamedTuple):
+    """A character's latest roll at someone."""
+
+    card: Card
+    # The one of the cast whom it names, if there is exactly one.
+    target: Character | None
+    is_from_an_earlier_round: bool
 
 
 class Figure(NamedTuple):
@@ -23,7 +36,18 @@ class Figure(NamedTuple):
     character: Character
     acted: bool
     harm: str
-    aimed: Card | None
+    aim: Aim | None
+
+
+class Side(NamedTuple):
+    """The party, or the stage."""
+
+    is_stage: bool
+    figures: list[Figure]
+
+    @property
+    def is_crowd(self) -> bool:
+        return len(self.figures) > MOST_IN_A_ROW
 
 
 @dataclass
@@ -39,22 +63,46 @@ class Display:
         return self._table.cards(list(self._table.rolls().order_by("-position")[:ROLLS_SHOWN]))
 
     @cached_property
-    def cast(self) -> list[Figure]:
-        """The party, then the stage. The party is left out while there is nothing to say of it."""
+    def sides(self) -> list[Side]:
+        """The party, then the stage. One with nobody in it is left out."""
         scene, harm = self.campaign.scene, self._table.harm(self.campaign)
-        everyone = self._table.taking_part().order_by("npc", PUBLIC_ID)
-        shown = everyone if scene or harm else everyone.filter(npc=True)
-        acted, aimed = (self._table.acted(scene), self._aimed(scene)) if scene else (set(), {})
-        return [Figure(c, c.pk in acted, harm.get(c.pk, ""), aimed.get(c.public_id)) for c in shown]
+        cast = list(self._table.taking_part().order_by("npc", PUBLIC_ID))
+        acted = self._table.acted(scene) if scene else set()
+        aims = self._aims(cast, harm)
+        figures = [Figure(c, c.pk in acted, harm.get(c.pk, ""), aims.get(c.pk)) for c in cast]
+        by_side = groupby(figures, key=lambda figure: figure.character.npc)
+        return [Side(is_stage, list(members)) for is_stage, members in by_side]
 
-    def _aimed(self, scene: Scene) -> dict[int | None, Card]:
-        """Each character's latest roll at someone in this round."""
-        table = self._table
-        rolls = table.rolls().filter(table.knows("at_name"), scene=scene, round=scene.round)
-        aimed = rolls.filter(voided=False).exclude(at_name="").order_by("position")
-        # A hit says more than the plain dice that were then rolled for its harm.
-        cards = sorted(table.cards(list(aimed)), key=lambda card: bool(card.outcome))
-        return {card.character_id: card for card in cards}
+    def _aims(self, cast: list[Character], harm: Mapping[int, Harm]) -> dict[int | None, Aim]:
+        """Who aims at whom, by character id. An earlier round's aim lasts while both are standing.
+
+        A target is found by the name on the roll. Its id would tie a renamed NPC to its past.
+        """
+        scene = self.campaign.scene
+        standing = {one.pk for one in cast if harm.get(one.pk) != Harm.DOWN}
+        aims = {}
+        for roll in self._latest_aimed_rolls(cast):
+            named = [one for one in cast if one.name == roll.at_name and not roll.at_off_stage]
+            target = named[0] if len(named) == 1 else None
+            is_earlier = scene is not None and roll.round != scene.round
+            both_stand = target is not None and {roll.character_id, target.pk} <= standing
+            if both_stand or not is_earlier:
+                aims[roll.character_id] = Aim(self._table.card(roll), target, is_earlier)
+        return aims
+
+    def _latest_aimed_rolls(self, cast: list[Character]) -> QuerySet[Roll]:
+        """Each character's last in the scene. Outside a scene, only the rolls on show count."""
+        table, scene = self._table, self.campaign.scene
+        rolls = table.rolls().filter(table.knows("at_name"), table.knows_as([c.pk for c in cast]))
+        rolls = rolls.filter(scene=scene, voided=False).exclude(at_name="")
+        if scene:
+            rolls = rolls.filter(round__lte=scene.round)
+        else:
+            rolls = rolls.filter(pk__in=[card.id for card in self.cards])
+        # Within a round, a hit says more than the plain dice that were then rolled for its harm.
+        is_a_test = Case(When(test=FREE, then=0), default=1)
+        latest = dict(rolls.order_by("round", is_a_test, "position").values_list("character", "pk"))
+        return table.rolls().filter(pk__in=latest.values())
 
     @cached_property
     def request_group(self) -> RequestGroup | None:

@@ -30,9 +30,15 @@ class RequestGroup:
 
     @property
     def tally(self) -> str:
-        """Such as "3 of 5". Rolls against no difficulty have no successes to count."""
-        outcomes = [card.outcome for _, card in self.answers() if card and card.outcome]
+        """Such as "3 of 5", or "At least 3 of 5" if an answer is a secret from the viewer.
+
+        Rolls against no difficulty have no successes to count.
+        """
+        cards = [card for _, card in self.answers() if card]
+        outcomes = [card.outcome for card in cards if card.outcome]
         successes = sum(outcome != Outcome.FAILURE for outcome in outcomes)
+        if any(card.secret for card in cards):
+            return f"At least {successes} of {len(self.requests)}" if successes else ""
         return f"{successes} of {len(self.requests)}" if outcomes else ""
 
     @property

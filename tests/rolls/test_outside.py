@@ -7,11 +7,14 @@ from urllib.parse import urlsplit
 import pytest
 
 from characters.actions.deleting import delete_campaign
+from characters.actions.scenes import start_scene
 from characters.actions.stage import set_on_stage
+from rolls.actions import targets
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll, void_roll
+from rolls.pages.display import Display
 from tests.cast import text_of
 from tests.pages import Socket
 
@@ -50,9 +53,78 @@ def test_the_display_shows_the_stage_and_only_a_public_request(table):
     request_rolls(table.gm.member, everyone, Terms("The plot", 0, None, "private"))
     table.roll(1, 2, request=table.hero.requests.first().pk, visibility="private")
     page = text_of(table.visitor.client.get(path))
-    assert "Duck Wren answered Anselm waiting Ogre waiting On stage Ogre" in page
+    assert "Duck Wren answered Anselm waiting Ogre waiting The party Wren Anselm On stage Ogre" in page
     set_on_stage(table.gm.member, table.npc, False)
     assert not re.search("plot|Ogre", table.visitor.client.get(path).text)
+
+
+@pytest.mark.parametrize(
+    ("faces", "visibility", "tally"),
+    [
+        ((1, 2), "public", "2 of 2 succeeded"),
+        ((1, 2), "private", "At least 1 of 2 succeeded"),
+        ((4, 5), "private", "At least 1 of 2 succeeded"),
+    ],
+)
+def test_a_tally_takes_no_secret_answer_for_a_failure(table, faces, visibility, tally):
+    path = display_of(table)
+    request_rolls(table.gm.member, [table.hero, table.friend], Terms("Duck", 0, None, "public"))
+    table.roll(*faces, request=table.hero.requests.get().pk, visibility=visibility)
+    page = text_of(table.visitor.client.get(path))
+    assert ("Duck 1 of 2 succeeded so far" if visibility == "public" else "Duck Wren") in page
+    table.roll(1, 6, who=table.friend, request=table.friend.requests.get().pk)
+    assert f"Duck {tally} Wren" in text_of(table.visitor.client.get(path))
+
+
+def aims(table):
+    """By name: whom the words name, whom the arrow points at, and whether the round is over."""
+    table.campaign.refresh_from_db()
+    return {
+        character.name: (aim.card.at_name, aim.target, aim.is_from_an_earlier_round)
+        for side in Display(table.campaign).sides
+        for character, _, _, aim in side.figures
+        if aim
+    }
+
+
+@pytest.fixture
+def fight(table):
+    start_scene(table.gm.member)
+    set_on_stage(table.gm.member, table.npc, True)
+    return table
+
+
+def next_round(table):
+    table.gm.api("PATCH", f"/campaigns/{table.campaign.pk}/scene", {"round": 2})
+
+
+def test_an_aim_comes_only_from_a_roll_that_the_table_saw(fight):
+    targets.aim(fight.gm.member, fight.npc, fight.hero.pk)
+    fight.roll(at=fight.npc.pk, visibility="private")
+    void_roll(fight.gm.member, fight.roll(who=fight.friend, at=fight.npc.pk))
+    set_on_stage(fight.gm.member, fight.npc, False)
+    fight.roll(who=fight.npc, at=fight.hero.pk)
+    set_on_stage(fight.gm.member, fight.npc, True)
+    assert aims(fight) == {}
+    fight.roll(who=fight.npc, at=fight.friend.pk)
+    fight.roll(who=fight.npc, at=fight.hero.pk, visibility="blind")
+    assert aims(fight) == {"Ogre": ("Anselm", fight.friend, False)}
+
+
+def test_an_aim_outlasts_its_round_until_the_table_sees_someone_fall(fight):
+    fight.roll(who=fight.npc, at=fight.hero.pk)
+    next_round(fight)
+    fight.gm.tap("adjust-pool", fight.hero.pools.get(name="Wounds"), entry="3")
+    assert aims(fight) == {"Ogre": ("Wren", fight.hero, True)}
+    fight.configure(show_harm=True)
+    assert aims(fight) == {}
+
+
+def test_no_arrow_ties_a_renamed_npc_to_its_past(fight):
+    fight.roll(at=fight.npc.pk)
+    fight.roll(who=fight.npc, at=fight.hero.pk)
+    fight.campaign.characters.filter(npc=True).update(name="The Duke")
+    assert aims(fight) == {"Wren": ("Ogre", None, False)}
 
 
 def test_the_invite_shows_only_while_it_is_on_and_never_on_a_stream(table):
