@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from characters.sheets.sheet import Row, Sheet
-from characters.sheets.systems import System
+from characters.sheets.systems import ADVANCEMENT, Scale, System
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, Rules
 
@@ -20,6 +20,32 @@ class Printed:
     rows: list[tuple[Row, list[str]]]
     key: list[tuple[Row, list[str]]]
     notes: str
+
+    @property
+    def between_rolls(self) -> list[str]:
+        """What the app works out by itself, and a player with only the paper has to know."""
+        lines = []
+        if self.system.shifts:
+            easier, harder = map(self.system.modifier_words, (1, -1))
+            lines.append(
+                f"Before a roll, “{easier}” moves the target one step up this ladder and "
+                f"“{harder}” one step down, as far as its ends. Not for Trouble."
+            )
+        if ADVANCEMENT in self.system.points:
+            prices = " ".join(map(_prices, self.system.scales.values()))
+            lines.append(f"Advancement Points buy one step at a time. {prices}")
+        return lines
+
+
+def _prices(scale: Scale) -> str:
+    """Such as "A new Skill at 1 costs 1, and raising one to 2/3/4/5 costs 2/3/4/5"."""
+    lowest, *higher = scale.values
+    steps = "/".join(str(value) for value in higher)
+    prices = "/".join(str(scale.price(value)) for value in higher)
+    return (
+        f"A new {scale.noun} at {lowest} costs {scale.price(lowest)}, "
+        f"and raising one to {steps} costs {prices}."
+    )
 
 
 def printed(system: System, sheet: Sheet | None) -> Printed:

@@ -10,22 +10,37 @@ from characters.models import Campaign, Character, Membership, Pool
 from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_COPIES
 from characters.sheets.sheet import MOST_POINTS
-from characters.sheets.systems import SYSTEMS
+from characters.sheets.systems import KARMA, SUGGESTED_KARMA, SYSTEMS
 from characters.text import NAME_LENGTH, REASON_LENGTH, fold
 
 HOUSE_RULES = ["doubles_earn", "trouble_bonus", "zero_buys_critical", "starting_karma"]
 
 
 class CampaignForm(forms.ModelForm):
+    # A menu, since the page hides it for some systems, where a mistyped number could not be mended.
+    starting_karma = forms.TypedChoiceField(
+        label="Starting Karma",
+        choices=[(karma, karma) for karma in range(MOST_STARTING_KARMA + 1)],
+        coerce=int,
+        required=False,
+        empty_value=0,
+        help_text=f"We suggest {SUGGESTED_KARMA}, so that players can spend some on the first "
+        "evening. From 0, a first spend is about eleven rolls away.",
+    )
+
     class Meta:
         model = Campaign
-        fields = ["name", "system", "open_rolls", "show_harm"]
+        fields = ["name", "system", "starting_karma", "open_rolls", "show_harm"]
         widgets = {"system": forms.RadioSelect}
         help_texts = {"system": "A campaign keeps its system for good."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial.update(open_rolls=True, show_harm=True)
+        self.initial.update(open_rolls=True, show_harm=True, starting_karma=SUGGESTED_KARMA)
+
+    def clean_starting_karma(self) -> int:
+        system = SYSTEMS.get(self.cleaned_data.get("system", ""))
+        return self.cleaned_data["starting_karma"] if system and KARMA in system.points else 0
 
     def clean_open_rolls(self) -> bool:
         """The page shows this box only for the systems that have combat."""

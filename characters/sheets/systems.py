@@ -9,6 +9,8 @@ STATS = range(100)
 
 KARMA = "Karma"
 ADVANCEMENT = "Advancement"
+# What the pages offer a new campaign as its starting Karma. This is our advice, and not Moore's.
+SUGGESTED_KARMA = 3
 
 
 @dataclass(frozen=True)

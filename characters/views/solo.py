@@ -15,6 +15,7 @@ from characters.forms.base import cleaned
 from characters.forms.campaigns import SoloForm
 from characters.history import read_sheet
 from characters.models import Membership, User
+from characters.sheets.systems import KARMA, SUGGESTED_KARMA, SYSTEMS
 from characters.views.signin import require_open_signup, user_or_new_guest
 from characters.web import throttle
 from characters.web.access import Request, get_own_character
@@ -26,9 +27,11 @@ def _empty_campaign(request: HttpRequest, user: User, system: str) -> Membership
     """Going back from the builder and trying again leaves no second empty one."""
     same = {"campaign__name": _NAME, "campaign__system": system, "campaign__characters": None}
     found = user.memberships.undeleted().filter(is_gm=True, **same).first()
-    if not found:
-        throttle.take_campaign(request, user)
-    return found or membership.create_campaign(user, _NAME, system)
+    if found:
+        return found
+    throttle.take_campaign(request, user)
+    karma = SUGGESTED_KARMA if KARMA in SYSTEMS[system].points else 0
+    return membership.create_campaign(user, _NAME, system, starting_karma=karma)
 
 
 @login_not_required
@@ -37,7 +40,7 @@ def start(request: HttpRequest) -> HttpResponse:
         require_open_signup()
     form = SoloForm(request.POST or None)
     if not form.is_valid():
-        return render(request, "campaigns/solo.html", {"form": form})
+        return render(request, "campaigns/solo.html", {"form": form, "karma": SUGGESTED_KARMA})
     gm = _empty_campaign(request, user_or_new_guest(request), form.cleaned_data["system"])
     return redirect(reverse("build", args=[gm.campaign_id], query={"cast": editing.Cast.MINE}))
 

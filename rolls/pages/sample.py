@@ -23,7 +23,10 @@ def sample_play() -> Play:
         Trait(pk, kind=kind, name=name, value=value)
         for pk, (kind, name, value) in enumerate(listed)
     ]
-    play.pools = [Pool(0, name=KARMA, built_in=True, balance=3)]
+    play.pools = [
+        Pool(0, name=KARMA, built_in=True, balance=3),
+        Pool(1, name="Wounds", balance=1, maximum=5),
+    ]
     play.tags, play.requests, play.target, play.again = [], [], None, None
 
     trait = sheet.traits[1]
@@ -32,4 +35,5 @@ def sample_play() -> Play:
     roll.resolve(Attempt(value=trait.value), [2, 3])
     roll.sight, roll.owner_id, roll.known_id = Sight.ALL, None, None
     play.tray = [Viewer.of(play.feed.member).card(roll, holds_offer=True)]
+    play.lesson = None
     return play

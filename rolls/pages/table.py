@@ -43,6 +43,11 @@ class Table:
     def has_character(self) -> bool:
         return any(character.owner_id == self.feed.member.user_id for character in self.party)
 
+    @property
+    def is_choosing(self) -> bool:
+        """Whether the viewer came for a character, and so needs the party in full."""
+        return not self.feed.member.is_gm and not self.has_character
+
     @cached_property
     def may_claim(self) -> bool:
         return not self.feed.member.is_gm and self.feed.member.may_add_character

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from characters.errors import BadInput
-from characters.sheets.systems import LADDER, SYSTEMS
+from characters.sheets.systems import LADDER, SUGGESTED_KARMA, SYSTEMS
 from characters.web.access import Request
 from rolls.charts import bar_chart
 from rolls.forms.odds import CompareForm, DiceForm, LadderForm, OddsForm
@@ -22,6 +22,7 @@ MOST_ATTACKERS = 4
 def rules(request: Request) -> HttpResponse:
     context = {
         "systems": SYSTEMS.values(),
+        "suggested_karma": SUGGESTED_KARMA,
         "ladder": odds.ladder_chances(),
         "table": odds.trait_and_skill_table(),
         "dicex": {points: RULES["dicex"].dice(Attempt(value=points)) for points in range(12)},

@@ -33,7 +33,7 @@ def test_a_line_is_corrected_by_a_tap_or_by_keyboard_and_the_text_is_kept(device
     expect(text).to_have_value(written)
     follow(button(page, "Save 1 character"))
     expect(page.locator("#skills")).to_contain_text("Big 2")
-    expect(page.locator("#tag-chips")).to_contain_text("Bow")
+    expect(page.locator("#skills")).to_contain_text("Bow")
 
 
 def test_a_spreadsheet_is_uploaded_and_a_column_corrected(devices, party):

@@ -22,6 +22,7 @@ FULLEST = (
     + "".join(f"Pool {number} 1/5\n" for number in range(20))
     + f"Notes:\n{'A long tale. ' * 700}"
 )
+PRICE = "A new Skill at 1 costs 1"
 
 
 def printed(page, name):
@@ -37,9 +38,13 @@ def printed(page, name):
 @pytest.mark.parametrize(
     ("system", "text", "shows"),
     [
-        ("five-by-five", WREN, ["Nimble 4 4 6 8 10 12 15", "Curious", "a 6 counts as 0"]),
+        ("five-by-five", WREN, ["Nimble 4 4 6 8 10 12 15", "Curious", "a 6 counts as 0", PRICE]),
         ("five-by-five", CROWDED, [f"Skill number {'x' * 9}", "A long tale", "and so on"]),
-        ("five-by-five", FULLEST, [f"Skill number {'x' * 10}", "Pool 19", "a 6 counts as 0"]),
+        (
+            "five-by-five",
+            FULLEST,
+            [f"Skill number {'x' * 10}", "Pool 19", "a 6 counts as 0", PRICE],
+        ),
         ("dicex", "Ilse\nAttack 10, Wits 1", ["Attack 10 3D6+1", "1D3-1", "Defence"]),
     ],
     ids=["usual", "crowded", "fullest", "dicex"],

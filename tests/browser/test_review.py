@@ -22,7 +22,8 @@ def test_filters_live_in_the_address_and_survive_going_back(devices, party):
     unfold(page, "Filters").get_by_label("Outcome").select_option("failure")
     expect(page).to_have_url(re.compile(r"log/\?q=[%\w]+&outcome=failure$"))
 
-    follow(cards(page).get_by_role("link"))
+    cards(page).get_by_role("link").click()
+    follow(link(page, "Its page"))
     expect(page.get_by_role("heading", name="Its story")).to_be_visible()
     page.go_back()
     expect(cards(page)).to_have_count(1)
@@ -38,6 +39,7 @@ def test_times_are_the_viewers_own(devices, party):
     page = devices.phone(party.pat, timezone_id="Asia/Kathmandu")
     page.goto("/")
     follow(link(page, "Play Wren"))
+    follow(link(page, "Log"))
     local = time.astimezone(ZoneInfo("Asia/Kathmandu"))
     expect(cards(page).locator("time")).to_contain_text(f"{local:%H:%M}")
 
@@ -81,6 +83,8 @@ def test_next_week_opens_with_last_time_and_a_recap_that_is_safe_to_read(devices
     button(page, "Roll Nimble").tap()
     expect(page.locator(".last-time")).to_have_count(0)
     assert button(page, "Roll Nimble").bounding_box() == place
+    button(page, "More about this roll").tap()
+    expect(button(page, "Share")).to_be_visible()
     look(page, "to-share")
     follow(button(page, "Share"))
     expect(page.get_by_text("Only this computer")).to_be_in_viewport()
