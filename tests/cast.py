@@ -67,6 +67,10 @@ class Person:
         assert response.status_code == 200
         return text_of(response)
 
+    def opens(self, roll):
+        """The dialog that a roll in a log opens to."""
+        return self.get("roll", roll, headers={"HX-Request": "true"})
+
     def api(self, method, path, body="", headers=None):
         headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
         call = getattr(Client(), method.lower())

@@ -18,6 +18,7 @@ from characters.sheets.merging import snapshot
 from characters.sheets.sheet import TagRow
 from rolls.actions import (
     combat,
+    gangs,
     harm,
     karma,
     removal,
@@ -82,6 +83,15 @@ def reinforce(table):
         gm, None, "More", "They flee.", [(table.npc.pk, 1)], scene_name="Horns"
     )
     encounters.start_encounter(gm, encounter, scene_id=table.campaign.scene_id)
+
+
+def gang(table):
+    return list(table.campaign.characters.filter(npc=True).values_list("pk", flat=True))
+
+
+def roll_for_the_gang(table, **order):
+    order = Order(trait=table.npc.rows.first().name, **order)
+    return gangs.roll_together(table.gm.member, table.npc, gang(table), order)
 
 
 def award(table, amount):
@@ -162,6 +172,9 @@ MOVES = {
     "rename the NPC": lambda t: rename(t, t.npc, "Duke Aldric"),
     "end the scene": lambda t: encounters.finish_scene(t.gm.member, t.campaign.scene_id),
     "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
+    "spread targets": lambda t: gangs.spread_targets(t.gm.member, gang(t)),
+    "the gang rolls": roll_for_the_gang,
+    "the gang rolls blind": lambda t: roll_for_the_gang(t, visibility="blind"),
     "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),
     "new session": lambda t: sessions.start_session(t.gm.member, ""),
     "add": lambda t: CharacterFactory(member=t.other.member, text="Odo\nKind 3"),

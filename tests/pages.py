@@ -8,7 +8,7 @@ from rolls.pages.news import read_news
 from tests.cast import url
 
 ARTICLE = re.compile(
-    r'<(?:article|p class="round") id="(ro\w+-\d+)".*?(</article>|Round \d+</p>)', re.S
+    r'<(?:article|p class="round caption")\s+id="(ro\w+-\d+)".*?(</article>|Round \d+</p>)', re.S
 )
 # Digests, form keys, CSRF tokens and the cursor. A pattern with a fixed start is found sooner.
 VARYING = re.compile(r'="(?:(?<=digest=")\d+|(?<=value=")\w{64}"|(?<=data-cursor=")\d+")')
@@ -44,12 +44,13 @@ def assert_same(old, fresh, where):
 
 
 class OpenPage:
-    def __init__(self, person, route, subject):
+    def __init__(self, person, route, subject, **choices):
         self.person, self.path, self.requests = person, url(route, subject), 0
+        self.choices = choices
         self.load()
 
     def load(self):
-        reply = self.person.client.get(self.path)
+        reply = self.person.client.get(self.path, self.choices)
         self.status, self.html = reply.status_code, reply.text
 
     def data(self, name):
@@ -80,7 +81,7 @@ class OpenPage:
         return None
 
     def fetch(self, path, headers):
-        return self.person.client.get(path, {"visibility": "public"}, headers=headers)
+        return self.person.client.get(path, {"visibility": "public"} | self.choices, headers=headers)
 
 
 class Socket:

@@ -35,7 +35,7 @@ RULES = {
     "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite "
     "api:list_campaigns sent start-from",
     MEMBERS: "table table-feed table-dice secrecy real-dice "
-    "dismiss-last-time discord-id why log log-csv recap recap-markdown luck sessions "
+    "dismiss-last-time discord-id log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
     "api:preview_paste news-feed people-feed see-rolls claim-seat choose-again undo-changes "
@@ -49,7 +49,7 @@ RULES = {
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
     "rule void api:export_campaign api:reveal_roll api:void_roll api:change_campaign api:stage_npc "
-    "roll-row see-changes ask-again answer-for-npcs stage-several make-npc "
+    "roll-row spread-targets see-changes ask-again answer-for-npcs stage-several make-npc "
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
     "name-scene end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "
@@ -167,6 +167,26 @@ def test_who_gets_in(table, name):
         assert verdicts == {expected}, role
 
 
+@pytest.mark.parametrize(
+    ("name", "asks"),
+    [
+        ("roll", ""),
+        ("see-changes", ""),
+        ("screen", "chosen"),
+        ("screen-feed", "chosen"),
+        ("change-pools", "characters"),
+        ("tag-several", "characters"),
+    ],
+)
+def test_a_dialog_or_the_panel_lets_in_the_same_people(table, name, asks):
+    path, query = path_to(name, table), {asks: table.hero.pk} if asks else {}
+    replies = [
+        getattr(table, role).client.get(path, query, headers={"HX-Request": "true"})
+        for role in ROLES
+    ]
+    assert (replies[0].status_code, *map(verdict, replies)) == (200, *ENTRIES[name])
+
+
 # What is about no campaign, and the ways to bring a deleted one back or be rid of it.
 STILL_THERE = {
     *RULES[ANYONE].split(),
@@ -201,7 +221,7 @@ def test_an_id_too_large_for_the_database_is_no_server_error(table):
 
 
 def test_an_id_too_large_in_a_forms_list_is_no_server_error(table):
-    lists = dict.fromkeys(("characters", "character", "who", "npcs"), "9" * 20)
+    lists = dict.fromkeys(("characters", "character", "who", "npcs", "gang"), "9" * 20)
     for name in OURS:
         path, savepoint = path_to(name, table), transaction.savepoint()
         if name != "logout":

@@ -18,12 +18,13 @@ from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
 from characters.writes import catch_up
-from rolls.actions import combat, harm, karma, requests, rolling, rulings, sessions, targets
+from rolls.actions import combat, gangs, harm, karma, requests, rolling, rulings, sessions, targets
 from rolls.actions.orders import Order, Terms
 from rolls.discord import webhooks
 from rolls.rules.base import Test
 from rolls.rules.dice import parse_dice
 from tests.factories import CharacterFactory
+from tests.moves import gang, roll_for_the_gang
 
 D20 = parse_dice("d20")
 BY_PLAYER = {
@@ -74,6 +75,16 @@ def test_a_character_just_deleted_is_not_found(dicex, move):
         BY_GM[move](dicex.gm.member, dicex)
 
 
+@pytest.mark.parametrize("meanwhile", [{"retired": True}, {"on_stage": False}])
+def test_one_that_has_just_left_a_gang_neither_aims_nor_rolls(table, meanwhile):
+    gone, left = editing.copy_npc(table.gm.member, table.npc, 2, on_stage=True)
+    row(gone).update(**meanwhile)
+    gangs.spread_targets(table.gm.member, [gone.pk, left.pk])
+    gangs.roll_together(table.gm.member, gone, [gone.pk, left.pk], Order(trait="Brutal"))
+    assert [roll.character for roll in table.campaign.rolls.all()] == [left]
+    assert list(Character.objects.exclude(last_defender=None)) == [left]
+
+
 def test_a_character_just_retired_does_not_roll(table):
     row(table.hero).update(retired=True)
     with pytest.raises(Refused, match="retired"):
@@ -120,6 +131,8 @@ ONLY_A_GM = {
     "void": lambda gm, t, roll: rulings.void_roll(gm, roll),
     "roll for another": lambda gm, t, _: t.roll(by=t.gm),
     "roll with no sheet": lambda gm, t, _: rolling.roll_target(gm, 0, 4, "", "public"),
+    "roll for a gang": lambda gm, t, _: roll_for_the_gang(t),
+    "spread targets": lambda gm, t, _: gangs.spread_targets(gm, gang(t)),
     "add an NPC": lambda gm, t, _: CharacterFactory(member=gm, npc=True),
     "award": lambda gm, t, _: points.change_pools(gm, [t.hero], "Karma", 1, "Because"),
     "start a scene": lambda gm, t, _: scenes.start_scene(gm),

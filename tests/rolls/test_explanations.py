@@ -45,19 +45,19 @@ def explained(response):
             {"test": Test.UNSKILLED},
             "With no Trait that fits, the target is 0. Doubles fail whatever the target, and the "
             "GM may call them a fumble, but they pay: 1 Karma to mend a later roll, and "
-            "1 Advancement to raise a value.",
+            "1 Advancement to raise a value. Karma cannot change doubles.",
         ),
         (
             (6, 1),
             {"test": Test.TROUBLE},
-            "Trouble has no target: only doubles succeed, and 6 and 1 do not match. A 6 counts as "
-            "0, and the GM may call a 0 on Trouble a fumble. Just trying it pays: 1 Karma to mend "
-            "a later roll.",
+            "Trouble has no target: only doubles succeed, and 6 and 1 do not match. Karma cannot "
+            "change a Trouble test. A 6 counts as 0, and the GM may call a 0 on Trouble a fumble. "
+            "Just trying it pays: 1 Karma to mend a later roll.",
         ),
     ],
 )
 def test_five_by_five_in_its_own_numbers(table, faces, order, words):
-    assert explained(table.other.get("why", table.roll(*faces, **order))) == words
+    assert explained(table.other.opens(table.roll(*faces, **order))) == words
 
 
 @pytest.mark.parametrize("test", Test)
@@ -94,7 +94,7 @@ def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test
     ],
 )
 def test_dicex_shows_how_the_input_chose_the_dice(dicex, faces, order, words):
-    assert explained(dicex.player.get("why", dicex.roll(*faces, **order))) == words
+    assert explained(dicex.player.opens(dicex.roll(*faces, **order))) == words
 
 
 def test_it_says_nothing_that_the_viewer_may_not_know(dicex):
@@ -106,17 +106,17 @@ def test_it_says_nothing_that_the_viewer_may_not_know(dicex):
     ]
     dicex.configure(open_rolls=True)
     rolls.append(dicex.roll(1, 2, 4, who=dicex.npc, difficulty=17))
-    told = [explained(dicex.player.get("why", roll)) for roll in rolls]
+    told = [explained(dicex.player.opens(roll)) for roll in rolls]
     numbers = [set(re.findall(r"\b\d+\b", text)) for text in told]
     assert numbers == [set(), set(), {"10", "3", "1", "7", "8"}, {"7", "2", "9", "17", "8"}]
-    assert "Defence of 12" in explained(dicex.gm.get("why", rolls[2]))
+    assert "Defence of 12" in explained(dicex.gm.opens(rolls[2]))
 
 
 def test_rolls_with_no_sheet_and_bought_ones(table):
     dice = DiceRollFactory(member=table.player.member, dice="2d6+1")
-    assert f"= {dice.result}." in explained(table.player.get("why", dice))
+    assert f"= {dice.result}." in explained(table.player.opens(dice))
     sheetless = roll_target(table.gm.member, 0, 8, "", "public")
-    told = explained(table.player.get("why", sheetless))
+    told = explained(table.player.opens(sheetless))
     assert (told.startswith("The target was 8."), "Karma" in told) == (True, False)
     spend_karma(table.player.member, bought := table.roll(1, 5))
     assert "5 → 4 took 1 Karma, and bought a success" in explained(table.player.get("roll", bought))
@@ -124,7 +124,7 @@ def test_rolls_with_no_sheet_and_bought_ones(table):
 
 def test_a_name_in_it_stays_text(table):
     table.hero.rows.filter(name="Nimble").update(name="<b>{skill}")
-    assert "&lt;b&gt;{skill}" in table.player.get("why", table.roll(2, 3)).text
+    assert "&lt;b&gt;{skill}" in table.player.opens(table.roll(2, 3)).text
 
 
 def test_it_is_open_for_the_first_roll_of_each_kind(table):
@@ -150,6 +150,39 @@ def test_the_first_offer_that_can_be_afforded_is_explained_too(table):
         for faces in ("4,5", "3,5", "1,3", "1,3")
     ]
     assert [bool(explained(tray)) for tray in trays] == [True, False, True, False]
+
+
+def lesson(table, faces, **order):
+    """What the tray teaches the other player, who has 1 Karma."""
+    order = order or {"trait": table.friend.rows.get(name="Tough").pk}
+    tray = table.other.tap("make-roll", table.friend, faces=faces, visibility="public", **order)
+    return explained(tray)
+
+
+@pytest.mark.parametrize(
+    ("doubles_earn", "how"),
+    [
+        ("both", "by rolling doubles, and by trying your Trouble."),
+        ("karma", "by rolling doubles, and by trying your Trouble."),
+        ("advancement", "by trying your Trouble."),
+    ],
+)
+def test_a_player_who_is_first_short_of_karma_learns_how_it_is_earned(table, doubles_earn, how):
+    table.configure(doubles_earn=doubles_earn)
+    # A failure that they can afford to mend, and a success that they cannot afford to improve.
+    assert ["You earn" in lesson(table, faces) for faces in ("1,3", "1,2")] == [False, False]
+    assert lesson(table, "4,5").endswith(f"You earn Karma {how}")
+    assert explained(table.other.get("sheet", table.friend)).endswith(how)
+    # Others would learn from it how little Karma there is.
+    assert "You earn" not in explained(table.player.opens(table.friend.rolls.latest("position")))
+    assert lesson(table, "3,5") is None
+
+
+def test_the_lesson_says_that_karma_cannot_change_doubles_or_trouble(table):
+    table.friend.rows.create(kind="trouble", name="Proud", value=0)
+    doubles, trouble = lesson(table, "3,3"), lesson(table, "2,5", test="trouble")
+    assert "Karma cannot change doubles." in doubles
+    assert "Karma cannot change a Trouble test." in trouble
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

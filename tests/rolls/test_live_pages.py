@@ -33,6 +33,7 @@ def open_pages(table):
         OpenPage(table.gm, "sheet", table.npc),
         OpenPage(table.gm, "people", table.campaign),
         OpenPage(table.gm, "screen", table.campaign),
+        OpenPage(table.gm, "screen", table.campaign, chosen=table.hero.pk),
     ]
 
 

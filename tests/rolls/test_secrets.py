@@ -11,16 +11,19 @@ from django.db import connection, transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from characters.actions.editing import copy_npc
 from characters.actions.encounters import save_encounter, start_encounter
+from characters.actions.membership import set_gm
 from characters.actions.scenes import set_acted, start_scene
 from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.errors import Refused
 from characters.models import Campaign, Character
 from characters.sheets.sheet import TagRow
+from rolls.actions.gangs import roll_together, spread_targets
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
-from rolls.actions.orders import Terms
+from rolls.actions.orders import Order, Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
 from rolls.actions.targets import aim
@@ -28,9 +31,10 @@ from rolls.discord.messages import next_message
 from rolls.models import RollRequest, Share
 from rolls.pages.news import ping
 from rolls.rules.base import Test
-from tests.cast import Table
+from tests.cast import Table, text_of
 from tests.factories import CharacterFactory
-from tests.moves import rename
+from tests.markup import parsed
+from tests.moves import edit, gang, latest, rename
 from tests.pages import Socket
 from tests.pictures import give_portrait
 
@@ -60,6 +64,7 @@ def everything(table, person, roll, since, heard):
         roll: "roll",
     }
     replies = {route: person.get(route, of) for of in routes for route in routes[of].split()}
+    replies["dialog"] = person.opens(roll)
     replies["session"] = person.get("recap", campaign, session="last")
     replies["own secrets"] = person.get("recap", campaign, session="last", secrets=1)
     for news, cursor in (("afterwards", since), ("since the roll", since - 1)):
@@ -158,7 +163,7 @@ def test_a_hidden_roll_changes_nothing_that_a_player_can_fetch(table, visibility
 def test_the_comparison_can_fail_in_pages_and_in_pushed_cards(table):
     table.roll(2, 3)
     one, another = (as_seen(table, table.other, lambda: table.roll(2, n)) for n in (3, 4))  # noqa: B023
-    assert all(one[place] != another[place] for place in ("log", ("socket", 0)))
+    assert all(one[place] != another[place] for place in ("log", "dialog", ("socket", 0)))
 
 
 @pytest.mark.parametrize("on_stage", [True, False])
@@ -172,7 +177,7 @@ def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
     )
     lucky = as_seen(table, table.player, lambda: table.roll(6, 2, who=table.npc, trait="Dim"))
     assert first == lucky
-    assert "<strong>Success" in first["socket", 0]
+    assert ">Success</strong>" in first["socket", 0]
     # A card that is sent again, here or to Discord, says only that the GM did something to it.
     for seen in (first, second):
         del seen["discord"], seen["afterwards", "sheet"], seen["afterwards", "table"]
@@ -180,7 +185,7 @@ def test_an_npcs_roll_shows_its_outcome_and_no_numbers(table, on_stage):
         del seen["socket", 0]
     assert first == second
     shown = "".join(first.values())
-    assert ("Ogre" in shown, "<strong>Success" in shown) == (on_stage, True)
+    assert ("Ogre" in shown, ">Success</strong>" in shown) == (on_stage, True)
 
 
 @pytest.mark.parametrize("open_rolls", [False, True])
@@ -236,6 +241,93 @@ def test_who_sees_a_roll(table, visibility, audience):
         assert ("The plot" in page) == (name in audience) != ("Wren rolled in secret" in page)
     reveal_roll(table.gm.member, roll)
     assert "The plot" in table.other.reads("log", table.campaign)
+
+
+@pytest.mark.parametrize(
+    ("who", "visibility", "label", "dice"),
+    [
+        ("hero", "public", "gm player other", "gm player other"),
+        ("hero", "private", "gm player", "gm player"),
+        ("hero", "blind", "gm", "gm"),
+        ("npc", "public", "gm player other", "gm"),
+        ("npc", "private", "gm", "gm"),
+    ],
+)
+def test_what_a_rolls_dialog_shows_to_whom(table, who, visibility, label, dice):
+    character = getattr(table, who)
+    roll = table.roll(2, 2, who=character, visibility=visibility, label="The plot", by=table.gm)
+    for name in ("gm", "player", "other"):
+        reply = getattr(table, name).opens(roll)
+        assert ("The plot" in reply.text) == (name in label)
+        for part in (roll.trait_name, "data-face", "Doubles fail"):
+            assert (part in reply.text) == (name in dice), (name, part)
+        assert ("Ogre" in reply.text) == (who == "npc" and name == "gm")
+        tools = {button.text for button in parsed(reply).all("button")} - {"Close", "Share"}
+        rulings = {"Fumble", "No fumble", "Void", *["Reveal"] * (visibility != "public")}
+        assert tools == (rulings if name == "gm" else set())
+    assert [one.opens(roll).status_code for one in (table.outsider, table.visitor)] == [404, 401]
+
+
+@pytest.mark.parametrize(
+    ("route", "secret"),
+    [("screen", "Ogre"), ("screen-feed", "Ogre"), ("see-changes", "Wren"), ("change-pools", "Ogre"), ("tag-several", "Ogre")],
+)
+def test_the_panel_and_its_dialogs_are_for_a_gm_of_the_moment(table, route, secret):
+    def seen_by(person):
+        asked = {"chosen": table.npc.pk, "characters": table.npc.pk}
+        reply = person.get(route, table.campaign, headers={"HX-Request": "true"}, **asked)
+        return reply.status_code, secret in reply.text
+
+    people = (table.gm, table.player, table.other, table.outsider, table.visitor)
+    refusals = [(status, False) for status in (403, 403, 404, 401)]
+    assert list(map(seen_by, people)) == [(200, True), *refusals]
+    for is_gm, seen in ((True, (200, True)), (False, (403, False))):
+        set_gm(table.gm.member, table.other.member, is_gm)
+        assert seen_by(table.other) == seen
+
+
+def test_a_gm_elsewhere_gets_nothing_of_this_campaign_on_their_own_screen(table):
+    elsewhere = CharacterFactory(member__user=table.player.user, text="Wolf\nFierce 3", npc=True)
+    edit(table, table.hero, concept="The plot")
+    assert "Wren" in table.gm.reads("see-changes", table.campaign)
+    for route in ("screen", "screen-feed", "see-changes"):
+        reply = table.player.get(route, elsewhere.campaign, chosen=table.npc.pk)
+        assert (reply.status_code, re.search("Ogre|Brutal|Wren|plot", text_of(reply))) == (200, None)
+
+
+@pytest.mark.parametrize(("visibility", "faces"), [("public", [6, 2]), ("blind", [4, 5])])
+def test_a_gangs_roll_hides_what_each_of_its_rolls_would(table, monkeypatch, visibility, faces):
+    set_on_stage(table.gm.member, table.npc, True)
+    copy_npc(table.gm.member, table.npc, 1, on_stage=True)
+    table.roll(6, 1, who=table.friend)
+
+    def seen(trait, thrown):
+        def play():
+            order = Order(trait=trait, visibility=visibility)
+            with monkeypatch.context() as patch:
+                patch.setattr("rolls.actions.rolling.throw", lambda _: thrown)
+                roll_together(table.gm.member, table.npc, gang(table), order)
+            return latest(table)
+
+        return as_seen(table, table.player, play)
+
+    first = seen("Brutal", [1, 2])
+    assert first == seen("Dim", faces)
+    assert "Ogre 2" in first["log"]
+
+
+def test_players_do_not_see_where_targets_were_spread(table):
+    gm = table.gm.member
+    start_scene(gm)
+    set_on_stage(gm, table.npc, True)
+    spread, elsewhere = (
+        as_seen(table, table.player, lambda: table.roll(1, 2), move)
+        for move in (
+            lambda *_: spread_targets(gm, gang(table)),
+            lambda *_: aim(gm, table.npc, table.friend.pk),
+        )
+    )
+    assert spread == elsewhere
 
 
 def test_the_roller_of_a_private_roll_still_sees_it_after_a_hand_over(table):
