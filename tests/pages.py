@@ -81,7 +81,9 @@ class OpenPage:
         return None
 
     def fetch(self, path, headers):
-        return self.person.client.get(path, {"visibility": "public"} | self.choices, headers=headers)
+        return self.person.client.get(
+            path, {"visibility": "public"} | self.choices, headers=headers
+        )
 
 
 class Socket:

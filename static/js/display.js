@@ -66,7 +66,11 @@ function drawArrows(cast) {
   const links = all(".row [data-at]", cast)
     .map((aim) => {
       const [roller, target] = [aim.closest("li"), document.getElementById(aim.dataset.at)];
-      return { aim, tail: { figure: roller, other: target }, tip: { figure: target, other: roller } };
+      return {
+        aim,
+        tail: { figure: roller, other: target },
+        tip: { figure: target, other: roller },
+      };
     })
     .filter(({ tip }) => tip.figure.closest(".row"));
   const ends = links.flatMap(({ tail, tip }) => [tail, tip]);

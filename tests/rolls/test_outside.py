@@ -53,7 +53,9 @@ def test_the_display_shows_the_stage_and_only_a_public_request(table):
     request_rolls(table.gm.member, everyone, Terms("The plot", 0, None, "private"))
     table.roll(1, 2, request=table.hero.requests.first().pk, visibility="private")
     page = text_of(table.visitor.client.get(path))
-    assert "Duck Wren answered Anselm waiting Ogre waiting The party Wren Anselm On stage Ogre" in page
+    assert (
+        "Duck Wren answered Anselm waiting Ogre waiting The party Wren Anselm On stage Ogre" in page
+    )
     set_on_stage(table.gm.member, table.npc, False)
     assert not re.search("plot|Ogre", table.visitor.client.get(path).text)
 

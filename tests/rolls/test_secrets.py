@@ -270,7 +270,13 @@ def test_what_a_rolls_dialog_shows_to_whom(table, who, visibility, label, dice):
 
 @pytest.mark.parametrize(
     ("route", "secret"),
-    [("screen", "Ogre"), ("screen-feed", "Ogre"), ("see-changes", "Wren"), ("change-pools", "Ogre"), ("tag-several", "Ogre")],
+    [
+        ("screen", "Ogre"),
+        ("screen-feed", "Ogre"),
+        ("see-changes", "Wren"),
+        ("change-pools", "Ogre"),
+        ("tag-several", "Ogre"),
+    ],
 )
 def test_the_panel_and_its_dialogs_are_for_a_gm_of_the_moment(table, route, secret):
     def seen_by(person):
@@ -292,7 +298,10 @@ def test_a_gm_elsewhere_gets_nothing_of_this_campaign_on_their_own_screen(table)
     assert "Wren" in table.gm.reads("see-changes", table.campaign)
     for route in ("screen", "screen-feed", "see-changes"):
         reply = table.player.get(route, elsewhere.campaign, chosen=table.npc.pk)
-        assert (reply.status_code, re.search("Ogre|Brutal|Wren|plot", text_of(reply))) == (200, None)
+        assert (reply.status_code, re.search("Ogre|Brutal|Wren|plot", text_of(reply))) == (
+            200,
+            None,
+        )
 
 
 @pytest.mark.parametrize(("visibility", "faces"), [("public", [6, 2]), ("blind", [4, 5])])
