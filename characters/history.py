@@ -62,6 +62,7 @@ def sheet_of(
                 balance=pool.balance,
                 maximum=pool.maximum,
                 counts=None if pool.built_in else Counts(pool.counts),
+                harm=pool.harm,
                 pk=pool.pk,
             )
             for pool in pools
@@ -145,6 +146,9 @@ def recording_edit(
         character.defence_revision = write.revision
     character.is_copy = was.is_copy and bool(numbered(after.name)[1])
     character.save(update_fields=["revision", "defence_revision", "is_copy"])
+    if after.retired and not before.retired:
+        character.left_revision = write.revision
+        character.save(update_fields=["left_revision"])
     if was.npc and was.name != after.name:
         change_guise(was, character)
     if changes := list(_differences(write.campaign.game, before, after)):
@@ -184,6 +188,10 @@ def _differences(system: System, before: Sheet, after: Sheet) -> Iterator[str]:
     elif before.trouble != after.trouble:
         yield f"Trouble is now “{after.trouble.name}”." if after.trouble else "Removed the Trouble."
     yield from _list_differences("pool", before.pools, after.pools)
+    took_harm = [pool.pk for pool in before.pools if pool.harm]
+    for pool in after.pools:
+        if pool.harm and pool.pk not in took_harm:
+            yield f"{pool.name} now takes harm."
     yield from _tag_differences(system, before, after)
     if before.retired != after.retired:
         yield "Retired." if after.retired else "Back in play."

@@ -97,7 +97,7 @@ def _character(gm: Membership, text: str, cast: Cast) -> Character:
 
 def _hero(gm: Membership, key: str, karma: int, cast: Cast) -> Character:
     sheet = ready_sheets(gm.campaign.game)[key]
-    sheet.pools.append(PoolRow(name=KARMA, balance=karma))
+    sheet.pools = [PoolRow(name=KARMA, balance=karma), gm.campaign.harm_pool.unhurt()]
     return create_characters(gm, [sheet], cast)[0]
 
 

@@ -75,6 +75,7 @@ character_urls = [
     path("aim/", harm.aim, name="aim"),
     path("dice/", sheet.roll_dice, name="sheet-dice"),
     path("defence/", combat.split, name="split"),
+    path("defence/chances/", combat.chances, name="split-chances"),
     path("ledger/", ledger.ledger, name="ledger"),
     path("print/", printing.print_sheet, name="print"),
     path("remove/", removal.remove, name="remove-character"),
@@ -90,6 +91,7 @@ roll_urls = [
     path("void/", screen.void, name="void"),
     path("apply/", harm.apply, name="apply"),
     path("apply/undo/", harm.take_back, name="take-back"),
+    path("dismiss/", harm.dismiss, name="dismiss"),
     path("share/", sharing.share, name="share"),
 ]
 

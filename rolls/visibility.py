@@ -65,7 +65,7 @@ _SHOWN_FROM = {
     Sight.NOTHING: "id position created_at session_id system voided scene_id round opens_round",
     Sight.OUTCOME: "label roller_id roller_name by_gm npc defender_name visibility revealed "
     "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key at_name "
-    "at_off_stage",
+    "at_off_stage against_id defence",
     Sight.DICE: "test trait_pk trait_name trait_value skill_name skill_value modifier dice faces "
     "result first_outcome karma_earned advancement_earned spent target_hidden trait_key "
     "skill_pk tags tags_off tag_key",
@@ -99,6 +99,13 @@ class Viewer:
         """The campaign's rolls, each marked with how much of it this viewer may see."""
         return _marked_rolls(self).all()
 
+    def hits(self, scene_id: int) -> RollQuerySet:
+        """The hits of the running scene that wait for this viewer, in no order."""
+        # Asked apart, so that no database prefers to read the campaign's whole log.
+        waiting = Roll.objects.filter(scene=scene_id).waiting_hits()
+        hits = self.rolls().filter(self.knows("outcome"), pk__in=waiting.values("pk"))
+        return hits if self.is_gm else hits.filter(at__owner=self.user_id or 0)
+
     def requests(self) -> QuerySet[RollRequest]:
         """The requests that the whole table may know of: public ones, to characters it knows."""
         asked = RollRequest.objects.filter(
@@ -130,14 +137,13 @@ class Viewer:
         return (self.is_gm and scene.gm_name) or scene.name
 
     def acted(self, scene: Scene) -> set[int]:
-        """The ids of those who have acted in this round. A secret test counts too.
+        """The ids of those who have acted in this round. A secret test counts, and no defence.
 
         Show only those of characters that the viewer knows.
         """
         tests = scene.rolls.filter(self._knows_whose(), round=scene.round, voided=False)
-        latest = dict(
-            tests.exclude(test=FREE).order_by("position").values_list("character", "position")
-        )
+        actions = tests.filter(against=None).exclude(test=FREE)
+        latest = dict(actions.order_by("position").values_list("character", "position"))
         ticks = scene.ticks.filter(round=scene.round).values_list("character", "acted", "revision")
         by_hand = {pk: acted for pk, acted, revision in ticks if revision > latest.get(pk, 0)}
         return {pk for pk in latest.keys() | by_hand.keys() if pk and by_hand.get(pk, True)}
@@ -147,12 +153,12 @@ class Viewer:
         if not (campaign.show_harm or self.is_gm):
             return {}
         states = dict.fromkeys(self._named().values_list("pk", flat=True), Harm.UNHURT)
-        own = Pool.objects.in_use().filter(character__in=self._named(), built_in=False)
+        own = Pool.objects.filter(character__in=self._named(), harm=True)
         # With no maximum, a pool that counts down is whole at the most that it has held.
         lines = LedgerEntry.objects.filter(pool=OuterRef("pk")).order_by("-balance")
         whole = Coalesce("maximum", Subquery(lines.values("balance")[:1]))
         pool: Any
-        for pool in own.annotate(whole=whole).reverse():
+        for pool in own.annotate(whole=whole):
             is_hurt = pool.balance != (pool.whole if pool.counts == Counts.DOWN else 0)
             standing = Harm.HURT if is_hurt else Harm.UNHURT
             states[pool.character_id] = Harm.DOWN if pool.limit else standing
@@ -211,7 +217,8 @@ class Viewer:
             # A shortfall tells how much was in a pool, which only they may know.
             shown["shortfall"] = roll.shortfall if controls else ""
         if self._knows_harm(roll):
-            shown |= {"applied": roll.applied, "may_apply": not roll.voided}
+            shown |= {"applied": roll.applied, "dismissed": roll.dismissed}
+            shown["may_apply"] = not (roll.voided or roll.at_retired)
         return Card.of(shown, secret=roll.sight == Sight.NOTHING)
 
     def _knows_harm(self, roll: Roll) -> bool:
@@ -254,10 +261,14 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
         default=Sight.ALL.value,
     )
     for_players = Case(When(allowed, then=if_allowed), default=Sight.NOTHING.value)
+    defences = Roll.objects.filter(Q() if viewer.is_gm else allowed, against=OuterRef("pk"))
+    latest_defence = defences.filter(voided=False).order_by("-position").values("outcome")[:1]
     marks = {
         "sight": Value(Sight.ALL.value) if viewer.is_gm else for_players,
         "owner_id": F("character__owner"),
         "at_owner_id": F("at__owner"),
+        "at_retired": F("at__retired"),
+        "defence": Case(When(at__isnull=False, then=Subquery(latest_defence))),
     }
     return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks, **_who_rolled(viewer))
 

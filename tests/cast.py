@@ -67,6 +67,9 @@ class Person:
         assert response.status_code == 200
         return text_of(response)
 
+    def dialog(self, route, *args, **query):
+        return self.reads(route, *args, headers={"HX-Request": "true"}, **query)
+
     def opens(self, roll):
         """The dialog that a roll in a log opens to."""
         return self.get("roll", roll, headers={"HX-Request": "true"})

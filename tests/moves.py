@@ -47,6 +47,21 @@ def last_batch():
     return RollRequest.objects.values_list("batch", flat=True).last() or 0
 
 
+def land_a_hit(table, who, target):
+    is_sure = {} if table.campaign.game.points else {"difficulty": 0}
+    roll(table, who, faces=(6, 1), at=target.pk, **is_sure)
+
+
+def first_hit(table):
+    hits = table.campaign.rolls.filter(scene__isnull=False, scene__ended_at=None).waiting_hits()
+    return hits.order_by("position").first() or latest(table)
+
+
+def defend(table, **order):
+    hit = first_hit(table)
+    roll(table, hit.at, against=hit.pk, **order)
+
+
 def answer(table, **order):
     if request := table.hero.requests.waiting().first():
         roll(table, request=request.pk, **order)
@@ -164,6 +179,15 @@ MOVES = {
     "undo it": lambda t: harm.undo_changes(
         t.gm.member, [line.pk for line in LedgerEntry.objects.all()[:1]]
     ),
+    "land a hit": lambda t: land_a_hit(t, t.npc, t.hero),
+    "land another": lambda t: land_a_hit(t, t.friend, t.hero),
+    "defend": defend,
+    "buy the defence": lambda t: karma.spend_karma(t.gm.member, latest(t)),
+    "defend in private": lambda t: defend(t, visibility="private"),
+    "dismiss": lambda t: harm.dismiss_hit(t.gm.member, first_hit(t)),
+    "hit the NPC": lambda t: land_a_hit(t, t.hero, t.npc),
+    "take a hit": lambda t: harm.apply_harm(t.gm.member, first_hit(t), 1),
+    "the NPC defends": defend,
     "tick": lambda t: scenes.set_acted(t.gm.member, t.hero, True),
     "next round": lambda t: step(t, 1),
     "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),

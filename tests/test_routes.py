@@ -39,13 +39,13 @@ RULES = {
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
     "api:preview_paste news-feed people-feed see-rolls claim-seat choose-again undo-changes "
-    "api:start_scene api:read_scene api:go_to_round api:end_scene",
+    "api:start_scene api:read_scene api:go_to_round api:end_scene api:list_hits",
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
     "api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
     "edit-looks api:set_portrait api:remove_portrait "
     "delete-character "
-    "aim tick api:set_acted keep share api:share_roll api:revoke_share",
+    "aim tick split-chances api:set_acted keep share api:share_roll api:revoke_share",
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
     "rule void api:export_campaign api:reveal_roll api:void_roll api:change_campaign api:stage_npc "
@@ -56,7 +56,7 @@ RULES = {
     "restore-campaign purge-campaign api:delete_campaign api:restore_campaign "
     "cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
-    ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm",
+    ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm dismiss api:dismiss_hit",
     ("in", 404, 404, 404, "sign in"): "edit-encounter delete-encounter "
     "api:replace_encounter api:delete_encounter",
     (403, "in", 403, 404, "sign in"): "release",

@@ -142,6 +142,7 @@ ONLY_A_GM = {
     "write notes": lambda gm, t, _: sessions.write_in_session(gm, None, {"notes": ("", "A")}),
     "end the scene": lambda gm, t, _: scenes.end_scene(gm),
     "apply": lambda gm, t, roll: harm.apply_harm(gm, roll, 1),
+    "dismiss": lambda gm, t, roll: harm.dismiss_hit(gm, roll),
     "withdraw": lambda gm, t, _: requests.withdraw_request(gm, 1),
     "promote": lambda gm, t, _: membership.set_gm(gm, gm, True),
     "remove": lambda gm, t, _: membership.remove_member(gm, t.other.member),

@@ -11,12 +11,11 @@ from django.core.exceptions import PermissionDenied
 from characters.actions import looks, points, tags
 from characters.errors import BadInput, Refused
 from characters.history import changes_since, read_sheet, record_arrival, recording_edit
-from characters.models import Character, Membership, Trait
+from characters.models import Campaign, Character, Membership, Trait
 from characters.models.campaigns import MOST_CHARACTERS, MOST_EVER
 from characters.sheets.merging import Merge
 from characters.sheets.sheet import (
     CharacterFile,
-    Counts,
     Looks,
     PoolRow,
     Sheet,
@@ -25,7 +24,7 @@ from characters.sheets.sheet import (
     pool_problems,
 )
 from characters.sheets.systems import ADVANCEMENT, KARMA, SYSTEMS
-from characters.text import NAME_LENGTH, fold, numbered
+from characters.text import NAME_LENGTH, fold, in_order, numbered
 from characters.writes import Write, reread, writing
 
 
@@ -66,7 +65,8 @@ def create_characters(
             return []
         if not namesakes:
             _refuse_namesakes(member, sheets)
-        created = [_create(write, sheet, cast, origin) for sheet in sheets]
+        marked = [write.campaign.harm_pool.mark(write.campaign.game, sheet) for sheet in sheets]
+        created = [_create(write, sheet, cast, origin) for sheet in marked]
         for character, sheet, picture in zip(created, sheets, pictures, strict=True):
             if isinstance(sheet, Looks):
                 digest = looks.store_picture(picture) if picture else None
@@ -216,6 +216,7 @@ def store_rows(character: Character, sheet: Sheet) -> None:
 def _store_pools(write: Write, character: Character, rows: Sequence[PoolRow], why: str) -> None:
     system = write.campaign.game
     stored = {pool.pk: pool for pool in character.pools.in_use().filter(built_in=False)}
+    character.pools.update(harm=False)
     for position, row in enumerate(row for row in rows if not points_name(system, row.name)):
         if pool := stored.pop(row.pk or 0, None):
             for problem in pool_problems(
@@ -223,15 +224,10 @@ def _store_pools(write: Write, character: Character, rows: Sequence[PoolRow], wh
             ):
                 raise Refused(problem.message)
             pool.name, pool.maximum, pool.position = row.name, row.maximum, position
-            pool.counts = row.counts or pool.counts
-            pool.save(update_fields=["name", "maximum", "counts", "position"])
+            pool.counts, pool.harm = row.counts or pool.counts, row.harm
+            pool.save(update_fields=["name", "maximum", "counts", "harm", "position"])
         else:
-            counts = row.counts or Counts.guess(row.balance, row.maximum)
-            pool = character.pools.create(
-                name=row.name, maximum=row.maximum, counts=counts, position=position
-            )
-            if row.balance:
-                points.post(write, pool, row.balance, points.Kind.OPENING, why)
+            points.add_pool(write, character, row, position, why)
     for pool in stored.values():
         if pool.balance:
             points.post(write, pool, -pool.balance, points.Kind.ADJUSTED, "Taken off the sheet")
@@ -263,9 +259,10 @@ def copy_npc(
 def add_copies(
     write: Write, npc: Character, sheet: Sheet, count: int, *, on_stage: bool, first: int = 2
 ) -> list[Character]:
-    """Numbers are free again once their copies are retired."""
-    taken = set(write.campaign.characters.active().values_list("name", flat=True))
+    """Copies count on from the number in its name, if it has one, or else from `first`."""
     stem, ending = numbered(npc.name)
+    first = in_order(npc.name)[1] + 1 if ending else first
+    taken = _names_in_use(write.campaign)
     endings = (re.sub(r"\d+", str(number), ending or " 1") for number in itertools.count(first))
     names = (stem[: NAME_LENGTH - len(ending)] + ending for ending in endings)
     copies = []
@@ -278,6 +275,15 @@ def add_copies(
         copy.save(update_fields=["on_stage", "is_copy", "copy_of"])
         copies.append(copy)
     return copies
+
+
+def _names_in_use(campaign: Campaign) -> set[str]:
+    """A retired copy's name is free again once the scene that it left is over."""
+    in_use = set(campaign.characters.active().values_list("name", flat=True))
+    if campaign.scene:
+        left = campaign.characters.filter(left_revision__gt=campaign.scene.first_revision)
+        in_use.update(left.values_list("name", flat=True))
+    return in_use
 
 
 def add_likeness(

@@ -163,9 +163,9 @@ def _fresh(npc: Character) -> Sheet:
     sheet = read_sheet(npc)
     openings = LedgerEntry.objects.filter(pool__character=npc, kind=LedgerEntry.Kind.OPENING)
     starts = dict(openings.values_list("pool", "amount"))
-    for place, row in enumerate(row for row in sheet.pools if row.counts):
+    for row in (row for row in sheet.pools if row.counts):
         start = starts.get(row.pk or 0, row.balance if row.counts == Counts.DOWN else 0)
-        if place == 0:
+        if row.harm:
             start = (row.maximum or start) if row.counts == Counts.DOWN else 0
         row.balance = start if row.maximum is None else min(start, row.maximum)
     return sheet

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from characters.errors import Refused
+from characters.errors import BadInput, Refused
 from characters.history import record, record_player
 from characters.models import Campaign, Character, Membership, User
 from characters.models.campaigns import new_invite_code
@@ -18,7 +18,13 @@ def create_campaign(
     user: User, name: str, system: str, expires_at: datetime | None = None, **settings: Any
 ) -> Membership:
     campaign = Campaign.objects.create(name=name, system=system, expires_at=expires_at, **settings)
+    _check_harm_pool(campaign)
     return Membership.objects.create(campaign=campaign, user=user, is_gm=True)
+
+
+def _check_harm_pool(campaign: Campaign) -> None:
+    if problem := campaign.harm_pool.problem(campaign.game):
+        raise BadInput(f"harm_pool: {problem}")
 
 
 def join_campaign(user: User, campaign: Campaign) -> Membership:
@@ -131,3 +137,5 @@ def configure_campaign(gm: Membership, changes: dict[str, Any]) -> None:
         if is_switched and (latest := write.campaign.sessions.first()):
             latest.fix_its_end(write.now)
         Campaign.objects.filter(pk=gm.campaign_id).update(**changes)
+        catch_up(write.campaign)
+        _check_harm_pool(write.campaign)

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 
+from characters.actions.replay import replay
 from characters.errors import Refused
-from characters.models import Character, LedgerEntry, Membership, Pool
-from characters.models.pools import REASON_ROOM, tracked
-from characters.sheets.sheet import MOST_POINTS
+from characters.history import recording_edit
+from characters.models import Character, Fall, LedgerEntry, Membership, Pool
+from characters.models.pools import REASON_ROOM
+from characters.sheets.harm import own_pools
+from characters.sheets.sheet import MOST_POINTS, MOST_POOLS, Counts, PoolRow
 from characters.text import fold
 from characters.writes import Write, catch_up, reread, writing
 
@@ -27,35 +31,58 @@ class Report:
         return " ".join(self.sentences)
 
     def change(
-        self, write: Write, pool: Pool, amount: int, reason: str, settled: bool = False
+        self, write: Write, pool: Pool, amount: int, reason: str, *, sets_balance: bool = False
     ) -> None:
-        """Change a pool as far as its limits allow. The reason may be empty."""
-        who, possible = pool.character, _within_limits(pool, amount)
+        """Change a pool as far as its limits allow. The reason may be empty.
+
+        A change that moves nothing still gets a line, since it counts if an earlier one is undone.
+        """
+        possible = _within_limits(pool, amount)
+        if possible or (amount and not pool.built_in):
+            asked = None if possible == amount else amount
+            line = post(
+                write, pool, possible, Kind.ADJUSTED, reason, asked=asked, sets_balance=sets_balance
+            )
+            self.lines.append(line)
         if possible:
-            self.lines.append(post(write, pool, possible, Kind.ADJUSTED, reason, settled))
-            if not settled:
-                _note_any_fall(write, self.lines[-1])
-            limited = "" if possible == amount else ", which is all the pool allowed"
-            now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
-            self.sentences.append(f"{who}: {possible:+} {pool}{limited}. Now {now}.")
+            _note_any_fall(write, line)
+            self._tell(line, is_limited=possible != amount)
         elif amount:
-            self.warn(f"{who} stays at {pool.balance} {pool}, the limit.")
+            self.warn(f"{pool.character} stays at {pool.balance} {pool}, the limit.")
+
+    def _tell(self, line: LedgerEntry, is_limited: bool) -> None:
+        pool = line.pool
+        limited = ", which is all the pool allowed" if is_limited else ""
+        now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
+        self.sentences.append(f"{pool.character}: {line.amount:+} {pool}{limited}. Now {now}.")
 
     def warn(self, sentence: str) -> None:
         """What did not happen goes first, since a long notice is cut short."""
         self.sentences.insert(0, sentence)
 
     def undo(self, write: Write, lines: Sequence[LedgerEntry], why: str) -> None:
-        """Take back what these lines moved in all, with one line for each pool."""
-        LedgerEntry.objects.filter(pk__in=[line.pk for line in lines]).update(settled=True)
+        """Take these lines back, with one new line for each pool that this moves."""
         for pool in Pool.objects.in_use().filter(pk__in={line.pool_id for line in lines}):
             own = [line for line in lines if line.pool_id == pool.pk]
             reason = why if own[0].unexplained else f"{why}: {own[0].reason}"[:REASON_ROOM]
-            self.change(write, pool, -sum(line.amount for line in own), reason, settled=True)
+            if pool.built_in:
+                wanted = -sum(line.amount for line in own)
+            else:
+                replayed = replay(pool, without=[line.pk for line in own])
+                wanted = replayed.balance - pool.balance
+                _mend_falls(pool, own, replayed.falls)
+            if possible := _within_limits(pool, wanted):
+                line = post(write, pool, possible, Kind.ADJUSTED, reason, asked=0, settled=True)
+                self.lines.append(line)
+                self._tell(line, is_limited=possible != wanted)
+            else:
+                self.warn(f"{pool.character} stays at {pool.balance} {pool}.")
+        undone = LedgerEntry.objects.filter(pk__in=[line.pk for line in lines])
+        undone.update(settled=True, asked=0, sets_balance=False)
 
 
 def post(
-    write: Write, pool: Pool, amount: int, kind: Kind, reason: str, settled: bool = False
+    write: Write, pool: Pool, amount: int, kind: Kind, reason: str, **facts: Any
 ) -> LedgerEntry:
     """Change a pool by one ledger line. The pool must have been read under the same lock."""
     if problem := change_problem(pool, amount):
@@ -71,30 +98,65 @@ def post(
         reason=reason or "Adjusted by hand",
         unexplained=not reason,
         revision=write.revision,
-        settled=settled,
+        **facts,
         **write.signature,
     )
 
 
 def _note_any_fall(write: Write, line: LedgerEntry) -> None:
-    if not (scene := write.campaign.scene):
+    if not (line.pool.harm and (scene := write.campaign.scene)):
         return
-    if not line.pool.limit:
-        # A tap back in the same round corrects a slip.
-        if line.unexplained:
-            scene.falls.filter(round=scene.round, line__pool=line.pool).delete()
-        return
-    who = Character.objects.get(pk=line.pool.character_id)
-    if line.pool == tracked(who.pools.all()):
+    if line.pool.limit:
+        who = Character.objects.get(pk=line.pool.character_id)
         shown = write.campaign.show_harm and who.is_named_to_players
         scene.falls.create(line=line, round=scene.round, name=who.name, shown=shown)
+    elif line.unexplained:
+        # A tap back in the same round corrects a slip.
+        scene.falls.filter(round=scene.round, line__pool=line.pool).delete()
+
+
+def _mend_falls(pool: Pool, undone: list[LedgerEntry], falls: list[int]) -> None:
+    """A fall that an undo prevents goes, or passes to a later line that now brings it about."""
+    since = min(line.pk for line in undone)
+    noted = list(Fall.objects.filter(line__pool=pool, line__gte=since, line__settled=False))
+    taken = {fall.line_id for fall in noted}
+    untold = [pk for pk in falls if pk > since and pk not in taken]
+    for fall in (fall for fall in noted if fall.line_id not in falls):
+        if untold:
+            fall.line_id = untold.pop(0)
+            fall.save(update_fields=["line"])
+        else:
+            fall.delete()
 
 
 def find_pool(character: Character, name: str) -> Pool | None:
-    """The pool of this name or, with no name, the tracked one."""
-    pools = character.pools.in_use()
-    named = (pool for pool in pools if fold(pool.name) == fold(name))
-    return next(named, None) if name else tracked(pools)
+    return next((pool for pool in character.pools.in_use() if fold(pool.name) == fold(name)), None)
+
+
+def add_pool(write: Write, character: Character, row: PoolRow, position: int, why: str) -> Pool:
+    counts = row.counts or Counts.guess(row.balance, row.maximum)
+    pool = character.pools.create(
+        name=row.name, maximum=row.maximum, counts=counts, harm=row.harm, position=position
+    )
+    if row.balance:
+        post(write, pool, row.balance, Kind.OPENING, why)
+    return pool
+
+
+def harm_pool_of(write: Write, character: Character) -> Pool:
+    """A sheet that has none gets the campaign's now."""
+    if pool := character.pools.filter(harm=True).first():
+        return pool
+    usual = write.campaign.harm_pool
+    with recording_edit(write, character, "(For its first harm.)", by_the_rules=True) as sheet:
+        own = own_pools(write.campaign.game, sheet)
+        if named := usual.among(own):
+            character.pools.filter(pk=named.pk or 0).update(harm=True)
+        elif len(own) < MOST_POOLS:
+            add_pool(write, character, usual.unhurt(), len(own), "Added to the sheet")
+        else:
+            raise Refused(f"{character} has no room for {usual.name}. Edit which pool takes harm.")
+    return character.pools.get(harm=True)
 
 
 def require_adjustable(write: Write, pool: Pool) -> None:
@@ -150,7 +212,7 @@ def adjust_pool(
             raise Refused("A different change has already gone through under this key.")
         if not clamp and (problem := change_problem(pool, change)):
             raise Refused(problem)
-        report.change(write, pool, change, reason)
+        report.change(write, pool, change, reason, sets_balance=is_balance)
         return report
 
 
@@ -165,9 +227,11 @@ def change_pools(
     with writing(gm, as_gm=True) as write:
         report = Report()
         for character in characters:
-            if pool := find_pool(character, pool_name):
-                change = amount if pool_name else pool.harm(amount)
-                report.change(write, pool, change, reason)
+            if not pool_name:
+                harm_pool = harm_pool_of(write, character)
+                report.change(write, harm_pool, harm_pool.harm_of(amount), reason)
+            elif pool := find_pool(character, pool_name):
+                report.change(write, pool, amount, reason)
             else:
-                report.warn(f"{character} has no {pool_name or 'pool'}.")
+                report.warn(f"{character} has no {pool_name}.")
         return report

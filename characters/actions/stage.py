@@ -18,12 +18,14 @@ def stage_npcs(gm: Membership, npcs: Sequence[Character], on_stage: bool) -> Non
             npc.on_stage = on_stage
             npc.save(update_fields=["on_stage"])
         if not on_stage:
-            _forget_as_defenders(write, npcs)
+            _note_as_gone(write, npcs)
 
 
-def _forget_as_defenders(write: Write, gone: Sequence[Character]) -> None:
-    aiming = write.campaign.characters.filter(last_defender__in=[one.pk for one in gone])
-    aiming.update(last_defender=None)
+def _note_as_gone(write: Write, gone: Sequence[Character]) -> None:
+    """Nobody aims at them any longer, and the hits on them and their shares of a Defence lapse."""
+    ids = [one.pk for one in gone]
+    write.campaign.characters.filter(last_defender__in=ids).update(last_defender=None)
+    write.campaign.characters.filter(pk__in=ids).update(left_revision=write.revision)
 
 
 def clear_away(gm: Membership, npcs: Sequence[Character]) -> None:
@@ -34,7 +36,7 @@ def clear_away(gm: Membership, npcs: Sequence[Character]) -> None:
             with recording_edit(write, npc):
                 npc.retired = True
                 npc.save(update_fields=["retired"])
-        _forget_as_defenders(write, npcs)
+        _note_as_gone(write, npcs)
 
 
 def make_npc(gm: Membership, character: Character) -> None:
@@ -47,4 +49,4 @@ def make_npc(gm: Membership, character: Character) -> None:
         character.npc, character.on_stage = True, False
         character.owner, character.claimable, character.revision = None, False, write.revision
         character.save(update_fields=["npc", "on_stage", "owner", "claimable", "revision"])
-        _forget_as_defenders(write, [character])
+        _note_as_gone(write, [character])

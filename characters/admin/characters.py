@@ -11,6 +11,7 @@ from django.utils.html import format_html
 
 from characters.actions.editing import open_points, stale_message
 from characters.actions.looks import set_portrait
+from characters.actions.points import add_pool
 from characters.admin.base import (
     CampaignFilter,
     DescribesChoices,
@@ -127,6 +128,7 @@ class CharacterAdmin(DescribesChoices, HidesDeletedCampaigns, LinksForMembers):
                 character.claimable = not (character.npc or character.owner)
                 self.save_sheet(write, character, formsets)
                 open_points(write, character, {})
+                add_pool(write, character, write.campaign.harm_pool.unhurt(), 0, "Added")
                 record_arrival(write, character, "Added in the admin")
                 return
             if "owner" in form.changed_data:

@@ -121,7 +121,7 @@ class PoolForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         if not self.instance.pk:
             self.initial["counts"] = ""
-        for name in ("name", "maximum", "counts"):
+        for name in ("name", "maximum", "counts", "harm"):
             self.fields[name].disabled = self.instance.built_in
         # After Back, a browser would fill the last change in again, and Save would repeat it.
         for name in ("change", "reason"):
@@ -147,14 +147,18 @@ class PoolFormSet(SheetFormSet):
         for index, form in enumerate(kept):
             pool = form.instance
             balance = pool.balance + (form.cleaned_data["change"] or 0)
-            rows.append(PoolRow(name=pool.name, balance=balance, maximum=pool.maximum))
+            rows.append(
+                PoolRow(name=pool.name, balance=balance, maximum=pool.maximum, harm=pool.harm)
+            )
             if (name := points_name(system, pool.name)) and not pool.built_in:
                 yield Problem("pools", index, "name", f"Every sheet has {name} already.")
         yield from pool_problems(system, rows)
 
     def save_through_ledger(self, write: Write) -> None:
         self.save(commit=False)
-        for form in filter(lambda form: form.has_changed(), self.forms):
+        # The pool that takes harm goes last, once any other has given that up.
+        changed = [form for form in self.forms if form.has_changed()]
+        for form in sorted(changed, key=lambda form: form.instance.harm):
             pool, change = form.instance, form.cleaned_data["change"]
             # The stored maximum is lifted meanwhile, since it and the balance may pass each other.
             maximum, pool.maximum = pool.maximum, None
@@ -170,7 +174,7 @@ class PoolInline(NoDeleting, admin.TabularInline):
     model = Pool
     form = PoolForm
     formset = PoolFormSet
-    fields = ["name", "maximum", "counts", "balance", "change", "reason"]
+    fields = ["name", "maximum", "counts", "harm", "balance", "change", "reason"]
     readonly_fields = ["balance"]
     extra = 0
 

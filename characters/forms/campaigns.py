@@ -23,7 +23,6 @@ class CampaignForm(forms.ModelForm):
         choices=[(karma, karma) for karma in range(MOST_STARTING_KARMA + 1)],
         coerce=int,
         required=False,
-        empty_value=0,
         help_text=f"We suggest {SUGGESTED_KARMA}, so that players can spend some on the first "
         "evening. From 0, a first spend is about eleven rolls away.",
     )
@@ -40,7 +39,8 @@ class CampaignForm(forms.ModelForm):
 
     def clean_starting_karma(self) -> int:
         system = SYSTEMS.get(self.cleaned_data.get("system", ""))
-        return self.cleaned_data["starting_karma"] if system and KARMA in system.points else 0
+        has_karma = system and KARMA in system.points
+        return (has_karma and self.cleaned_data["starting_karma"]) or 0
 
     def clean_open_rolls(self) -> bool:
         """The page shows this box only for the systems that have combat."""
@@ -66,6 +66,9 @@ class SettingsForm(ChangesForm):
             "show_harm",
             "manual_sessions",
             "allow_sharing",
+            "harm_name",
+            "harm_maximum",
+            "harm_counts",
             *HOUSE_RULES,
         ]
 

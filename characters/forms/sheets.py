@@ -9,7 +9,8 @@ from characters import text
 from characters.actions.editing import Cast
 from characters.fields import LineInput, NumberInput, ParagraphsInput
 from characters.forms.base import OnceForm, SnapshotField
-from characters.models import Membership
+from characters.models import Campaign, Membership
+from characters.sheets.harm import own_pools
 from characters.sheets.merging import snapshot
 from characters.sheets.sheet import (
     MOST_POINTS,
@@ -164,6 +165,11 @@ class PoolForm(ListedForm):
             menu = self.fields["counts"].widget
             menu.choices = menu.choices[1:]
 
+    @property
+    def takes_harm(self) -> bool:
+        """The rows share one radio button, whose value is a row's prefix."""
+        return self.data.get("harm") == self.prefix or bool(self.initial.get("harm"))
+
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         if built_in := points_name(self.system, name):
@@ -178,7 +184,7 @@ PoolFormSet = forms.formset_factory(PoolForm, extra=0, max_num=MOST_POOLS, valid
 class SheetForms:
     def __init__(
         self,
-        system: System,
+        campaign: Campaign,
         data: QueryDict | None,
         stored: Sheet | None = None,
         revision: int = 0,
@@ -186,8 +192,9 @@ class SheetForms:
         start: Sheet | None = None,
     ) -> None:
         """`start` is a ready character, which only fills the fields in."""
-        self.system = system
+        self.system = system = campaign.game
         self.balances = {pool.pk: pool.balance for pool in stored.pools} if stored else {}
+        pools = own_pools(system, stored) if stored else [campaign.harm_pool.unhurt()]
         stored = stored or start
         self.about = AboutForm(data, initial=_about(stored) | {"revision": revision})
 
@@ -207,8 +214,7 @@ class SheetForms:
             )
             for kind, scale in system.scales.items()
         }
-        own = [p for p in stored.pools if not points_name(system, p.name)] if stored else []
-        self.pools = formset(PoolFormSet, "pools", own, system=system)
+        self.pools = formset(PoolFormSet, "pools", pools, system=system)
 
     def sheet(self) -> Sheet | None:
         """The sheet as typed or, with each problem put beside its field, None."""
@@ -227,7 +233,7 @@ class SheetForms:
             notes=about["notes"],
             traits=[Row(**form.cleaned_data) for form in filled["traits"]],
             skills=[Row(**form.cleaned_data) for form in filled.get("skills", [])],
-            pools=[self._pool(form.cleaned_data) for form in filled["pools"]],
+            pools=[self._pool(form) for form in filled["pools"]],
         )
         if about["trouble"] and self.system.has_trouble:
             sheet.trouble = Trouble(name=about["trouble"], description=about["trouble_description"])
@@ -236,9 +242,10 @@ class SheetForms:
             filled[problem.section][problem.row or 0].add_error(problem.field, problem.message)
         return None if problems else sheet
 
-    def _pool(self, data: dict[str, Any]) -> PoolRow:
+    def _pool(self, form: PoolForm) -> PoolRow:
+        data = form.cleaned_data
         balance = self.balances.get(data["pk"], data["balance"] or 0)
-        return PoolRow.model_validate(data | {"balance": balance})
+        return PoolRow.model_validate(data | {"balance": balance, "harm": form.takes_harm})
 
 
 def _about(sheet: Sheet | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 
-from django.core.validators import MaxValueValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -8,6 +9,8 @@ from django.utils.crypto import get_random_string
 
 from characters.fields import LineField
 from characters.models.accounts import User
+from characters.sheets.harm import HarmPool
+from characters.sheets.sheet import MOST_POINTS, Counts
 from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS, System
 from characters.text import NAME_LENGTH
 
@@ -61,6 +64,10 @@ class Campaign(models.Model):
         KARMA = "karma", "Karma only (2014)"
         ADVANCEMENT = "advancement", "Advancement only (2013)"
 
+    class HarmCounts(models.TextChoices):
+        UP = Counts.UP.value, "Up from 0, like Wounds"
+        DOWN = Counts.DOWN.value, "Down from its maximum, like Hit Points"
+
     name = LineField(max_length=NAME_LENGTH)
     system = models.CharField(max_length=30, choices=system_choices, default=DEFAULT_SYSTEM)
     invite_code = models.CharField(max_length=30, unique=True, default=new_invite_code)
@@ -113,6 +120,22 @@ class Campaign(models.Model):
         default=True,
         help_text="By a link that needs no account. Turning this off shuts every such link.",
     )
+    harm_name = LineField(
+        "Harm pool",
+        max_length=NAME_LENGTH,
+        default=HarmPool().name,
+        help_text="New sheets start with it, and hits land on it.",
+    )
+    harm_maximum = models.PositiveIntegerField(
+        "Its maximum",
+        null=True,
+        blank=True,
+        default=HarmPool().maximum,
+        validators=[MinValueValidator(1), MaxValueValidator(MOST_POINTS)],
+    )
+    harm_counts = models.CharField(
+        "It counts", max_length=4, choices=HarmCounts, default=HarmCounts.UP
+    )
     doubles_earn = models.CharField(max_length=12, choices=DoublesEarn, default=DoublesEarn.BOTH)
     trouble_bonus = models.BooleanField(
         "1 extra Karma for succeeding at Trouble",
@@ -136,9 +159,19 @@ class Campaign(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
 
+    def clean(self) -> None:
+        if problem := self.harm_pool.problem(self.game):
+            raise ValidationError(problem)
+
     @property
     def game(self) -> System:
         return SYSTEMS[self.system]
+
+    @property
+    def harm_pool(self) -> HarmPool:
+        return HarmPool(
+            name=self.harm_name, maximum=self.harm_maximum, counts=Counts(self.harm_counts)
+        )
 
     @property
     def kept_until(self) -> datetime | None:

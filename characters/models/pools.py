@@ -30,6 +30,8 @@ class Pool(models.Model):
     counts = models.CharField(
         max_length=4, choices=[(way.value, way.value) for way in Counts], default=Counts.UP.value
     )
+    # Hits land here, and the character is down while it is at its `limit`.
+    harm = models.BooleanField("takes harm", default=False)
     position = models.PositiveSmallIntegerField(default=0)
     # A pool taken off the sheet stays for its ledger's sake.
     removed = models.BooleanField(default=False, editable=False)
@@ -45,6 +47,9 @@ class Pool(models.Model):
             ),
             models.UniqueConstraint(
                 fields=["character", "name"], condition=Q(built_in=True), name="one_built_in_each"
+            ),
+            models.UniqueConstraint(
+                fields=["character"], condition=Q(harm=True), name="one_harm_pool"
             ),
         ]
 
@@ -68,14 +73,13 @@ class Pool(models.Model):
             self.name == KARMA and self.balance > 0
         )
 
-    def harm(self, amount: int) -> int:
+    def harm_of(self, amount: int) -> int:
         """The change that moves it so far toward its bad end."""
         return -amount if self.counts == Counts.DOWN else amount
 
 
-def tracked(pools: Iterable[Pool]) -> Pool | None:
-    """A sheet's first pool of its own. The character is down while that is at its limit."""
-    return next((pool for pool in pools if not (pool.built_in or pool.removed)), None)
+def harm_among(pools: Iterable[Pool]) -> Pool | None:
+    return next((pool for pool in pools if pool.harm), None)
 
 
 def karma_among(pools: Iterable[Pool]) -> Pool | None:
@@ -97,18 +101,27 @@ class LedgerEntry(Signed):
     kind = models.CharField(max_length=10, choices=Kind)
     amount = models.IntegerField()
     balance = models.PositiveIntegerField("balance after")
+    # What it counts as when the ledger is replayed, if not its amount: the whole of a change that
+    # stopped at a limit, or 0 for one that has been taken back and for the line that did so.
+    asked = models.IntegerField(null=True, editable=False)
+    # It was typed as a new value, so a replay arrives at the same balance.
+    sets_balance = models.BooleanField(default=False, editable=False)
     reason = models.CharField(max_length=REASON_ROOM)
     # A change by hand for which nobody gave a reason, so `reason` holds only stock words.
     unexplained = models.BooleanField(default=False, editable=False)
     # Tells an open page which lines are new to it. It is 0 on imported lines, and those of 1.0.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # It has been undone, as far as its pool allowed, or is itself an undo.
+    # It has been undone, or is itself an undo.
     settled = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["-id"]
         verbose_name = "ledger line"
-        constraints = [models.CheckConstraint(condition=~Q(amount=0), name="changes_something")]
+        constraints = [
+            models.CheckConstraint(
+                condition=~Q(amount=0) | Q(asked__isnull=False), name="changes_something"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.amount:+} {self.reason}"

@@ -29,6 +29,12 @@ class Scene(models.Model):
     def __str__(self) -> str:
         return self.name or "A scene"
 
+    @property
+    def first_revision(self) -> int:
+        """The campaign's revision at its start. That is 0 if it came from a file."""
+        start = self.events.filter(kind=SceneEvent.Kind.START).first()
+        return start.revision if start else 0
+
 
 class Tick(models.Model):
     """Whether a character has acted in a round, as set by hand. Its next test overrides this."""

@@ -89,9 +89,12 @@ class Character(models.Model):
     attack_stat = models.BigIntegerField(null=True, editable=False)
     # Its target was down when it was picked, as for healing, and so does not lapse for that.
     aims_at_fallen = models.BooleanField(default=False, editable=False)
-    # The campaign's revision when the sheet was last edited, and when its Defence was.
+    # The campaign's revision when the sheet was last edited.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # The same for when its Defence was edited or a scene ended. An earlier split has lapsed.
     defence_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # The same for when it left the stage or play. Earlier hits on it and shares against it lapsed.
+    left_revision = models.PositiveBigIntegerField(default=0, editable=False)
 
     objects = CharacterQuerySet.as_manager()
 

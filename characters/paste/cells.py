@@ -12,7 +12,7 @@ MOST_COLUMNS = 100
 _LONGEST_HEAD = 200
 # A quotation mark that is never closed would otherwise have the whole text read again.
 _MOST_LINES_IN_A_ROW = 1_000
-NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?(?:(?: ?/ ?| of )\d+)?")
+NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)?(?:(?: ?/ ?| of )\d+)?(?: takes harm)?")
 # Most cells, which are spared the passes for markup and invisible signs.
 _NEEDS_NO_TIDYING = re.compile(r"(?:[A-Za-z0-9,;]+(?: [A-Za-z0-9,;]+)*)?")
 # No head of a column is a sentence, or has a value of its own, as "Attack 5" has.

@@ -42,7 +42,9 @@ def pool_name(system: System, name: str) -> str | None:
 
 
 def is_pool(system: System, entry: Entry) -> bool:
-    return entry.maximum is not None or bool(entry.counts or pool_name(system, entry.name))
+    return (
+        entry.maximum is not None or entry.says_it_is_a_pool or bool(pool_name(system, entry.name))
+    )
 
 
 @dataclass
@@ -123,12 +125,12 @@ class Draft:
 
         row: dict[str, Any] = {"name": entry.name}
         points = entry.notation != "literal" and pool_name(self.system, entry.name)
-        if points or section == "pools" or entry.maximum is not None or entry.counts:
+        if points or section == "pools" or entry.maximum is not None or entry.says_it_is_a_pool:
             if int(entry.value) < 0:
                 return self.problems.append((number, f"{entry.name} cannot be under 0."))
             section, self.last_row = "pools", None
             row |= {"name": points or entry.name, "balance": int(entry.value)}
-            row |= {"maximum": entry.maximum, "counts": entry.counts}
+            row |= {"maximum": entry.maximum, "counts": entry.counts, "harm": entry.harm}
             if entry.description:
                 self.keep_unread(number, f"{entry.name}: {entry.description}")
         else:

@@ -31,6 +31,7 @@ _SEAM = re.compile(rf"(?:(?<=\d)|(?<=\d{_CLOSE}))\s+(?=[^\W\d])")
 # Every notation needs one of these, so a line with none is spared them all.
 _HAS_A_VALUE = re.compile(r"\d|\b(?:d|t|trouble)\b", re.IGNORECASE)
 _COUNTS = re.compile(rf"{_OPEN}?\bcount(?:s|ing) (up|down){_CLOSE}?\.?$", re.IGNORECASE)
+_HARM = re.compile(rf"{_OPEN}?\btakes harm{_CLOSE}?\.?$", re.IGNORECASE)
 _NOTATIONS = {
     notation: re.compile(pattern, re.IGNORECASE)
     for notation, pattern in {
@@ -75,6 +76,11 @@ class Entry:
     description: str = ""
     # "up" or "down", where a pool says which way it counts.
     counts: str | None = None
+    harm: bool = False
+
+    @property
+    def says_it_is_a_pool(self) -> bool:
+        return bool(self.counts) or self.harm
 
     @property
     def fits(self) -> bool:
@@ -239,9 +245,11 @@ def _notations(entries: list[Entry]) -> set[str]:
 def read_entry(text: str, *notations: str) -> Entry | None:
     if not _HAS_A_VALUE.search(text):
         return None
-    if said := _COUNTS.search(text):
+    if said := _COUNTS.search(text) or _HARM.search(text):
         entry = read_entry(text[: said.start()].rstrip(" ,;:–—-"), *notations)
         if entry and entry.value and not entry.description:
+            if said.re is _HARM:
+                return replace(entry, harm=True)
             return replace(entry, counts=said[1].lower())
     for notation in notations or _NOTATIONS:
         if not (match := _NOTATIONS[notation].fullmatch(text)):

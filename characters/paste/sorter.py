@@ -275,7 +275,8 @@ class Sorter:
             self.notation, self.indent = entry.notation, line.indent
             if entry.value:
                 self.draft.warn(line.number, doubts.about_a_name(entry))
-            if scale and entry.value and not (entry.counts or pool_name(self.system, entry.name)):
+            is_a_pool = entry.says_it_is_a_pool or pool_name(self.system, entry.name)
+            if scale and entry.value and not is_a_pool:
                 self.draft.warn(line.number, self.doubt_about(entry, scale.noun))
 
     def doubt_about(self, entry: Entry, noun: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from characters.paste.reader import read_paste
 from characters.paste.words import label_of
 from characters.paste.writer import sheet_text
+from characters.sheets.harm import needs_its_mark
 from characters.sheets.sheet import Sheet
 from characters.sheets.systems import System
 from characters.web.pacing import give_way
@@ -57,7 +58,8 @@ def _plain(system: System, sheet: Sheet) -> dict[str, str]:
     for pool in sheet.pools:
         # Not as 1/3, which a spreadsheet would make a date.
         if pool.maximum is not None:
-            numbers[pool.name] = f"{pool.balance} of {pool.maximum}"
+            mark = " takes harm" if needs_its_mark(system, sheet, pool) else ""
+            numbers[pool.name] = f"{pool.balance} of {pool.maximum}{mark}"
         else:
             is_known = pool.name in system.points
             numbers[pool.name if is_known else f"Pool: \\ {pool.name}"] = str(pool.balance)

@@ -7,6 +7,7 @@ from characters.paste.lines import Entry, Line, read_lines
 from characters.paste.markup import SPOILER
 from characters.paste.reader import read_paste
 from characters.paste.starts import NPC_MARK
+from characters.sheets.harm import needs_its_mark
 from characters.sheets.sheet import Sheet, TagRow
 from characters.sheets.systems import System
 
@@ -38,8 +39,9 @@ def _lines(system: System, sheet: Sheet) -> Iterator[str]:
     for pool in sheet.pools:
         plain = pool_name(system, pool.name) in (None, pool.name)
         line = _row(pool.name, str(pool.balance), pool.maximum, plain=plain)
-        counts = pool.as_written().counts
-        yield f"{line} counts {counts}" if counts else line
+        if counts := pool.as_written().counts:
+            line += f" counts {counts}"
+        yield f"{line} takes harm" if needs_its_mark(system, sheet, pool) else line
     if sheet.lasting_tags:
         yield from ("", "Tags:")
     for tag in sheet.lasting_tags:

@@ -51,6 +51,11 @@ class Merge:
         self.sheet.traits = self._list("traits", ours.traits, theirs.traits)
         self.sheet.skills = self._list("skills", ours.skills, theirs.skills)
         self.sheet.pools = self._list("pools", ours.pools, theirs.pools)
+        # Each side may have given the harm to another pool.
+        if sum(pool.harm for pool in self.sheet.pools) > 1:
+            chosen = [pool.pk for pool in ours.pools if pool.harm]
+            for pool in self.sheet.pools:
+                pool.harm = pool.harm and pool.pk in chosen
 
     def _part(self, opened: dict[str, Any], ours: Part, theirs: Part) -> Part:
         merged, clashes = merge_part(opened, ours, theirs)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from characters.sheets.sheet import PoolRow, Row, Sheet, Trouble
+from characters.sheets.sheet import Row, Sheet, Trouble
 from characters.sheets.systems import System
 
 
@@ -84,7 +84,6 @@ def _hero(system: System, hero: _Hero) -> Sheet:
         ],
         skills=[Row(name=name, value=value) for name, (_, value) in skills],
         trouble=Trouble(name=hero.trouble[0], description=hero.trouble[1]),
-        pools=[PoolRow(name="Wounds", maximum=5)],
     )
 
 
@@ -97,5 +96,4 @@ def _fighter(
         name=name,
         concept=concept,
         traits=[Row(name=stat, value=value) for stat, value in stats.items()],
-        pools=[PoolRow(name="Wounds", maximum=12)],
     )

@@ -77,6 +77,7 @@ class PoolRow(schema.Record):
     balance: Points = 0
     maximum: Points | None = Field(default=None, exclude_if=lambda maximum: maximum is None)
     counts: Annotated[Counts | None, schema.ANY_CASE] = Field(default=None, exclude_if=not_)
+    harm: Flag = False
     pk: StoredAs = None
 
     def as_written(self, start: int | None = None) -> "PoolRow":
@@ -247,6 +248,10 @@ def pool_problems(system: System, pools: Sequence[PoolRow]) -> Iterator[Problem]
     if len(own) > MOST_POOLS:
         yield Problem("pools", None, "name", f"A sheet holds up to {MOST_POOLS} pools of its own.")
     for index, pool in enumerate(pools):
+        if pool.harm and (name := points_name(system, pool.name)):
+            yield Problem("pools", index, "harm", f"{name} cannot take harm.")
+        elif pool.harm and any(earlier.harm for earlier in pools[:index]):
+            yield Problem("pools", index, "harm", "Only one pool can take harm.")
         if pool.counts and (name := points_name(system, pool.name)):
             yield Problem("pools", index, "counts", f"{name} counts neither up nor down.")
         if pool.maximum is None:

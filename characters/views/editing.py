@@ -12,7 +12,7 @@ from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.forms.sheets import AdvanceForm, NewCharacterForm, SheetForms
 from characters.history import read_sheet
-from characters.models import Character, Membership
+from characters.models import Campaign, Character, Membership
 from characters.sheets.merging import Merge
 from characters.sheets.ready import ready_sheets
 from characters.sheets.sheet import Sheet
@@ -46,11 +46,16 @@ def saved(request: Request, response: HttpResponse) -> HttpResponse:
     return response
 
 
+def with_harm_pools(campaign: Campaign, sheets: list[Sheet]) -> list[Sheet]:
+    return [campaign.harm_pool.mark_or_add(campaign.game, sheet) for sheet in sheets]
+
+
 def create(
     member: Membership, form: NewCharacterForm, sheets: list[Sheet], origin: str
 ) -> HttpResponse | None:
     """The way on, or nothing if the form now says what stood in the way."""
     key, namesakes = form.cleaned_data["key"], form.cleaned_data["namesakes"]
+    sheets = with_harm_pools(member.campaign, sheets)
     try:
         created = editing.create_characters(
             member, sheets, form.chosen_cast(), origin=origin, key=key, namesakes=namesakes
@@ -67,7 +72,7 @@ def build(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     ready = ready_sheets(member.campaign.game)
     start = ready.get(request.GET.get("ready", ""))
-    forms = SheetForms(member.campaign.game, request.POST or None, start=start)
+    forms = SheetForms(member.campaign, request.POST or None, start=start)
     form = NewCharacterForm(member, request.POST or None, initial=chosen_earlier(request))
     sheet = forms.sheet()
     if sheet and is_to_save(request, form) and (response := create(member, form, [sheet], "Built")):
@@ -79,9 +84,7 @@ def build(request: Request, campaign_id: int) -> HttpResponse:
 def edit(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
     data = request.POST.copy()
-    forms = SheetForms(
-        member.campaign.game, data or None, read_sheet(character), character.revision
-    )
+    forms = SheetForms(member.campaign, data or None, read_sheet(character), character.revision)
     if (sheet := forms.sheet()) and is_to_save(request, forms.about):
         try:
             about = forms.about.cleaned_data

@@ -16,7 +16,14 @@ from characters.paste.spreadsheet import cast_csv
 from characters.paste.writer import sheet_text
 from characters.sheets.schema import decoded, read_file
 from characters.sheets.sheet import CharacterFile
-from characters.views.editing import chosen_earlier, create, is_to_save, saved, show_created
+from characters.views.editing import (
+    chosen_earlier,
+    create,
+    is_to_save,
+    saved,
+    show_created,
+    with_harm_pools,
+)
 from characters.web import throttle
 from characters.web.access import Request, get_gm, get_member, get_own_character
 from characters.web.downloads import attachment
@@ -44,6 +51,7 @@ def paste(request: Request, campaign_id: int) -> HttpResponse:
     form = PasteForm(member, data or None, initial=chosen_earlier(request))
     context = {"member": member, "form": form, "paste": pasted, "is_corrected": is_corrected}
     context |= {"parts": parts, "chosen": chosen, "shown": corrections.digest(text)}
+    context["sheets"] = with_harm_pools(member.campaign, pasted.sheets) if pasted else []
     context["roles"] = corrections.role_names(system)
     if request.htmx and "draft" not in data:
         return render(request, "characters/paste.html#update", context)

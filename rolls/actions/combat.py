@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.db.models import F
-
 from characters.actions.editing import StaleEdit
 from characters.errors import BadInput, Refused
 from characters.history import sheet_of
@@ -35,11 +33,8 @@ def defence_of(character: Character) -> Row:
 
 def splits_in(campaign: Campaign) -> dict[int, list[DefenceShare]]:
     """The shares that stand, by the id of their defender."""
-    shares = DefenceShare.objects.filter(
-        defender__campaign=campaign,
-        defence_revision=F("defender__defence_revision"),
-        attacker__retired=False,
-    ).select_related("attacker")
+    shares = DefenceShare.objects.standing().filter(defender__campaign=campaign)
+    shares = shares.select_related("attacker")
     session = campaign.sessions.first() if shares else None
     splits = defaultdict(list)
     if session and not session.is_over:
@@ -76,12 +71,9 @@ def split_in_words(split: Iterable[DefenceShare]) -> str:
 
 
 def shares_in_words(shares: Mapping[Character, int]) -> str:
-    """As any player may read it. A form sends this back, to show which split it started from."""
-    parts = (
-        f"{share} vs {attacker if attacker.is_named_to_players else 'an NPC'}"
-        for attacker, share in shares.items()
-    )
-    return ", ".join(parts) or "No split"
+    """A form sends this back, to show which split it started from."""
+    in_order = sorted(shares, key=lambda attacker: attacker.public_id)
+    return ", ".join(f"{shares[attacker]} vs {attacker}" for attacker in in_order) or "No split"
 
 
 def require_split_as_opened(defender: Character, opened: str) -> None:
@@ -106,6 +98,4 @@ def split_defence(
         current_session(write)
         for attacker, share in shares.items():
             catch_up(attacker)
-            defender.shares.create(
-                attacker=attacker, share=share, defence_revision=defender.defence_revision
-            )
+            defender.shares.create(attacker=attacker, share=share, revision=write.revision)

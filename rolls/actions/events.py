@@ -26,6 +26,9 @@ def record(
         roll.revision = write.revision
         roll.index_for_search()
         roll.save()
+    # A hit's card shows how its defence stands.
+    if roll.against_id:
+        Roll.objects.filter(pk=roll.against_id).update(revision=write.revision)
 
 
 def pool_of(roll: Roll, name: str) -> Pool | None:

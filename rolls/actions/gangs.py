@@ -30,6 +30,7 @@ def roll_together(
             trait=trait.name if trait else None,
             skill=skill.name if skill else None,
             request=None,
+            against=None,
         )
         lacking = []
         for npc in _standing(gm, ids):

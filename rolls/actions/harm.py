@@ -1,4 +1,4 @@
-"""Applying harm from a roll to its target, and undoing that or any other change to a pool."""
+"""Applying a roll's harm to its target or dismissing it, and undoing any change to a pool."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -28,9 +28,11 @@ def target_of(member: Membership, roll: Roll) -> Character:
     # Every refusal of a secret roll is the same, since its target is part of the secret.
     if card.voided and not card.secret:
         raise Refused("This roll was voided.")
+    if roll.at_retired and member.is_gm:
+        raise Refused(f"The {roll.at} that this roll was aimed at has left play.")
     if member.is_gm or not (card.secret or card.at_name):
         raise Refused("This roll has no target.")
-    raise PermissionDenied("Only the target's player or a GM applies harm to it.")
+    raise PermissionDenied("Only a GM or its player applies harm to a target that is in play.")
 
 
 def apply_harm(
@@ -55,20 +57,49 @@ def apply_harm(
             raise Refused("A different amount has already gone through under this key.")
         if roll.applied and seen not in (None, roll.applied):
             raise Refused(f"Already applied to {target}: {roll.applied}. Nothing was added.")
-        if not (pool := points.find_pool(target, pool_name)) or pool.built_in:
-            if pool_name:
-                raise BadInput(f"{target} has no pool of its own called {pool_name}.")
-            raise Refused(f"{target} has no pool for harm. Add one, such as Wounds, with Edit.")
+        pool = points.find_pool(target, pool_name) if pool_name else None
+        if pool_name and (not pool or pool.built_in):
+            raise BadInput(f"{target} has no pool of its own called {pool_name}.")
+        pool = pool or points.harm_pool_of(write, target)
         # Whoever plays the target reads its ledger, so this says only what the table knows.
         table = Viewer(roll.campaign_id)
         card = table.card(table.rolls().get(pk=roll.pk))
         source = "" if card.secret else f" from {card.by_whom}"
         report.change(
-            write, pool, pool.harm(amount), ("Harm" if amount > 0 else "Healing") + source
+            write, pool, pool.harm_of(amount), ("Harm" if amount > 0 else "Healing") + source
         )
-        if report.lines:
-            _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
+        roll.dismissed = False
+        _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
         return report
+
+
+def dismiss_hit(member: Membership, roll: Roll) -> None:
+    """Let a hit pass with no harm. A second time changes nothing."""
+    with writing(member) as write:
+        roll = get_object_or_404(Viewer.of(member).rolls(), pk=roll.pk)
+        target = target_of(member, roll)
+        if roll.applied:
+            raise Refused(f"Already applied to {target}: {roll.applied}. Undo that first.")
+        if roll.dismissed:
+            return
+        if not is_waiting(write, roll):
+            raise Refused("That is not a hit that waits.")
+        roll.dismissed = True
+        events.record(write, roll, RollEvent.Kind.DISMISSED)
+
+
+def is_waiting(write: Write, roll: Roll) -> bool:
+    is_now = roll.scene_id is not None and roll.scene_id == write.campaign.scene_id
+    return is_now and Roll.objects.waiting_hits().filter(pk=roll.pk).exists()
+
+
+def hit_to_defend(write: Write, defender: Character, hit_id: int, *, even_late: bool) -> Roll:
+    """A tap on a page stays a defence `even_late`, when the hit has stopped waiting meanwhile."""
+    viewer = Viewer.of(write.member)
+    hit = viewer.rolls().filter(viewer.knows("outcome"), pk=hit_id, at=defender).first()
+    if hit is None or not (even_late or is_waiting(write, hit)):
+        raise Refused(f"No such hit waits for {defender}.")
+    return hit
 
 
 def standing_lines(roll: Roll) -> QuerySet[LedgerEntry]:

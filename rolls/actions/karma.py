@@ -49,6 +49,8 @@ def undo_spend(member: Membership, roll: Roll) -> None:
         require_control(member, roll.character)
         if roll.spent:
             _require_latest(roll)
+            if roll.applied:
+                raise Refused("Harm from this roll has been applied. That must be undone first.")
             note = f"Took back the {roll.spent} Karma"
             entries = events.refund(write, roll, "Spend undone")
             events.record(write, roll, RollEvent.Kind.UNDONE, entries, note)

@@ -41,6 +41,12 @@ class Order:
     # it shows as `aim`, which is also the defender if the roll is with the stat that attacks.
     at: int | None = field(default=None, repr=False)
     aim: int | None = field(default=None, repr=False)
+    # The id of the hit that it defends against.
+    against: int | None = field(default=None, repr=False)
+
+    def as_it_defends(self) -> "Order":
+        """A defence is aimed at nobody and answers no request, whatever its page has chosen."""
+        return replace(self, aim=None, defender=None, request=None) if self.against else self
 
 
 @dataclass(frozen=True)
@@ -117,7 +123,6 @@ def repeat_of(card: Card, tags: Sequence[Tag], choice: Order) -> Order:
         modifier=_own_modifier(card),
         difficulty=difficulty,
         defender=choice.defender if card.defender_name else None,
-        aim=choice.aim if card.at_name else None,
         label=card.label or "",
         visibility=Visibility.most_secret(choice.visibility, card.visibility or ""),
         toggled={**choice.toggled, **chosen},

@@ -17,7 +17,7 @@ from characters.prepared import Prepared
 from characters.sheets.sheet import Use
 from characters.web.access import require_control
 from characters.writes import Write, reread, writing
-from rolls.actions import events, targets
+from rolls.actions import events, harm, targets
 from rolls.actions.orders import (
     Order,
     applied_tags,
@@ -54,14 +54,22 @@ def roll_test(
     key: str = "",
     *,
     scripted: Sequence[int] | None = None,
+    even_late: bool = False,
 ) -> Roll:
-    """`scripted` stands in for the server's dice, to write the demo's log."""
+    """`scripted` stands in for the server's dice, to write the demo's log.
+
+    With `even_late`, a defence is made though its hit waits no longer.
+    """
     require_control(member, character)
     rules = RULES[member.campaign.system]
     rules.check(Attempt(order.test, modifier=order.modifier))
     if order.at and order.defender and order.at != order.defender:
         raise BadInput("The defender is the target, so the roll cannot be aimed at another.")
-    asked = order if order.tags is None else (order, order.tags)
+    if order.against and (order.at or order.defender):
+        raise BadInput("A defence is aimed at nobody.")
+    asked: object = order if order.tags is None else (order, order.tags)
+    if order.against:
+        asked = (asked, "against", order.against)
     identity = _identity(member, key, character.pk, (asked, order.at) if order.at else asked)
     with writing(member) as write:
         if earlier := _earlier(identity):
@@ -69,6 +77,12 @@ def roll_test(
         reread(write, character)
         if scripted is None:
             _check_pace(write)
+        if order.against:
+            hit = harm.hit_to_defend(write, character, order.against, even_late=even_late)
+            # A defence in the open would tell of a secret hit.
+            if not hit.revealed:
+                secrecy = Visibility.most_secret(order.visibility, hit.visibility)
+                order = replace(order, visibility=secrecy)
         request = _waiting_request(character, order.request) if order.request else None
         rows, own_tags = rows_of(character), tags_of(character)
         tags = applied_tags(own_tags, order)
@@ -88,6 +102,7 @@ def roll_test(
             roll.trait_pk, roll.trait_name = trait.pk, trait.name
         if skill:
             roll.skill_pk, roll.skill_name = skill.pk, skill.name
+        roll.against_id = order.against
         roll.tags = [tag.as_row().model_dump() for tag in tags]
         if order.test is not Test.TROUBLE:
             roll.tags_off = [tag.pk for tag in own_tags if tag.is_on and tag not in tags]
@@ -104,7 +119,7 @@ def roll_test(
         if request:
             request.roll = roll
             request.save(update_fields=["roll"])
-        else:
+        elif not order.against:
             _remember(member, character, roll, None if is_kept else roll.at)
         return roll
 

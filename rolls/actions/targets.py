@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from characters.errors import Refused
 from characters.models import Character, Membership, Trait
-from characters.models.pools import tracked
+from characters.models.pools import harm_among
 from characters.sheets.sheet import attacking
 from characters.writes import reread, writing
 from rolls.actions import combat
@@ -31,7 +31,7 @@ def aim(member: Membership, character: Character, at: int | None, stat: int | No
 
 
 def _is_down(character: Character) -> bool:
-    pool = tracked(character.pools.all())
+    pool = harm_among(character.pools.all())
     return bool(pool and pool.limit)
 
 

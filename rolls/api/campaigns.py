@@ -41,7 +41,7 @@ from rolls.api.schemas import (
     pk,
 )
 from rolls.archive import export, restore
-from rolls.archive.format import CampaignFile
+from rolls.archive.format import CampaignFile, as_columns
 from rolls.archive.reading import read_campaign
 
 router = Router(tags=["Campaigns and characters"])
@@ -62,7 +62,7 @@ def list_campaigns(request: ApiRequest, deleted: bool = False) -> list[CampaignO
 @router.post("/campaigns", response=answers(201, CampaignOut))
 def create_campaign(request: ApiRequest, body: NewCampaign) -> Status:
     throttle.take_campaign(request, request.auth)
-    gm = membership.create_campaign(request.auth, **dict(body))
+    gm = membership.create_campaign(request.auth, **as_columns(body.model_dump()))
     return Status(201, CampaignOut.of(gm))
 
 
@@ -86,7 +86,7 @@ def import_campaign(request: ApiRequest) -> Status:
 @router.patch("/campaigns/{id}", response=answers(200, CampaignOut))
 def change_campaign(request: ApiRequest, id: PathId, body: CampaignChanges) -> CampaignOut:
     gm = get_gm(request.auth, pk(id))
-    membership.configure_campaign(gm, body.model_dump(exclude_unset=True))
+    membership.configure_campaign(gm, as_columns(body.model_dump(exclude_unset=True)))
     return CampaignOut.of(get_member(request.auth, gm.campaign_id))
 
 

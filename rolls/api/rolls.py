@@ -10,7 +10,7 @@ from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS
 from characters.web.access import get_member, get_own_character
 from characters.web.pacing import heavy
 from characters.web.paging import page_of
-from rolls.actions import karma, rolling, rulings
+from rolls.actions import harm, karma, rolling, rulings
 from rolls.actions.orders import Order
 from rolls.api.schemas import (
     KEY_HEADER,
@@ -75,6 +75,7 @@ def make_roll(
         faces=body.faces,
         tags=body.tags,
         at=pk(body.at) if body.at else None,
+        against=pk(body.against) if body.against else None,
     )
     return Status(201, _one(member, rolling.roll_test(member, character, order, key)))
 
@@ -123,6 +124,22 @@ def void_roll(request: ApiRequest, id: PathId, body: VoidIn | None = None) -> Ro
     member, roll = get_roll(request.auth, pk(id))
     rulings.void_roll(member, roll, (body and body.reason) or "")
     return _one(member, roll)
+
+
+@router.post("/rolls/{id}/dismiss", response=answers(200, RollOut))
+def dismiss_hit(request: ApiRequest, id: PathId) -> RollOut:
+    member, roll = get_roll(request.auth, pk(id))
+    harm.dismiss_hit(member, roll)
+    return _one(member, roll)
+
+
+@router.get("/campaigns/{id}/hits", response=answers(200, list[RollOut]))
+def list_hits(request: ApiRequest, id: PathId) -> list[RollOut]:
+    """The hits that wait for the caller, oldest first."""
+    member = get_member(request.auth, pk(id))
+    scene_id = member.campaign.scene_id
+    hits = Viewer.of(member).hits(scene_id) if scene_id else []
+    return _shown(member, sorted(hits, key=lambda hit: hit.position))
 
 
 @router.get("/campaigns/{id}/rolls", response=answers(200, RollPage), openapi_extra=FILTERS)

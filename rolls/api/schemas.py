@@ -11,6 +11,7 @@ from characters.models import Membership, User, Visibility
 from characters.models.encounters import MOST_IN_AN_ENCOUNTER
 from characters.paste.reader import PASTE_LENGTH
 from characters.sheets import schema
+from characters.sheets.harm import HarmPool
 from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_TAGS,
@@ -65,6 +66,7 @@ class NewCampaign(schema.Record):
     system: schema.SystemKey = Field(DEFAULT_SYSTEM, examples=list(SYSTEMS))
     open_rolls: StrictBool = False
     show_harm: StrictBool = False
+    harm_pool: HarmPool = HarmPool()
 
 
 class CampaignChanges(Settings):
@@ -192,7 +194,7 @@ class SceneOut(BaseModel):
 
 class ApplyIn(schema.Record):
     amount: StrictInt = Field(ge=-MOST_POINTS, le=MOST_POINTS, description="Negative heals.")
-    pool: schema.OptionalName = Field("", description="The tracked pool, unless one is named.")
+    pool: schema.OptionalName = Field("", description="The harm pool, unless one is named.")
 
 
 class DiceIn(schema.Record):
@@ -211,6 +213,7 @@ class RollIn(schema.Record):
     difficulty: StrictInt | None = Field(None, description="Dicex and Rollover.")
     defender: str | None = Field(None, description="A character to attack, for the difficulty.")
     at: str | None = Field(None, description="A character to aim at. It changes no number.")
+    against: str | None = Field(None, description="A waiting hit, which makes this a defence.")
     label: schema.Label | None = None
     visibility: Annotated[Visibility, schema.ANY_CASE] = Visibility.PUBLIC
     faces: list[StrictInt] | None = Field(None, max_length=MOST_DICE, description="Real dice.")
@@ -247,6 +250,9 @@ class RollOut(BaseModel):
     tags: list[str] | None
     label: str | None
     at_name: str | None
+    against: Id | None = Field(description="For a defence, the hit.")
+    defence: Outcome | None = Field(description="For a hit, how the latest defence went.")
+    dismissed: bool
     round: int | None
     visibility: str | None
     revealed: bool
@@ -272,6 +278,8 @@ class RollOut(BaseModel):
             "character": card.character_id,
             "rolled_by": card.roller_name,
             "at_name": card.at_name or None,
+            "against": card.against_id,
+            "defence": card.defence or None,
             "trait": card.trait_name or None,
             "skill": card.skill_name or None,
             "tags": None if card.tags is None else card.tag_names,

@@ -42,6 +42,9 @@ def _require_among(place: int | None, records: Sized, noun: str) -> None:
 
 def check_characters(file: CampaignFile) -> None:
     system = SYSTEMS[file.system]
+    with located("settings.harm_pool"):
+        problem = file.settings.harm_pool.problem(system)
+        _require(not problem, problem)
     for place, character in enumerate(file.characters):
         with located(f"characters[{place}]"):
             check_sheet(system, character, MOST_STORED_ROWS)
@@ -131,7 +134,7 @@ def running_balances(file: CampaignFile) -> list[int]:
         with located(f"ledger[{place}]"):
             pool = line.character, line.pool
             _require(pool in stated, "there is no such character or pool.")
-            _require(line.amount, "a line changes its pool by something.")
+            _require(line.amount or line.asked is not None, "a line changes its pool by something.")
             balances[pool] += line.amount
             _require(0 <= balances[pool] <= MOST_POINTS, f"it leaves the pool at {balances[pool]}.")
             running.append(balances[pool])
@@ -154,6 +157,9 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
             if record.at is None and record.defender_name and not record.at_name:
                 record.at = named.get(record.defender_name)
             _require_among(record.at, file.characters, "target")
+            if record.against is not None:
+                _require(record.against < place, "against names an earlier roll.")
+                _require(record.at is None, "a defence is aimed at nobody.")
             _require_among(record.scene, file.scenes, "scene")
             _require((record.scene is None) == (record.round is None), "a round needs a scene.")
             _require_among(record.trait, sheet.traits, "trait")

@@ -20,6 +20,7 @@ from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
 from characters.models.sheets import COLOURS
 from characters.sheets import schema
+from characters.sheets.harm import HarmPool
 from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_STORED_ROWS,
@@ -65,6 +66,13 @@ class Settings(schema.Record):
     trouble_bonus: StrictBool = False
     zero_buys_critical: StrictBool = False
     starting_karma: Annotated[StrictInt, Field(ge=0, le=MOST_STARTING_KARMA)] = 0
+    harm_pool: HarmPool = HarmPool()
+
+
+def as_columns(settings: dict[str, Any]) -> dict[str, Any]:
+    """Settings as a `Campaign` has them, which is with a column for each part of the harm pool."""
+    columns = {name: value for name, value in settings.items() if name != "harm_pool"}
+    return columns | {f"harm_{part}": one for part, one in settings.get("harm_pool", {}).items()}
 
 
 class Signed(schema.Record):
@@ -116,6 +124,8 @@ class CharacterRecord(Looks, Sheet):
     attack_stat: Index | None = None
     aims_at_fallen: StrictBool = False
     split: list[ShareRecord] = []
+    # If it has left the stage or play during the running scene: how many rolls came before that.
+    left_after: Index | None = None
 
 
 class PartRecord(schema.Record):
@@ -136,6 +146,10 @@ class Line(Signed):
     pool: Index
     kind: LedgerEntry.Kind
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
+    # What it counts as when an earlier line is taken back, if not its amount.
+    asked: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)] | None = None
+    # It was typed as a new value.
+    sets_balance: StrictBool = False
     reason: LongReason
     # Nobody gave a reason, so that holds only stock words.
     unexplained: StrictBool = False
@@ -240,6 +254,7 @@ class RollFacts(schema.Record):
     at_off_stage: StrictBool = False
     round: Round | None = None
     applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE] = ""
+    dismissed: StrictBool = False
     label: schema.Label = ""
     visibility: Visibility = Visibility.PUBLIC
     real_dice: StrictBool = False
@@ -265,6 +280,8 @@ class RollRecord(RollFacts):
     character: Index | None = None
     # Its target. Where an attack leaves this out, that is whoever has the defender's name.
     at: Index | None = None
+    # For a defence, the hit's place among the rolls.
+    against: Index | None = None
     scene: Index | None = None
     request: Index | None = None
     # Its place among the character's traits now, whatever it was called then.

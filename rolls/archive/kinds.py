@@ -1,4 +1,4 @@
-"""The kinds and flags that a campaign file before version 4 told only in words.
+"""The kinds and flags that a campaign file before version 4 told only in words, or by their order.
 
 These are the words that releases 1.0 to 1.2 stored, so they stay as they are if pages are reworded.
 """
@@ -6,6 +6,7 @@ These are the words that releases 1.0 to 1.2 stored, so they stay as they are if
 import re
 
 from characters.models import LedgerEntry, SheetChange
+from characters.sheets.systems import SYSTEMS
 from characters.text import numbered
 from rolls.archive.format import CampaignFile, CharacterRecord, Line, RollRecord
 
@@ -15,7 +16,7 @@ _NOTES = re.compile(r"(Renamed .*\. )?(Concept is now “.*”\. )?Edited the no
 
 
 def of_character(file: CampaignFile, record: CharacterRecord) -> CharacterRecord:
-    """The record, with the kinds of its history and whether it is a copy."""
+    """The record, with the kinds of its history, whether it is a copy, and its harm pool."""
     if file.version >= _FIRST_VERSION_WITH_KINDS:
         return record
     history = [one.model_copy(update={"kind": _kind_of(one.summary)}) for one in record.history]
@@ -23,7 +24,11 @@ def of_character(file: CampaignFile, record: CharacterRecord) -> CharacterRecord
     if is_copy is None:
         began_as_one = bool(history) and history[0].summary.startswith("Duplicated:")
         is_copy = began_as_one and bool(numbered(record.name)[1])
-    return record.model_copy(update={"history": history, "is_copy": is_copy})
+    pools = record.pools
+    if not any(pool.harm for pool in pools):
+        first = len(SYSTEMS[file.system].points)
+        pools = [pool.model_copy(update={"harm": n == first}) for n, pool in enumerate(pools)]
+    return record.model_copy(update={"history": history, "is_copy": is_copy, "pools": pools})
 
 
 def _kind_of(summary: str) -> SheetChange.Kind:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from pydantic import BaseModel
 
 from characters.history import portrait_in_base64, read_sheet
@@ -28,7 +28,7 @@ from rolls.archive.format import (
     Session,
     places_by_name,
 )
-from rolls.models import RollEvent, RollRequest
+from rolls.models import DefenceShare, RollEvent, RollRequest
 
 BATCH = 200
 _SIGNATURE = {"at": F("created_at"), "by": F("actor_name")}
@@ -71,6 +71,7 @@ class Records:
         )
         self.named = places_by_name(campaign.characters.values_list("name", flat=True))
         self.scene_places = _places(campaign.scenes.values_list("pk", flat=True))
+        self.scene_start = campaign.scene.first_revision if campaign.scene else None
         self.entries = LedgerEntry.objects.filter(pool__character__campaign=campaign)
         # What each pool was made with, from which a reader guesses the way that it counts.
         openings = self.entries.filter(kind=LedgerEntry.Kind.OPENING)
@@ -85,8 +86,9 @@ class Records:
         self.line_ids, self.request_ids = array("q"), array("q")
 
     def characters(self) -> Iterator[list[BaseModel]]:
+        shares = Prefetch("shares", DefenceShare.objects.standing())
         whole = self.campaign.characters.prefetch_related(
-            "rows", "pools", "tags", "changes", "shares", "guises"
+            "rows", "pools", "tags", "changes", shares, "guises"
         )
         for batch in _batches(whole, size=10):
             yield list(map(self._character, batch))
@@ -121,7 +123,6 @@ class Records:
         split = [
             {"attacker": self.character_places[one.attacker_id], "share": one.share}
             for one in character.shares.all()
-            if one.defence_revision == character.defence_revision
         ]
         return {
             "played_by": self.players.get(character.owner_id, character.played_by),
@@ -133,7 +134,16 @@ class Records:
             "last_skill": self.trait_places.get(character.last_skill or 0),
             "attack_stat": self.trait_places.get(character.attack_stat or 0),
             "split": split,
+            "left_after": self._left_after(character),
         }
+
+    def _left_after(self, character: Character) -> int | None:
+        if self.scene_start is None or character.left_revision <= self.scene_start:
+            return None
+        return self._rolls_before(character.left_revision) or None
+
+    def _rolls_before(self, revision: int) -> int:
+        return self.campaign.rolls.filter(position__lt=revision).count()
 
     def _looks(self, character: Character, sheet: Sheet, place: int) -> dict[str, Any]:
         looks: dict[str, Any] = {}
@@ -168,6 +178,8 @@ class Records:
                 "pool",
                 "kind",
                 "amount",
+                "asked",
+                "sets_balance",
                 "reason",
                 "unexplained",
                 "settled",
@@ -224,7 +236,7 @@ class Records:
                     r | {"character": self.character_places[r["character"]]} for r in rows
                 ]
             for tick in record["ticks"]:
-                tick["after"] = self.campaign.rolls.filter(position__lt=tick["after"]).count()
+                tick["after"] = self._rolls_before(tick["after"])
             places = _places(self.campaign.encounters.values_list("pk", flat=True))
             record["encounters"] = [places[one.pk] for one in scene.encounters.all()]
             record["copies"] = [self.character_places[one.pk] for one in scene.copies.all()]
@@ -233,11 +245,16 @@ class Records:
     def rolls(self) -> Iterator[list[BaseModel]]:
         ours = ("id", "position", "session", "character", "trait_pk", "house_rules", "imported")
         pointers = ("at", "scene", "request", "skill_pk", "tags_off", "roller", "roller_known_as")
-        rolls = self.campaign.rolls.values(*ours, *pointers, *RollFacts.model_fields)
+        rolls = self.campaign.rolls.values(*ours, *pointers, "against", *RollFacts.model_fields)
+        defended = set(self.campaign.rolls.exclude(against=None).values_list("against", flat=True))
+        places, hit_places = count(), {}
         for batch in _batches(rolls, "position"):
             events = self._events([roll["id"] for roll in batch])
-            for roll in batch:
+            for roll, place in zip(batch, places, strict=False):
                 del roll["position"]
+                if roll["id"] in defended:
+                    hit_places[roll["id"]] = place
+                roll["against"] = hit_places.get(roll["against"])
                 roll["events"] = events[roll.pop("id")]
                 roll["session"] = self.session_places[roll["session"]]
                 roll["trait"] = self.trait_places.get(roll.pop("trait_pk"))

@@ -1,5 +1,6 @@
 """Stores a campaign file as a new campaign."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
@@ -41,6 +42,7 @@ from rolls.archive.format import (
     GuiseRecord,
     RollRecord,
     Signed,
+    as_columns,
 )
 from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest
 
@@ -61,7 +63,7 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
         system=file.system,
         revision=max(len(file.rolls), len(file.requests)),
         expires_at=timezone.now() + timedelta(hours=6),
-        **dict(file.settings),
+        **as_columns(file.settings.model_dump()),
     )
     try:
         _fill(campaign, file, balances)
@@ -102,6 +104,8 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
                 pool_name=line.pool_name or stored[line.character][1][line.pool].name,
                 kind=line.kind,
                 amount=line.amount,
+                asked=line.asked,
+                sets_balance=line.sets_balance,
                 balance=balance,
                 reason=line.reason,
                 unexplained=kinds.is_unexplained(file, line),
@@ -126,6 +130,7 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
     _insert(sessions)
 
     answers: dict[int | None, int] = {}
+    roll_ids = array("q")
     before: tuple[int | None, int | None] = (None, None)
     for batch in _batches(enumerate(checks.checked_rolls(file), start=1)):
         for position, (roll, record) in batch:
@@ -148,6 +153,8 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
                 roll.skill_pk = _id_at(record.skill, sheet.skills) or by_name
                 roll.tags_off = [sheet.tags[place].pk for place in record.tags_off]
         _store_rolls([pair for _, pair in batch], line_ids)
+        roll_ids.extend(roll.pk for _, (roll, _record) in batch)
+        _tie_defences([pair for _, pair in batch], roll_ids)
         answers |= {record.request: roll.pk for _, (roll, record) in batch}
     _insert(
         [
@@ -167,7 +174,7 @@ def _id_at(place: int | None, rows: Sequence[Any]) -> int | None:
 
 def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]]) -> None:
     """What points from a character to its own rows, or to another that may come after it."""
-    cast, shares = [character for character, _ in sheets], []
+    cast, shares, now = [character for character, _ in sheets], [], len(file.rolls)
     for record, (character, sheet) in zip(file.characters, sheets, strict=True):
         kept = {
             "copy_of": _id_at(record.copy_of, cast),
@@ -175,13 +182,16 @@ def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]
             "last_skill": _id_at(record.last_skill, sheet.skills),
             "attack_stat": _id_at(record.attack_stat, sheet.traits),
         }
+        if record.left_after is not None:
+            # A roll's position is its place, counted from 1.
+            kept["left_revision"] = min(record.left_after, now)
         if any(kept.values()):
             give_way()
             with taking_turns():
                 Character.objects.filter(pk=character.pk).update(**kept)
         shares += [
             DefenceShare(
-                defender=character, attacker=cast[one.attacker], share=one.share, defence_revision=0
+                defender=character, attacker=cast[one.attacker], share=one.share, revision=now
             )
             for one in record.split
         ]
@@ -252,6 +262,17 @@ def _store_rolls(rolls: list[tuple[Roll, RollRecord]], line_ids: list[int]) -> N
             ties += [tie(rollevent=event, ledgerentry_id=line_ids[place]) for place in told.ledger]
     for rows in ([roll for roll, _ in rolls], events, ties):
         _insert(rows)
+
+
+def _tie_defences(rolls: list[tuple[Roll, RollRecord]], roll_ids: Sequence[int]) -> None:
+    """A hit may be in the same batch as its defence, and has no id until that is stored."""
+    defences = []
+    for roll, record in rolls:
+        if record.against is not None:
+            roll.against_id = roll_ids[record.against]
+            defences.append(roll)
+    with taking_turns():
+        Roll.objects.bulk_update(defences, ["against"])
 
 
 def _end_sessions(sessions: list[GameSession]) -> None:

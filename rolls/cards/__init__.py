@@ -48,9 +48,14 @@ class Card:
     npc: bool = False
     defender_name: str | None = None
     at_name: str | None = None
+    # The id of the hit that it defends against.
+    against_id: int | None = None
+    # For a hit, the outcome of the latest defence against it, which is empty if that had none.
+    defence: str | None = None
     # For those who may change the target's pools.
     may_apply: bool = False
     applied: str = ""
+    dismissed: bool = False
     visibility: str | None = None
     revealed: bool = False
     real_dice: bool | None = None
@@ -156,6 +161,8 @@ class Card:
 
     def aim(self, safe: Callable[[str], str]) -> str:
         """Whom it is aimed at, for a line of plain text."""
+        if self.against_id:
+            return "defends"
         return (
             f"{'attacks' if self.defender_name else '→'} {safe(self.at_name)}"
             if self.at_name

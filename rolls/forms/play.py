@@ -76,6 +76,7 @@ class ChoiceForm(OnceForm):
     visibility = secrecy_field()
     defender = forms.IntegerField(required=False)
     aim = forms.IntegerField(required=False)
+    against = forms.IntegerField(required=False)
 
     def __init__(self, member: Membership, *args: Any) -> None:
         super().__init__(*args)
@@ -87,7 +88,7 @@ class ChoiceForm(OnceForm):
 
     def choice(self) -> Order:
         """Those fields that are valid, so that one bad value never stops the page updating."""
-        names = ("skill", "label", "visibility", "defender", "aim", "modifier", "difficulty")
+        names = {*ChoiceForm.base_fields, "modifier", "difficulty"} - {"key"}
         self.is_valid()
         data = self.cleaned_data
         order = Order(**{name: data[name] for name in names if data.get(name) is not None})
@@ -114,7 +115,7 @@ class RollForm(ChoiceForm):
             skill=choice.skill if test is Test.STANDARD else None,
             request=None if str(data["request"]) in _all(self, "put_off") else data["request"],
             faces=[int(face) for face in data["faces"].split(",")] if data["faces"] else None,
-        )
+        ).as_it_defends()
 
 
 class GangForm(forms.Form):

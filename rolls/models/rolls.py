@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 
 from characters import text
@@ -17,6 +17,7 @@ from rolls.rules.dice import NOTATION_LENGTH, Dice
 FREE = "free"
 TESTS = {test.value: test.title() for test in Test} | {FREE: "Free roll"}
 OUTCOMES = {outcome.value: outcome.title() for outcome in Outcome}
+SUCCESSES = (Outcome.SUCCESS.value, Outcome.CRITICAL.value)
 
 
 class RollQuerySet(models.QuerySet["Roll"]):
@@ -24,6 +25,17 @@ class RollQuerySet(models.QuerySet["Roll"]):
         """Newest first, so a character's first one here is the only one open to a spend or undo."""
         hidden = Q(visibility=Visibility.BLIND, revealed=False)
         return self.filter(voided=False).exclude(hidden | Q(test=FREE)).order_by("-position")
+
+    def waiting_hits(self) -> "RollQuerySet":
+        """Among the rolls of the running scene, the hits that nobody has applied or dismissed."""
+        stands = Q(outcome__in=SUCCESSES, voided=False)
+        target_stayed = Q(
+            Q(at__npc=False) | Q(at__on_stage=True),
+            at__retired=False,
+            at__left_revision__lt=F("position"),
+            at_off_stage=False,
+        )
+        return self.filter(stands, target_stayed, applied="", dismissed=False)
 
 
 class Roll(models.Model):
@@ -39,6 +51,10 @@ class Roll(models.Model):
     )
     # The character that it is aimed at. `target` is the number to roll against.
     at = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+", db_index=False)
+    # The hit that it is a defence against.
+    against = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="defences", db_index=False
+    )
     scene = models.ForeignKey(
         Scene, models.SET_NULL, null=True, related_name="rolls", db_index=False
     )
@@ -109,6 +125,8 @@ class Roll(models.Model):
     shortfall = models.CharField(max_length=text.REASON_LENGTH, blank=True)
     # What stands applied from it, as in "+2 Wounds".
     applied = models.TextField(blank=True)
+    # As a hit, it was let pass with no harm.
+    dismissed = models.BooleanField(default=False)
     # What its void could not take back. The character's next refunds settle it.
     karma_owed = models.PositiveSmallIntegerField(default=0)
 
@@ -128,6 +146,8 @@ class Roll(models.Model):
     sight: int
     owner_id: int | None
     at_owner_id: int | None
+    at_retired: bool | None
+    defence: str | None
     known_id: int | None
     colour: int | None
     portrait_id: str | None
@@ -146,6 +166,7 @@ class Roll(models.Model):
                 fields=["campaign", "roller_name"], condition=Q(roller=None), name="former_rollers"
             ),
             models.Index(fields=["at"], condition=Q(at__isnull=False), name="aimed_rolls"),
+            models.Index(fields=["against"], condition=Q(against__isnull=False), name="defences"),
             models.Index(
                 fields=["scene", "round"], condition=Q(scene__isnull=False), name="rolls_by_round"
             ),
@@ -230,12 +251,13 @@ class RollEvent(Signed):
         VOIDED = "voided"
         APPLIED = "applied"
         REVERTED = "reverted"
+        DISMISSED = "dismissed"
 
     # These are about the target's pools, and are told only to those who may see them.
-    HARM = (Kind.APPLIED, Kind.REVERTED)
+    HARM = (Kind.APPLIED, Kind.REVERTED, Kind.DISMISSED)
 
     roll = models.ForeignKey(Roll, models.CASCADE, related_name="events")
-    kind = models.CharField(max_length=8, choices=Kind)
+    kind = models.CharField(max_length=9, choices=Kind)
     revision = models.PositiveBigIntegerField()
     note = models.CharField(max_length=2 * text.REASON_LENGTH, blank=True)
     entries = models.ManyToManyField(LedgerEntry, related_name="events")

@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.db import models
+from django.db.models import F, Q
 from django.utils import timezone
 
 from characters import text
@@ -100,12 +101,25 @@ class RollRequest(models.Model):
         return self.label
 
 
+class DefenceShareQuerySet(models.QuerySet["DefenceShare"]):
+    def standing(self) -> "DefenceShareQuerySet":
+        """Those that have not lapsed, unless it is with their game session."""
+        return self.filter(
+            Q(attacker__npc=False) | Q(attacker__on_stage=True),
+            Q(revision__gte=F("defender__defence_revision")),
+            Q(revision__gte=F("attacker__left_revision")),
+            attacker__retired=False,
+        )
+
+
 class DefenceShare(models.Model):
     defender = models.ForeignKey(Character, models.CASCADE, related_name="shares")
     attacker = models.ForeignKey(Character, models.CASCADE, related_name="shares_faced")
     share = models.PositiveSmallIntegerField()
-    # The share lapses once the defender's own `defence_revision` has moved on.
-    defence_revision = models.PositiveBigIntegerField()
+    # The campaign's revision when it was declared.
+    revision = models.PositiveBigIntegerField()
+
+    objects = DefenceShareQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -3,9 +3,10 @@
 import zlib
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from django.contrib.staticfiles.storage import staticfiles_storage
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from characters.models import Character, Membership, Scene
@@ -45,6 +46,27 @@ _rolled_since = Prepared(
 def _changed_rolls(viewer: Viewer) -> Prepared[Roll]:
     latest = viewer.rolls().order_by("-revision")
     return Prepared(lambda cursor: latest.filter(revision__gt=cursor)[: LIVE_CARDS + 1])
+
+
+@lru_cache(maxsize=512)
+def _hits_and_defences(viewer: Viewer) -> Prepared[Roll]:
+    def build(scene: int) -> QuerySet[Roll]:
+        hits = viewer.hits(scene).values("pk")
+        defences = Roll.objects.filter(against__in=hits, voided=False).values("pk")
+        return viewer.rolls().filter(pk__in=hits.union(defences, all=True))
+
+    return Prepared(build)
+
+
+class Hit(NamedTuple):
+    """A hit that waits for the viewer."""
+
+    card: Card
+    target_id: int | None
+    # Whether its target is the viewer's own character.
+    is_mine: bool
+    # The latest defence against it that the viewer can see.
+    defence: Card | None
 
 
 def changed_rolls(viewer: Viewer, cursor: int) -> list[Roll]:
@@ -99,6 +121,27 @@ class Feed:
     def waiting_requests(self) -> list[RollRequest]:
         """The requests that wait for the viewer's own characters."""
         return list(_waiting.all(self.member.campaign_id, self.member.user_id))
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        """The hits that wait for the viewer, oldest first."""
+        viewer, scene_id = self.viewer, self.member.campaign.scene_id
+        found = _hits_and_defences(viewer).all(scene_id) if scene_id else []
+        rolls = sorted(found, key=lambda roll: roll.position)
+        defences = {card.against_id: card for card in viewer.cards(rolls) if card.against_id}
+        return [
+            Hit(
+                viewer.card(roll),
+                roll.at_id,
+                is_mine=roll.at_owner_id == viewer.user_id,
+                defence=defences.get(roll.pk),
+            )
+            for roll in rolls
+            if roll.at_id
+        ]
+
+    def hits_on(self, character: Character) -> list[Hit]:
+        return [hit for hit in self.hits if hit.target_id == character.pk]
 
     @cached_property
     def last_time(self) -> GameSession | None:

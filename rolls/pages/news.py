@@ -78,6 +78,9 @@ def _only_public_rolls(table: Viewer, after: int, revision: int) -> list[Roll]:
     # A tag that a roll uses up leaves a sheet that other players may have open.
     if any(roll.used_up and not roll.npc for roll in rolls):
         return []
+    # A defence also changes the card of its hit.
+    if any(roll.against_id for roll in rolls):
+        return []
     # A roll that starts a game session also ends every Defence split.
     since = min(roll.created_at for roll in rolls)
     begun = GameSession.objects.filter(pk=rolls[0].session_id, started_at__gte=since)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from characters.errors import Refused
 from characters.models import Character, Pool, Tag, Trait, Visibility
-from characters.models.pools import karma_among, tracked
+from characters.models.pools import harm_among, karma_among
 from characters.prepared import Prepared
 from rolls.actions import combat, targets
 from rolls.actions.orders import (
@@ -24,7 +24,7 @@ from rolls.cards import Card
 from rolls.models import FREE, DefenceShare, Roll, RollRequest
 from rolls.models.rolls import RollQuerySet
 from rolls.pages.explaining import Explanation
-from rolls.pages.feed import Feed
+from rolls.pages.feed import Feed, Hit
 from rolls.pages.ledger import LedgerLine, ledger_lines, linked
 from rolls.rules import RULES
 from rolls.rules.base import Outcome, Rules, Test
@@ -142,8 +142,8 @@ class Play:
         return [pool for pool in self.pools if pool.is_of_use_to(self.character)]
 
     @cached_property
-    def tracked(self) -> Pool | None:
-        return tracked(self.pools)
+    def harm_pool(self) -> Pool | None:
+        return harm_among(self.pools)
 
     @property
     def karma_pool(self) -> Pool | None:
@@ -168,7 +168,33 @@ class Play:
     @property
     def request(self) -> RollRequest | None:
         """The request that the next roll answers."""
+        if self.is_defending:
+            return None
         return next((asked for asked in self.requests if str(asked.pk) not in self.put_off), None)
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        return self.feed.hits_on(self.character)
+
+    @property
+    def is_defending(self) -> bool:
+        """Whether the next roll is a defence."""
+        return any(hit.card.id == self.choice.against for hit in self.hits)
+
+    @property
+    def hit_fills_the_tray(self) -> bool:
+        """Whether the first waiting hit takes the place of the latest result, or stands above it.
+
+        It does if that result is older, and has no button for Karma.
+        """
+        if not (self.hits and self.tray):
+            return bool(self.hits)
+        is_older = self.tray[0].position < self.hits[0].card.position
+        return is_older and not (self.can_spend or self.tray[-1].can_undo)
+
+    @property
+    def can_spend(self) -> bool:
+        return bool(self.tray and self.tray[-1].offer) and not self.karma_short
 
     @cached_property
     def target(self) -> Character | None:
@@ -200,7 +226,8 @@ class Play:
 
     @cached_property
     def _attack_stat(self) -> Trait | None:
-        return targets.attack_stat(self.character, self.rows) if self.target else None
+        is_aiming = self.target and not self.is_defending
+        return targets.attack_stat(self.character, self.rows) if is_aiming else None
 
     @cached_property
     def attack_terms(self) -> Terms:
@@ -294,6 +321,9 @@ class Play:
             card = self.feed.viewer.card(earlier) if earlier else None
         # Only the GM can ask again for a roll against a hidden difficulty.
         if not (card and card.test) or (card.target_hidden and not card.defender_name):
+            return None
+        # A defence was for its one hit.
+        if card.against_id:
             return None
         order = repeat_of(card, self.tags, self.choice)
         try:

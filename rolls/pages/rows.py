@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from characters.models import Character, Pool, Tag, Trait
-from characters.models.pools import karma_among, tracked
+from characters.models.pools import harm_among, karma_among
 from characters.text import in_order, numbered
 from rolls.actions import combat, targets
 from rolls.actions.orders import Order, applied_tags, total_modifier
 from rolls.cards import Card
 from rolls.models import DefenceShare, RollRequest
+from rolls.pages.feed import Hit
 from rolls.rules import RULES
-from rolls.rules.base import Attempt, Offer, Outcome, Test
+from rolls.rules.base import Attempt, Offer, Outcome
 
 
 class Pairing(NamedTuple):
@@ -37,6 +38,8 @@ class Row:
     # Its latest roll, and the latest test, which is the one that Karma can still change.
     latest: Card | None
     test: Card | None
+    # Its latest test with a Trait that was no defence.
+    action: Card | None
     split: list[DefenceShare]
     # The request that its next roll answers. One to a character with a player waits for them,
     # unless the GM ticks it.
@@ -44,6 +47,8 @@ class Row:
     choice: Order
     # The rows of those whom it can aim at, by id.
     stage: Mapping[int, "Row"]
+    # The hits that wait on it, oldest first.
+    hits: list[Hit]
     waiting: RollRequest | None = None
     acted: bool = False
 
@@ -68,8 +73,8 @@ class Row:
 
     @property
     def is_unclaimed(self) -> bool:
-        """Prepared for a player, and not yet claimed, rolled for or asked to roll."""
-        return self.character.claimable and not (self.latest or self.waiting)
+        """Prepared for a player, and not yet claimed, rolled for, asked to roll or hit."""
+        return self.character.claimable and not (self.latest or self.waiting or self.hits)
 
     @cached_property
     def kept_skill(self) -> Trait | None:
@@ -77,8 +82,7 @@ class Row:
 
     @cached_property
     def last_rolled(self) -> Trait | None:
-        tests = (card for card in (self.latest, self.test) if card and card.test == Test.STANDARD)
-        name = next((card.trait_name for card in tests), None)
+        name = self.action.trait_name if self.action else None
         return next((trait for trait in self.traits if trait.name == name), None)
 
     @cached_property
@@ -119,12 +123,12 @@ class Row:
         return [pool for pool in of_use if pool not in self.pools_in_sight]
 
     @cached_property
-    def tracked(self) -> Pool | None:
-        return tracked(self.pools)
+    def harm_pool(self) -> Pool | None:
+        return harm_among(self.pools)
 
     @property
     def is_down(self) -> bool:
-        return bool(self.tracked and self.tracked.limit)
+        return bool(self.harm_pool and self.harm_pool.limit)
 
     @cached_property
     def offer(self) -> Offer | None:

@@ -32,14 +32,16 @@ _ON_STAGE = Q(npc=False) | Q(on_stage=True)
 
 @cache
 def _with_latest_rolls() -> QuerySet[Character]:
-    """Characters with the ids of their latest roll and test. It is slow to build, so it is kept."""
+    """Characters with the ids of their latest rolls. It is slow to build, so it is kept."""
     own = Roll.objects.filter(character=OuterRef("pk"))
+    actions = own.filter(test=Test.STANDARD, against=None)
     return (
         Character.objects.active()
         .select_related("owner")
         .annotate(
             latest_roll=Subquery(own.order_by("-position").values("pk")[:1]),
             latest_test=Subquery(own.holding_the_offer().values("pk")[:1]),
+            latest_action=Subquery(actions.order_by("-position").values("pk")[:1]),
         )
     )
 
@@ -108,6 +110,9 @@ class Screen(Table):
         tags = _by_character(Tag.objects.filter(character__in=ids))
         splits = combat.splits_in(campaign) if campaign.game.has_defence else {}
         oldest = {one.character_id: one for one in reversed(self._asked) if not one.roll_id}
+        hits = defaultdict(list)
+        for hit in self.feed.hits:
+            hits[hit.target_id].append(hit)
         rows: dict[int, Row] = {}
         stage: dict[int, Row] = {}
         character: Any
@@ -122,10 +127,12 @@ class Screen(Table):
                 tags[pk],
                 latest=self._cards.get(character.latest_roll),
                 test=self._cards.get(character.latest_test),
+                action=self._cards.get(character.latest_action),
                 split=splits.get(pk, []),
                 request=asked if is_answered else None,
                 choice=self.choice,
                 stage=stage,
+                hits=hits[pk],
                 waiting=asked,
                 acted=pk in self.feed.acted,
             )
@@ -138,6 +145,7 @@ class Screen(Table):
         characters: list[Any] = self.characters
         tests = {character.latest_test for character in characters}
         ids = {character.latest_roll for character in characters} | tests
+        ids |= {character.latest_action for character in characters}
         ids |= {request.roll_id for request in self._asked}
         viewer = self.feed.viewer
         rolls = viewer.rolls().filter(pk__in=ids - {None})

@@ -14,6 +14,11 @@ from rolls.rules.base import Outcome
 register = template.Library()
 
 _MOST_FACES_IN_BRIEF = 6
+_DEFENCES = {
+    "critical": "Defence was a critical",
+    "success": "Defence succeeded",
+    "failure": "Defence failed",
+}
 
 
 class Caption(NamedTuple):
@@ -29,6 +34,7 @@ def in_a_line(card: Card) -> str:
     if card.secret:
         return f"{who} rolled in secret"
     whom = f" → {isolated(card.at_name)}" if card.at_name else ""
+    whom = " in defence" if card.against_id else whom
     result = card.verdict or ("rolled" if card.result is None else card.result)
     return f"{who}: {result}{whom}" + (f" · {isolated(card.label)}" if card.label else "")
 
@@ -53,6 +59,14 @@ def harm_amounts(card: Card) -> list[int]:
         return []
     other = card.result if card.test == FREE else card.level
     return [1, other] if other and other > 1 else [1]
+
+
+@register.filter
+def defence_in_words(card: Card) -> str:
+    """How the latest defence against a hit went."""
+    if card.defence is None:
+        return ""
+    return _DEFENCES.get(card.defence, "Defence rolled")
 
 
 @register.filter
@@ -83,7 +97,7 @@ def facts(card: Card) -> list[Caption]:
     """What has followed from the roll, a sentence each."""
     earned = {"Karma": card.karma_earned, "Advancement": card.advancement_earned}
     earnings = " and ".join(f"{amount} {name}" for name, amount in earned.items() if amount)
-    said = []
+    said = [Caption(defence_in_words(card)), Caption("Dismissed" if card.dismissed else "")]
     if card.awaits_ruling:
         said.append(Caption("May be a fumble"))
     if card.fumble is not None:
@@ -107,7 +121,9 @@ def _as_sentence(text: str) -> str:
 
 @register.filter
 def marks(card: Card) -> list[Caption]:
-    said = [Caption("real dice")] if card.real_dice else []
+    said = [Caption("defence")] if card.against_id else []
+    if card.real_dice:
+        said.append(Caption("real dice"))
     if card.visibility not in (None, Visibility.PUBLIC):
         said.append(Caption(f"{card.visibility}{', revealed' if card.revealed else ''}"))
     if card.by_gm and not card.npc:
@@ -125,8 +141,9 @@ def in_brief(card: Card) -> list[str]:
         dice = f"total {card.result}"
     bought = f"bought up for {card.spent} Karma" if card.spent else ""
     applied = f"applied {isolated(card.applied)}" if card.applied else ""
+    ending = [defence_in_words(card).lower(), applied, "dismissed" if card.dismissed else ""]
     notes = [isolated(note) for note in (card.ruling_note, card.void_reason)]
-    return [part for part in (card.what, dice, bought, applied, *notes) if part]
+    return [part for part in (card.what, dice, bought, *ending, *notes) if part]
 
 
 @register.filter

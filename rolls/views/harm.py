@@ -1,4 +1,4 @@
-"""Aiming, applying harm, and undoing a change to a pool."""
+"""Aiming, applying or dismissing a hit, and undoing a change to a pool."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -11,7 +11,7 @@ from characters.web.paging import read_cursor
 from rolls.actions import harm, targets
 from rolls.forms.harm import AimForm, ApplyForm
 from rolls.pages.picker import Picker
-from rolls.visibility import get_roll
+from rolls.visibility import Viewer, get_roll
 
 
 def aim(request: Request, character_id: int) -> HttpResponse:
@@ -31,13 +31,22 @@ def apply(request: Request, roll_id: int) -> HttpResponse:
         data, seen = cleaned(ApplyForm(request.POST)), request.POST.get("seen", "")
         report = harm.apply_harm(member, roll, data["amount"], data["pool"], seen=seen)
         return reported(member.campaign_id, report)
+    viewer, scene_id = Viewer.of(member), member.campaign.scene_id
     context = {
         "target": target,
-        "applied": roll.applied,
-        "pools": target.pools.in_use().filter(built_in=False),
+        "card": viewer.card(roll),
+        "is_waiting": scene_id and viewer.hits(scene_id).filter(pk=roll.pk).exists(),
+        "pools": target.pools.in_use().filter(built_in=False).order_by("-harm", "position"),
+        "usual": member.campaign.harm_pool,
         "form": ApplyForm(auto_id="apply-%s"),
     }
     return render(request, "parts/apply_editor.html", context)
+
+
+@require_POST
+def dismiss(request: Request, roll_id: int) -> HttpResponse:
+    harm.dismiss_hit(*get_roll(request.user, roll_id))
+    return changed()
 
 
 @require_POST

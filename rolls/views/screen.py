@@ -79,7 +79,7 @@ def roll_row(request: Request, character_id: int) -> HttpResponse:
     form = RollForm(gm, request.POST)
     key = cleaned(form)["key"]
     if "gang" not in request.POST:
-        return rolled(gm, rolling.roll_test(gm, character, form.order(), key))
+        return rolled(gm, rolling.roll_test(gm, character, form.order(), key, even_late=True))
     gang = GangForm(request.POST).ids()
     lacking = ", ".join(map(str, gangs.roll_together(gm, character, gang, form.order(), key)))
     return changed(lacking and f"These did not roll, since they have no such test: {lacking}.")

@@ -1,5 +1,7 @@
 """The play page, and the moves made from it."""
 
+from dataclasses import replace
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -57,13 +59,13 @@ def roll(request: Request, character_id: int) -> HttpResponse:
         order = repeat_of(
             viewer.card(get_object_or_404(tests, pk=again)), tags_of(character), order
         )
-    made = rolling.roll_test(member, character, order, form.cleaned_data["key"])
+    made = rolling.roll_test(member, character, order, form.cleaned_data["key"], even_late=True)
     if not request.htmx:
         return redirect(character)
-    play = _after_the_move(request, member, character, form.choice())
+    play = _after_the_move(request, member, character, replace(form.choice(), against=None))
     if play.lesson:
         play.lesson.note_as_taught(member.user)
-    if order.request or made.used_up:
+    if order.request or order.against or made.used_up:
         return _answer(request, play, "sheet/page.html#tray-and-choices")
     return _answer(request, play)
 

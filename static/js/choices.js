@@ -3,6 +3,7 @@
 
 import { all, on, one, setCookie, setText, setValue } from "./dom.js";
 import { choices, onUpdate } from "./live.js";
+import { controls } from "./page.js";
 import { refresh } from "./requests.js";
 // A roll that lands puts its choices back, which must happen before the buttons are drawn.
 import "./rolling.js";
@@ -16,7 +17,20 @@ let figuredFor = choices();
 function armedRequest() {
   const request = one(".rolling [name=request]:is([type=hidden], :checked)");
   const isPutOff = one(`[name=put_off][value="${request?.value}"]:checked`);
-  return request?.value && !isPutOff ? request : null;
+  return request?.value && !isPutOff && !one("[name=against]:checked") ? request : null;
+}
+
+// Defend stands for the box after it, which makes the next roll a defence against that hit.
+controls.defend = ({ nextElementSibling: chosen }) => {
+  for (const box of all("[name=against]")) setValue(box, box === chosen && !box.checked);
+};
+
+function showDefence() {
+  for (const button of all("[data-defend]")) {
+    const { checked } = button.nextElementSibling;
+    button.setAttribute("aria-pressed", checked);
+    button.closest(".hit-waits").classList.toggle("defending", checked);
+  }
 }
 
 function fillInFigures() {
@@ -57,6 +71,7 @@ function sayWhatIsAdjusted() {
 function showChoices() {
   if (table) fillInFigures();
   sayWhatIsAdjusted();
+  showDefence();
   const isStale = choices() !== figuredFor;
   one(".rolling")?.classList.toggle("stale", isStale && !table);
   if (isStale) refresh();

@@ -191,6 +191,14 @@ if (cookie("fivefold_signed_out")) {
   for (const name of unsavedWorkOf(cookie("fivefold_signed_out"))) storage.tell(name, null);
   setCookie("fivefold_signed_out", "", 0);
 }
+// In release 1.2 a split of Defence had a page. Its draft becomes the dialog's.
+for (const name of unsavedWorkOf(user).filter((name) => name.endsWith(".defence."))) {
+  const fields = new Map(storage.get(name));
+  const shares = [...fields].filter(([field, typed]) => field.startsWith("share-") && typed);
+  const draft = shares.map(([field, typed]) => [field, { typed, from: fields.get("opened") }]);
+  write(name.split(" ")[2].replaceAll(".", "/"), Object.fromEntries(draft));
+  storage.remove(name);
+}
 // The server names a form that it has just saved, on the way to the next page.
 storage.remove(nameForPage(cookie("fivefold_saved")));
 if (user) setCookie("fivefold_saved", "", 0);

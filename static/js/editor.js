@@ -11,6 +11,7 @@ function renumber(list) {
       if (!["name", "id", "for", "aria-describedby"].includes(attribute.name)) continue;
       attribute.value = attribute.value.replace(number, `${prefix}-${index}`);
     }
+    for (const radio of all("[type=radio]", row)) radio.value = `${prefix}-${index}`;
   }
   one("[name$=TOTAL_FORMS]", list).value = all("ol > li", list).length;
 }

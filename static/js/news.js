@@ -17,7 +17,7 @@ function passCard(card) {
   showBriefly(line, one("#news"));
 }
 
-// A tab in the background shows how many requests wait.
+// A tab in the background shows how many requests and hits wait.
 function countRequests() {
   const count = all("#waiting-requests .request").length;
   setText(one("title"), count ? `(${count}) ${title}` : title);

@@ -130,8 +130,10 @@ const isRefusal = ({ status }) => status >= 400 && status < 500;
 
 function handleReply(form, roll, reply) {
   if (reply.ok) {
-    // A row of the GM's screen says "Rolling…" until an update brings it the result.
-    if (reply.header("Fivefold-Revision") || !roll.notice.closest("[data-character]")) land(form);
+    // A row of the GM's screen says "Rolling…" until an update brings it the result. A gang's
+    // does not wait for that, since the one whose roll it awaits may have gone down meanwhile.
+    const awaitsItsRow = roll.notice.closest("[data-character]") && !roll.values.has("gang");
+    if (reply.header("Fivefold-Revision") || !awaitsItsRow) land(form);
     return;
   }
   if (reply.status) complain(reply, form);

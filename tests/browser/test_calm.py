@@ -19,7 +19,8 @@ FOES = [
     "Drowned Sailor (NPC)\nTough 3, Swim 2\nWounds 0/2",
 ]
 # Covered ones count too.
-CONTROLS = """() => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
+CONTROLS = """() => [...document
+  .querySelectorAll("a[href], button, input, select, textarea, summary")]
   .filter((one) => one.checkVisibility({ visibilityProperty: true }))
   .map((one) => one.getBoundingClientRect())
   .filter(({ width, top, bottom }) => width > 2 && top < innerHeight && bottom > 0).length"""

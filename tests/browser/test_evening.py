@@ -253,14 +253,15 @@ def test_dicex_two_against_one(devices):
     button(unfold(gm, "Bring someone on"), "Put on stage").click()
     expect(gm.locator("#stage-rows")).to_contain_text("Gate Guard")
     follow(link(more(panel(gm, "Gate Guard")), "Open the sheet"))
-    follow(link(gm, "Split Defence"))
+    button(gm, "Split Defence").click()
     gm.get_by_label("Ilse", exact=True).fill("6")
     gm.get_by_label("Marlo", exact=True).fill("7")
     expect(gm.locator("#left")).to_contain_text("more than 12")
     button(gm, "Less against Marlo").click()
     expect(gm.locator("[id^=threat-] b")).to_have_text(["98.1%", "98.1%"])
     look(gm, "splitting")
-    follow(button(gm, "Save split"))
+    button(gm, "Save split").click()
+    expect(gm.locator("#split")).to_contain_text("6 against Ilse")
 
     for name, phone in players.items():
         aim(phone, "Gate Guard")

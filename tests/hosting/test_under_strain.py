@@ -142,6 +142,39 @@ def test_two_gms_and_many_taps_step_apply_and_undo_once(server):
     table.gm.api("POST", "/campaigns/import", table.gm.export(table.campaign))
 
 
+def test_a_hit_is_taken_dismissed_defended_and_unbought_all_at_once(server):
+    table = BusyTable(server.url)
+    gm, path = table.gm, f"/campaigns/{table.campaign['id']}"
+    wren, target = (
+        gm.paste(table.campaign, f"{name}\nNimble 4\nKarma 99\nWounds 0/99") for name in "AB"
+    )
+    gm.api("POST", f"{path}/scene", {})
+    clients, htmx = [table.client() for _ in range(8)], {"HX-Request": "true"}
+    for _ in range(5):
+        hit = gm.roll(wren, at=target["id"], faces=[2, 3])["id"]
+        gm.api("POST", f"/rolls/{hit}/spend")
+        defence = {"trait": "Nimble", "against": hit, "faces": [6, 1]}
+        moves = 2 * [
+            lambda c, hit=hit: c.post(f"/rolls/{hit}/apply/", headers=htmx, amount=1),
+            lambda c, hit=hit: c.call("POST", f"/rolls/{hit}/dismiss"),
+            lambda c, hit=hit: c.call("POST", f"/rolls/{hit}/undo"),
+            lambda c, body=defence: c.call("POST", f"/characters/{target['id']}/rolls", body),
+        ]
+        with ThreadPoolExecutor(8) as pool:
+            replies = list(pool.map(lambda move, client: move(client), moves, clients))
+        assert {reply.status_code for reply in replies} <= {200, 201, 204, 409}
+        assert gm.api("GET", f"{path}/hits") == []
+
+    file = gm.export(table.campaign)
+    hits = [roll for roll in file["rolls"] if "against" not in roll]
+    assert {(roll["applied"], roll.get("dismissed")) for roll in hits} == {("+1 Wounds", None)}
+    for roll in hits:
+        kinds = [event["kind"] for event in roll["events"]]
+        assert kinds[-1] == "applied", kinds
+    assert gm.api("GET", f"/characters/{target['id']}")["pools"][2]["balance"] == 5
+    gm.api("POST", "/campaigns/import", file)
+
+
 def test_several_campaigns_set_and_remove_one_picture_at_once(server):
     gm = Visitor(server.url).sign_up()
     paths = [f"/api/v1/characters/{gm.paste(gm.new_campaign())['id']}/portrait" for _ in range(4)]

@@ -4,16 +4,19 @@ import re
 
 import pytest
 
+from characters.actions.editing import copy_npc
+from characters.actions.scenes import start_scene
 from characters.actions.stage import set_on_stage
 from characters.models import Campaign
 from characters.sheets.systems import SYSTEMS
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
+from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
 from rolls.rules import RULES
 from rolls.rules.base import Attempt
-from tests.cast import export_campaign, text_of
+from tests.cast import export_campaign
 from tests.factories import CharacterFactory
 
 
@@ -111,13 +114,13 @@ def test_an_npc_with_no_defence_looks_like_any_other(fight):
         assert f"/characters/{fight.npc.pk}/defence/" not in fight.gm.get(*page).text
 
 
-def test_the_split_page_lists_opponents_first_and_forgets_one_that_has_left(fight):
+def test_the_split_dialog_lists_opponents_first_and_forgets_one_that_has_left(fight):
     fight.player.post(
         "split", fight.hero, **{f"share-{fight.npc.pk}": 5, f"share-{fight.friend.pk}": 1}
     )
-    assert re.search("Guard.*Marlo.* 3 left", fight.player.reads("split", fight.hero))
+    assert re.search("Guard.*Marlo.* 3 left", fight.player.dialog("split", fight.hero))
     set_on_stage(fight.gm.member, fight.npc, False)
-    assert " 8 left" in fight.player.reads("split", fight.hero)
+    assert " 8 left" in fight.player.dialog("split", fight.hero)
 
 
 def test_split_evenly_with_no_numbers_takes_the_other_side(fight):
@@ -130,14 +133,14 @@ def test_split_evenly_with_no_numbers_takes_the_other_side(fight):
     assert (too_much.status_code, fight.hero.shares.count()) == (422, 2)
 
 
-def test_the_split_page_does_not_guess_what_a_wolf_attacks_with(fight):
+def test_the_split_dialog_does_not_guess_what_a_wolf_attacks_with(fight):
     wolf = CharacterFactory(
         member=fight.gm.member, text="Wolf\nBite 7, Speed 14, Defence 5", npc=True
     )
     set_on_stage(fight.gm.member, wolf, True)
-    assert re.search("Wolf Bite 7 hits 9.* or Speed 14", text_of(fight.gm.get("split", fight.hero)))
+    assert re.search("Wolf Bite 7 hits 9.* or Speed 14", fight.gm.dialog("split", fight.hero))
     fight.roll(who=wolf, trait="Bite", defender=fight.hero.pk)
-    assert "Speed" not in fight.gm.reads("split", fight.hero)
+    assert "Speed" not in fight.gm.dialog("split", fight.hero)
 
 
 @pytest.mark.parametrize("system", ["dicex", "rollover"])
@@ -161,7 +164,25 @@ def test_an_open_roll_tells_nothing_of_the_npcs_sheet_or_of_a_later_name(table):
         assert not re.search("Brutal|Duke|Earned 1", table.player.reads(route, table.campaign))
 
 
-def test_a_split_whose_attackers_have_gone_still_leaves_others_facing_0(fight):
-    fight.player.post("split", fight.hero, **{f"share-{fight.npc.pk}": 9})
-    set_on_stage(fight.gm.member, fight.npc, False)
-    assert "Attack 7 hits 0" in fight.player.reads("split", fight.hero)
+def test_an_attacker_who_leaves_loses_their_share_for_good(fight):
+    fight.player.post("split", fight.hero, **{f"share-{fight.npc.pk}": 5})
+    for is_there in (False, True):
+        set_on_stage(fight.gm.member, fight.npc, is_there)
+        assert "Attack 7 hits 9" in fight.player.dialog("split", fight.hero)
+    assert '"split"' not in export_campaign(fight.campaign)
+
+
+def test_a_split_shows_who_is_attacking_as_far_as_its_viewer_knows(fight):
+    gm = fight.gm.member
+    start_scene(gm)
+    [second] = copy_npc(gm, fight.npc, 1, on_stage=True)
+    aim(gm, fight.npc, fight.hero.pk)
+    fight.roll(who=fight.npc, at=fight.hero.pk, visibility="private")
+    fight.roll(who=second, at=fight.hero.pk)
+    for person, attacking in ((fight.player, ["Guard 2"]), (fight.gm, ["Guard", "Guard 2"])):
+        assert (
+            re.findall(r"(Guard(?: 2)?) attacking ", person.dialog("split", fight.hero))
+            == attacking
+        )
+    fight.player.post("split", fight.hero, evenly="")
+    assert list(map(str, fight.hero.shares.all())) == ["9 against Guard 2"]

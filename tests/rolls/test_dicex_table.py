@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from characters.actions.scenes import end_scene, start_scene
 from characters.actions.stage import set_on_stage
 from rolls.actions.sessions import start_session
 from tests.cast import Table, text_of
@@ -93,7 +94,7 @@ def test_an_attacker_sees_the_split_and_cannot_change_it(fight):
 
 def test_the_form_shows_chances_only_where_they_may_be_known(fight):
     shares = {f"share-{fight.hero.pk}": 6, f"share-{fight.npc.pk}": 4}
-    page = text_of(fight.other.tap("split", fight.friend, **shares))
+    page = fight.other.dialog("split-chances", fight.friend, **shares)
     assert "Attack 10 hits 6: 98.1%" in page
     assert "Faces 4; the chance is hidden" in page
     assert not fight.friend.shares.exists()
@@ -111,6 +112,8 @@ def edit_stat(table, name, **changes):
         (lambda table, wait: wait(hours=5), 7),
         (lambda table, wait: edit_stat(table, "Attack", value=1), 7),
         (lambda table, wait: wait(hours=6), 12),
+        (lambda table, wait: start_scene(table.gm.member), 7),
+        (lambda table, wait: (start_scene(table.gm.member), end_scene(table.gm.member)), 12),
         (lambda table, wait: start_session(table.gm.member, "The ambush"), 7),
         (lambda table, wait: (table.roll(), start_session(table.gm.member, "")), 12),
         (lambda table, wait: edit_stat(table, "Defence", value=13), 13),
@@ -178,11 +181,7 @@ def test_a_split_replaces_another_only_once_its_user_has_been_told(dicex):
     share = f"share-{dicex.friend.pk}"
     dicex.gm.post("split", dicex.hero, **{share: 7})
     stale = {share: 2, "opened": "No split", "save": ""}
-    assert dicex.gm.tap("split", dicex.hero, **stale).status_code == 409
-    for data in (stale | {"draft": ""}, stale):
-        told = dicex.player.post("split", dicex.hero, **data)
-        assert ("It is now: 7 vs Marlo." in told.text, dicex.hero.shares.get().share) == (True, 7)
-    dicex.player.post(
-        "split", dicex.hero, **stale | {"opened": told.context["form"]["opened"].value()}
-    )
+    told = dicex.player.tap("split", dicex.hero, **stale)
+    assert ("It is now: 7 vs Marlo." in told.text, dicex.hero.shares.get().share) == (True, 7)
+    dicex.player.tap("split", dicex.hero, **stale | {"opened": "7 vs Marlo"})
     assert dicex.hero.shares.get().share == 2

@@ -15,7 +15,10 @@ from tests.moves import MOVES, award, roll
 from tests.pages import OpenPage, Socket
 
 # Each system, and the moves that it does not have.
-SYSTEMS = {"five-by-five": ["attack", "split"], "dicex": ["spend", "fumble", "advance"]}
+SYSTEMS = {
+    "five-by-five": ["attack", "split"],
+    "dicex": ["spend", "fumble", "advance", "buy the defence"],
+}
 
 
 @pytest.fixture(autouse=True)

@@ -77,13 +77,14 @@ def everything(table, person, roll, since, heard):
         replies[news, "roll"] = person.get("roll", roll, headers=headers)
         replies[news, "table"] = person.get("table-feed", campaign, headers=headers)
     searches = [f"/campaigns/{campaign.pk}/rolls?{urlencode(query)}" for query in FILTERS]
+    searches.append(f"/campaigns/{campaign.pk}/hits")
     replies |= {
         path: person.api("GET", path)
         for path in (f"/characters/{hero.pk}", f"/campaigns/{campaign.pk}/scene", *searches)
     }
     replies |= {
         move: person.tap(move, roll)
-        for move in ("spend", "undo", "rule", "reveal", "void", "apply")
+        for move in ("spend", "undo", "rule", "reveal", "void", "apply", "dismiss")
     }
     replies["display"] = person.get("display", "code")
     replies["share"] = table.gm.api("POST", f"/rolls/{roll.pk}/share")
@@ -363,7 +364,7 @@ def test_harm_to_another_shows_no_pool_and_no_amount(table, show_harm):
 
     def seen(name, amount):
         def hit():
-            table.npc.pools.create(name=name, maximum=9)
+            table.npc.pools.create(name=name, maximum=9, harm=True)
             return table.roll(1, 2, aim=table.npc.pk)
 
         return as_seen(table, table.player, hit, lambda gm, roll: apply_harm(gm, roll, amount))
@@ -371,6 +372,30 @@ def test_harm_to_another_shows_no_pool_and_no_amount(table, show_harm):
     hurt = seen("Wounds", 1)
     assert hurt == seen("The plot", 8)
     assert (hurt == seen("Wounds", 9)) != show_harm
+
+
+@pytest.mark.parametrize("visibility", ["private", "blind"])
+def test_a_secret_hit_does_not_wait_where_its_target_can_tell(table, visibility):
+    start_scene(table.gm.member)
+    set_on_stage(table.gm.member, table.npc, True)
+    order = {"who": table.npc, "at": table.hero.pk, "visibility": visibility}
+    hit, miss = (
+        as_seen(table, table.player, lambda: table.roll(*thrown, **order))  # noqa: B023
+        for thrown in ((6, 1), (4, 5))
+    )
+    assert hit == miss
+
+
+def test_a_hit_shows_nothing_of_a_secret_defence(table):
+    start_scene(table.gm.member)
+    set_on_stage(table.gm.member, table.npc, True)
+    hit = table.roll(6, 1, at=table.npc.pk)
+    order = {"who": table.npc, "against": hit.pk, "visibility": "private"}
+    parried, failed = (
+        as_seen(table, table.player, lambda: table.roll(*thrown, **order))  # noqa: B023
+        for thrown in ((6, 1), (4, 5))
+    )
+    assert parried == failed
 
 
 def test_a_secret_rolls_target_is_secret(table):
@@ -413,7 +438,7 @@ def ways_to_an_npc(table, shared, ids):
     rolls = f"/campaigns/{campaign.pk}/rolls"
     replies = {word: player.api("GET", f"{rolls}?q={word}") for word in ("duke", "stranger")}
     replies["shared"] = table.visitor.get("shared-roll", shared)
-    replies["split"] = player.get("split", hero)
+    replies["split"] = player.get("split", hero, headers={"HX-Request": "true"})
     replies["characters"] = player.api("GET", f"/campaigns/{campaign.pk}/characters")
     for pk in ids:
         replies["filter", pk] = player.api("GET", f"{rolls}?character={pk}")

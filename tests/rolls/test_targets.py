@@ -127,10 +127,10 @@ def test_a_file_keeps_the_target_of_an_attack_through_a_swap_of_names(dicex):
     assert Roll.objects.get(campaign=copy["id"]).at.name == "Boss"
 
 
-def test_the_split_page_has_the_odds_of_the_roll(dicex):
+def test_the_split_dialog_has_the_odds_of_the_roll(dicex):
     tag = TagRow(name="Rage", modifier=4, use="always")
     set_tag(dicex.gm.member, [dicex.friend], tag)
-    shown = re.search(r"Attack 7 hits 9: ([\d.]+)%", dicex.player.reads("split", dicex.hero))[1]
+    shown = re.search(r"Attack 7 hits 9: ([\d.]+)%", dicex.player.dialog("split", dicex.hero))[1]
     assert float(shown) == round(
         100 * dicex.roll(who=dicex.friend, defender=dicex.hero.pk).chance, 1
     )

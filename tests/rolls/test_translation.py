@@ -60,8 +60,7 @@ def test_no_page_offers_users_text_for_translation(db, request, system):
     pages = {
         campaign: "table screen log recap luck sessions people settings delete-campaign build",
         hero: "sheet edit history ledger as-text print remove-character edit-tag edit-notes "
-        + "delete-character "
-        + ("split" if is_dicex else "advance"),
+        + ("delete-character" if is_dicex else "delete-character advance"),
         voided: "roll",
         "code": "display",
     }
@@ -69,6 +68,8 @@ def test_no_page_offers_users_text_for_translation(db, request, system):
     replies |= {"home": gm.get("home"), "account": gm.get("account")}
     replies["session"] = gm.get("recap", campaign, session="last", secrets=1)
     replies["join"] = table.visitor.get("join", campaign.invite_code)
+    if is_dicex:
+        replies["split"] = gm.get("split", hero, headers={"HX-Request": "true"})
     replies["preview"] = gm.tap("paste", campaign, text=sheet)
     assert {reply.status_code for reply in replies.values()} == {200}
     offered = {
