@@ -140,6 +140,11 @@ class Feed:
             if roll.at_id
         ]
 
+    @property
+    def next_own_hits(self) -> list[Hit]:
+        """The oldest on each of the viewer's own characters."""
+        return list({hit.target_id: hit for hit in reversed(self.hits) if hit.is_mine}.values())
+
     def hits_on(self, character: Character) -> list[Hit]:
         return [hit for hit in self.hits if hit.target_id == character.pk]
 

@@ -125,5 +125,5 @@ def test_from_the_welcome_page_to_a_first_roll(devices):
     follow(button(page, "Create character"))
     button(page, "Roll Attack").tap()
     expect(cards(page)).to_have_count(1)
-    expect(link(page, "Rules").first).to_be_in_viewport(ratio=0.9)
+    expect(page.locator("#tray .why")).to_be_in_viewport(ratio=1)
     look(page, "solo-sheet")

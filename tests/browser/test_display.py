@@ -9,14 +9,15 @@ from tests.fight import HEROES, RAIDERS, Fight
 SCREENS = [(1920, 1080), (1280, 720), (1024, 768), (1080, 1920)]
 LONG_NAME = "Hildegard von Bingen und zu Hohenlohe-Langenburg, Keeper of the Seventh Seal"
 
-# What reaches out of the window, its own part of the board, or a parent that clips. A name that ends
-# in "…" on purpose is written in full on its own portrait.
+# What reaches out of the window, its own part of the board, or a parent that clips. A name that
+# ends in "…" on purpose is written in full on its own portrait.
 CUT_OFF = """async () => {
   await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
   for (const animation of document.getAnimations()) animation.finish();
   const isWithin = (box, frame) => box.left >= frame.left - 2 && box.right <= frame.right + 2
     && box.top >= frame.top - 2 && box.bottom <= frame.bottom + 2;
-  const isFrame = (one) => one.matches("[data-fit]") || getComputedStyle(one).overflow !== "visible";
+  const isFrame = (one) =>
+    one.matches("[data-fit]") || getComputedStyle(one).overflow !== "visible";
   const isCutOff = (part) => {
     const frames = [new DOMRect(0, 0, innerWidth, innerHeight)];
     for (let one = part.parentElement; one; one = one.parentElement)

@@ -48,7 +48,7 @@ PAGES = {
     ],
     ("five-by-five", "pat"): ["{campaign}", *(f"{{sheet}}{page}" for page in CHARACTER.split())],
     ("five-by-five", "olu"): ["{campaign}", "{campaign}screen/", "{sheet}"],
-    ("dicex", "pat"): ["{sheet}", "{sheet}edit/", "{sheet}defence/"],
+    ("dicex", "pat"): ["{sheet}", "{sheet}edit/"],
     ("dicex", "gm"): ["{campaign}screen/"],
 }
 
@@ -149,6 +149,6 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
         expect(pop_up).to_have_count(1)
         expect(opener.page.locator("[data-stale][open]")).to_have_count(0)
         tab_through(opener.page, opener.text_content())
-        pop_up.locator(":is(a, button):visible:enabled").last.press("Escape")
+        pop_up.locator(":is(a, button:enabled):visible").last.press("Escape")
         expect(pop_up).to_have_count(0)
         expect(opener).to_be_focused()

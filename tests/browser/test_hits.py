@@ -40,7 +40,6 @@ def test_a_player_defends_takes_one_hit_and_dismisses_the_next(belfry):
     expect(tray).to_contain_text(re.compile("Drowned Sailor 1 hit you.*1 more hit waits", re.S))
     assert page.evaluate(CONTROLS) <= 24
     look(page, "hit-in-the-tray")
-    fits_with_large_text(page, "hit-in-the-tray")
     aim(page, "Mother Brine")
 
     slow_down(page)
@@ -91,10 +90,11 @@ def test_a_hit_that_arrives_moves_no_karma_button_and_takes_no_tap(devices):
 
 def test_a_hit_follows_its_player_to_other_pages(devices, belfry):
     page = opened(devices.phone(belfry.player), f"{belfry.path}log/")
-    expect(page).to_have_title(re.compile(r"^\(2\)"))
+    expect(page).to_have_title(re.compile(r"^\(1\)"))
     look(page, "hit-on-the-log")
-    page.get_by_role("link", name="See the hit on Wren").first.tap()
+    page.get_by_role("link", name="See the hit on Wren").tap()
     expect(button(page, "Take 1")).to_be_in_viewport()
+    fits_with_large_text(page, "hit-in-the-tray")
 
 
 @pytest.mark.parametrize("device", ["laptop", "phone"])

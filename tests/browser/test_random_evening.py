@@ -57,6 +57,7 @@ OUTLINE = """() => {
     if (node.matches("input, select")) tag.push(node.value, node.checked);
     return [tag.join(" "), ...[...node.childNodes].flatMap(outline)];
   };
+  document.querySelector("#desk")?.classList.remove("in-the-panel");
   for (const fold of document.querySelectorAll("[data-lazy]")) fold.open = true;
   return outline(document.querySelector("#results") ?? document.querySelector("main"));
 }"""

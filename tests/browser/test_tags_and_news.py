@@ -50,7 +50,8 @@ def test_tags_from_the_phone_to_the_card(devices):
     page.get_by_label("Lockpicking").check()
     button(page, "Roll Nimble").tap()
     expect(page.get_by_label("Picks 1 easier")).not_to_be_checked()
-    button(page, "Roll again: Nimble + Lockpicking, Picks").tap()
+    expect(button(page, "Roll again")).to_contain_text("Nimble + Lockpicking, Picks")
+    button(page, "Roll again").tap()
     expect(cards(page, "with Broken arm and Picks")).to_have_count(2)
     assert [roll["target"] for roll in party.rolls()] == [5, 10, 10]
 
