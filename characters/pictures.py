@@ -1,7 +1,8 @@
-"""Turns an uploaded picture into a portrait: a square of its pixels, and nothing else of it."""
+"""Turns an upload into a portrait or an entry's picture: its pixels, and nothing else of it."""
 
 import math
 import os
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,9 +22,12 @@ from characters.errors import BadInput
 # Safari turns a HEIC photo into a JPEG only if the field lists its types, and not for "image/*".
 ACCEPT = "image/jpeg,image/png,image/webp,image/gif,image/avif"
 MOST_BYTES = 20 * 2**20
+MOST_WITH_A_FORM = MOST_BYTES + 2**17
 TOO_LARGE = "That picture is too large: the limit is 20 MB."
 LARGE_SIDE, SMALL_SIDE = 512, 96
 MOST_ZOOM = 4
+# An entry's picture, and its copy for the log. The bytes keep a campaign's file fit to upload.
+WHOLE_SIDE, WHOLE_SMALL_SIDE, MOST_WHOLE_BYTES = 1600, 480, 200_000
 
 # These keep one upload under 200 MB. A JPEG is decoded at a fraction of its size, and a WebP or an
 # AVIF is held four times over.
@@ -58,7 +62,7 @@ class Crop:
 
 @dataclass(frozen=True)
 class Picture:
-    """The same square in two sizes, as WebP."""
+    """The same picture in two sizes, as WebP."""
 
     large: bytes
     small: bytes
@@ -74,6 +78,27 @@ def read_picture(upload: bytes, crop: Crop | None = None) -> Picture:
         square = image.resize((side, side), Image.Resampling.LANCZOS, box, reducing_gap=3)
         square = _in_srgb(square, profile)
     return Picture(_webp(square, LARGE_SIDE), _webp(square, SMALL_SIDE))
+
+
+def read_whole_picture(upload: bytes) -> Picture:
+    """Uncropped. A busy one loses some quality, and then some size, until it is small enough."""
+    with _refusing(upload):
+        image, profile = _decoded(upload, MOST_ZOOM)
+        image.thumbnail((WHOLE_SIDE, WHOLE_SIDE), Image.Resampling.LANCZOS)
+        image = _in_srgb(image, profile)
+    large, side = _webp(image, WHOLE_SIDE, quality=80), max(image.size)
+    while len(large) > MOST_WHOLE_BYTES:
+        large = _webp(image, side, quality=55)
+        side = round(side * min(math.sqrt(MOST_WHOLE_BYTES / len(large)), 0.9))
+    return Picture(large, _webp(image, WHOLE_SMALL_SIDE))
+
+
+def from_base64(written: str) -> bytes:
+    """A picture in a file. Line breaks and the start of a data address are allowed."""
+    try:
+        return b64decode("".join(written.rpartition(",")[2].split()), validate=True)
+    except ValueError as error:
+        raise BadInput("this is not base64.") from error
 
 
 def preview_of(upload: bytes) -> bytes:
@@ -170,9 +195,9 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image.convert(mode)
 
 
-def _webp(image: Image.Image, longest_side: int) -> bytes:
+def _webp(image: Image.Image, longest_side: int, quality: int = 85) -> bytes:
     """The pixels alone, with no place or date."""
     image.info = {}
     image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
-    image.save(file := BytesIO(), "WEBP", quality=85)
+    image.save(file := BytesIO(), "WEBP", quality=quality)
     return file.getvalue()

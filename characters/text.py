@@ -12,6 +12,8 @@ CONCEPT_LENGTH = 200
 REASON_LENGTH = 200
 DESCRIPTION_LENGTH = 500
 NOTES_LENGTH = 10_000
+# A line that is rolled on a table becomes that roll's label.
+ROLLED_LINE_LENGTH = 500
 
 # Control codes and lone surrogates cannot all be stored; the last two are invisible paste debris.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\u200b\ufeff]")

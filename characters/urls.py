@@ -64,6 +64,7 @@ character_urls = [
     path("release/", members.release, name="release"),
     path("keep/", solo.keep, name="keep"),
     path("tag/", tags.edit_tag, name="edit-tag"),
+    path("tags/give/", tags.give_tag, name="give-tag"),
     path("notes/", tags.edit_notes, name="edit-notes"),
     path("hand-over/", members.hand_over, name="hand-over"),
     path("text/", transfer.as_text, name="as-text"),

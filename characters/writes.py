@@ -46,6 +46,11 @@ class Write:
         user = self.member.user
         return {"actor_id": user.pk, "actor_name": str(user), "created_at": self.now}
 
+    def outdate_logs(self) -> None:
+        """Have every open page take its whole log afresh."""
+        self.campaign.log_revision = self.revision
+        self.campaign.save(update_fields=["log_revision"])
+
     def is_repeat(self, key: str, *contents: object) -> bool:
         """Whether this user has sent this key with these contents before.
 

@@ -23,7 +23,8 @@ ROLLS_PER_MINUTE = environment.whole_number("FIVEFOLD_ROLLS_PER_MINUTE", 120)
 BACKUP_DAYS = environment.whole_number("FIVEFOLD_BACKUP_DAYS", 7)
 TRUSTED_PROXIES = env.str("FIVEFOLD_TRUSTED_PROXIES", "127.0.0.1,::1")
 IN_A_CONTAINER = env.bool("FIVEFOLD_IN_A_CONTAINER", False)
-CAMPAIGN_UPLOAD_BYTES = 100 * 1024 * 1024
+# Entries and their pictures take up to 180 MB of a file, which leaves the rest for rolls.
+CAMPAIGN_UPLOAD_BYTES = 300 * 1024 * 1024
 REQUEST_BYTES = 1024 * 1024
 DISCORD_ORIGIN = "https://discord.com"
 # Discord asks for a URL and a version, in this form.

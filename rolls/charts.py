@@ -1,7 +1,9 @@
 """Geometry for the two kinds of SVG chart. Templates draw them, always beside the figures."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 from typing import SupportsFloat
 
@@ -52,3 +54,12 @@ def step_chart(values: Sequence[int]) -> StepChart:
     step = WIDTH / len(values)
     moves = (f"V{HEIGHT * (1 - value / top):.1f}h{step:.3f}" for value in values)
     return StepChart(f"M0 {HEIGHT * (1 - values[0] / top):.1f}{''.join(moves)}", top)
+
+
+def clock_segments(count: int) -> list[str]:
+    """The paths of a dial of radius 10 in so many equal parts, clockwise from the top."""
+    if count == 1:
+        return ["M0-10A10 10 0 0 1 0 10A10 10 0 0 1 0-10Z"]
+    angles = (math.tau * part / count for part in range(count + 1))
+    points = [f"{10 * math.sin(angle):.2f} {-10 * math.cos(angle):.2f}" for angle in angles]
+    return [f"M0 0L{start}A10 10 0 0 1 {end}Z" for start, end in pairwise(points)]

@@ -8,6 +8,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from characters.actions.counters import add_counter
 from characters.actions.editing import Cast, copy_npc, create_characters
 from characters.actions.encounters import save_encounter
 from characters.actions.looks import set_portrait
@@ -18,9 +19,11 @@ from characters.actions.tags import set_tag
 from characters.models import Character, Membership, User
 from characters.paste.reader import read_paste
 from characters.pictures import read_picture
+from characters.sheets.counters import CounterRow
 from characters.sheets.ready import ready_sheets
 from characters.sheets.sheet import PoolRow, TagRow, Use
 from characters.sheets.systems import KARMA
+from rolls.actions.entries import Draft, prepare_handout, write_entry
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order
@@ -36,6 +39,11 @@ MARLO = "Marlo\nHer talkative cousin\nAttack 8, Defence 10, Strength 4, Wits 9\n
 GUARD = "Gate Guard\nAttack 10, Defence 12, Strength 7, Wits 2\nWounds 0/8"
 RAIDER = "Raider\nTough 3, Watchful 2, Quick 2\nSkills: Swords 1\nWounds 0/3"
 
+INSCRIPTION = "**Cut over the cellar door**\n*The salt keeps what the abbey forgets.*"
+LETTER = "**The letter in the raider's boot**\n*Take the third cask, and burn the rest. — A.*"
+NOTICE = "**Nailed to the gate**\n*Shut from dusk to dawn, by order of the Margrave.*"
+WHO_COMES = "**Who hears the fight?**\n1. A baker\n2. A drunk sergeant\n3. The Margrave's cook"
+
 
 def five_by_five_demo(user: User) -> Character:
     gm = _campaign(user, "The Salt Road (demo)", "five-by-five")
@@ -50,6 +58,12 @@ def five_by_five_demo(user: User) -> Character:
         (anselm, Order(trait="Learned", label="Find the way down"), [3, 3]),
     ]
     _play(gm, script)
+    write_entry(gm, Draft(INSCRIPTION, pinned=True))
+    prepare_handout(gm, LETTER)
+    add_counter(gm, CounterRow(name="The torch", value=2, maximum=6, visibility="public"))
+    add_counter(
+        gm, CounterRow(name="Silver", value=42, visibility="public", players_may_change=True)
+    )
     start_scene(gm, "Ambush in the cellars")
     swing = Order(trait="Tough", skill="Swords", label="Ambush", at=anselm.pk)
     throw = Order(trait="Tough", skill="Wrestling", label="Throw a raider", at=raiders[0].pk)
@@ -72,6 +86,9 @@ def dicex_demo(user: User) -> Character:
     ilse, marlo = _character(gm, ILSE, Cast.MINE), _character(gm, MARLO, Cast.CLAIMABLE)
     guard, second = _gang(gm, GUARD, 2)
     _play(gm, [(marlo, Order(trait="Wits", difficulty=12, label="Talk the gate open"), [2, 3, 4])])
+    write_entry(gm, Draft(NOTICE, pinned=True))
+    prepare_handout(gm, WHO_COMES, pinned=True)
+    add_counter(gm, CounterRow(name="The watch comes", value=1, maximum=4, visibility="public"))
     start_scene(gm, "The fight at the gate")
     script = [
         (guard, Order(trait="Attack", defender=marlo.pk), [1, 2, 4]),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from characters.prose import as_plain_text
 from characters.sheets.sheet import Row, Sheet
 from characters.sheets.systems import ADVANCEMENT, Scale, System
 from rolls.rules import RULES
@@ -61,6 +62,6 @@ def printed(system: System, sheet: Sheet | None) -> Printed:
     if sheet is None:
         return Printed(system, rules, None, columns, [], key, "")
 
-    notes = sheet.notes
+    notes = as_plain_text(sheet.notes)
     notes = notes if len(notes) <= NOTES_PRINTED else f"{notes[:NOTES_PRINTED]}… (more online)"
     return Printed(system, rules, sheet, columns, list(map(cells, sheet.traits)), key, notes)

@@ -3,7 +3,9 @@ from django.urls import include, path, re_path
 from rolls.views import (
     campaign_files,
     combat,
+    counters,
     discord,
+    entries,
     harm,
     home,
     ledger,
@@ -49,6 +51,12 @@ campaign_urls = [
     path("requests/<int:batch>/withdraw/", screen.withdraw, name="withdraw"),
     path("requests/<int:batch>/again/", screen.ask_again, name="ask-again"),
     path("requests/<int:batch>/npcs/", screen.answer_for_npcs, name="answer-for-npcs"),
+    path("entries/", entries.post, name="post-entry"),
+    path("entries/dice/", entries.roll_typed, name="entry-dice"),
+    path("entries/new/", entries.new, name="new-entry"),
+    path("handouts/new/", entries.new, {"is_handout": True}, name="new-handout"),
+    path("journal/", entries.journal, name="journal"),
+    path("counters/", counters.new, name="new-counter"),
     path("log/", review.log, name="log"),
     path("log.csv", review.export_log, name="log-csv"),
     path("recap/", review.recap, name="recap"),
@@ -95,6 +103,24 @@ roll_urls = [
     path("share/", sharing.share, name="share"),
 ]
 
+entry_urls = [
+    path("", entries.entry, name="entry"),
+    path("edit/", entries.edit, name="edit-entry"),
+    path("pin/", entries.pin, name="pin-entry"),
+    path("show/", entries.show, name="show-entry"),
+    path("hand-out/", entries.hand_out, name="hand-out"),
+    path("hide/", entries.hide, name="hide-entry"),
+    path("roll/", entries.roll, name="roll-entry"),
+    path("remove/", entries.remove, name="remove-entry"),
+    path("restore/", entries.restore, name="restore-entry"),
+]
+
+counter_urls = [
+    path("", counters.counter, name="counter"),
+    path("remove/", counters.remove, name="remove-counter"),
+    path("restore/", counters.restore, name="restore-counter"),
+]
+
 urlpatterns = [
     path("", home.home, name="home"),
     path("join/<code>/", seats.join, name="join"),
@@ -109,6 +135,8 @@ urlpatterns = [
     path("characters/<int:character_id>/", include(character_urls)),
     path("campaigns/<int:campaign_id>/", include(campaign_urls)),
     path("rolls/<int:roll_id>/", include(roll_urls)),
+    path("entries/<int:entry_id>/", include(entry_urls)),
+    path("counters/<int:pool_id>/", include(counter_urls)),
     path("campaigns/import/", campaign_files.import_campaign, name="import-campaign"),
     path("demo/", table.demo, name="demo"),
     path("rules/", reference.rules, name="rules"),

@@ -1,4 +1,4 @@
-"""Who may see a roll, and which of its fields. Every page, count and export goes through here."""
+"""Who may see a roll, an entry or a counter. Every page, count and export goes through here."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -36,11 +36,13 @@ from characters.models import (
     User,
     Visibility,
 )
+from characters.models.pools import PoolQuerySet
 from characters.models.sheets import CharacterQuerySet
 from characters.sheets.sheet import Counts
 from characters.web.access import get_member
 from rolls.cards import Card
-from rolls.models import FREE, Roll, RollEvent, RollRequest, Share
+from rolls.cards.entry import EntryCard, Recipient
+from rolls.models import FREE, Entry, GameSession, Roll, RollEvent, RollRequest, Share
 from rolls.models.rolls import RollQuerySet
 
 
@@ -82,6 +84,20 @@ _SHEET_FIELDS = {
     *("trait_pk", "trait_name", "trait_value", "skill_name", "skill_value", "trait_key"),
     *("skill_pk", "modifier", "tags", "tags_off", "tag_key", "karma_earned", "advancement_earned"),
 }
+# Whoever may read an entry sees all of these.
+_ENTRY_FIELDS = (
+    *("id", "position", "created_at", "session_id", "scene_id", "round", "writer_name", "by_gm"),
+    *(
+        "character_name",
+        "colour",
+        "portrait_id",
+        "text",
+        "picture_id",
+        "private",
+        "pinned",
+        "edited",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -105,6 +121,41 @@ class Viewer:
         waiting = Roll.objects.filter(scene=scene_id).waiting_hits()
         hits = self.rolls().filter(self.knows("outcome"), pk__in=waiting.values("pk"))
         return hits if self.is_gm else hits.filter(at__owner=self.user_id or 0)
+
+    def entries(self) -> QuerySet[Entry]:
+        """The entries that the viewer may read. For a GM, that includes handouts not yet shown."""
+        return _readable_entries(self).filter(removed_at=None)
+
+    def removed_entries(self) -> QuerySet[Entry]:
+        """Those that the viewer may bring back."""
+        theirs = Q(removed_by_gm=False, writer=self.user_id or 0)
+        removed = _readable_entries(self).exclude(removed_at=None)
+        return removed.filter(theirs | Q(removed_by_gm=True) if self.is_gm else theirs)
+
+    def entry_card(self, entry: Entry) -> EntryCard:
+        """The entry must come from `entries()` or `removed_entries()`."""
+        is_mine = entry.writer_id is not None and entry.writer_id == self.user_id
+        to = [one for one in entry.to.all() if self.is_gm or not one.npc]
+        return EntryCard(
+            **{name: getattr(entry, name) for name in _ENTRY_FIELDS},
+            character_id=entry.known_id,
+            to=[Recipient(self.id_of(one), one.name) for one in to],
+            may_edit=is_mine or self.is_gm,
+            may_show=is_mine or (self.is_gm and entry.by_gm),
+        )
+
+    def entry_cards(self, entries: Iterable[Entry]) -> list[EntryCard]:
+        return list(map(self.entry_card, entries))
+
+    def counters(self) -> PoolQuerySet:
+        """The counters that the viewer may see, removed ones included."""
+        counters = Pool.objects.filter(campaign=self.campaign_id)
+        return counters if self.is_gm else counters.filter(secret=False)
+
+    def counter_lines(self) -> QuerySet[LedgerEntry]:
+        """Their ledger. What happened to one while it was for the GMs stays with them."""
+        lines = LedgerEntry.objects.filter(pool__in=self.counters())
+        return lines if self.is_gm else lines.filter(secret=False)
 
     def requests(self) -> QuerySet[RollRequest]:
         """The requests that the whole table may know of: public ones, to characters it knows."""
@@ -270,11 +321,30 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
         "at_retired": F("at__retired"),
         "defence": Case(When(at__isnull=False, then=Subquery(latest_defence))),
     }
-    return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks, **_who_rolled(viewer))
+    return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks, **_whose(viewer))
 
 
-def _who_rolled(viewer: Viewer) -> dict[str, Any]:
-    """A roll's id for its character, and the face. Both stay with the name that is on the roll."""
+@lru_cache(maxsize=512)
+def _readable_entries(viewer: Viewer) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(campaign=viewer.campaign_id)
+    if not viewer.is_gm:
+        user = viewer.user_id or 0
+        sent = Entry.to.through.objects.filter(entry=OuterRef("pk"), character__owner=user)
+        readable = Q(private=False) | Q(writer=user) | Exists(sent)
+        entries = entries.filter(readable, position__isnull=False)
+    return entries.annotate(**_whose(viewer)).defer("text_key").prefetch_related("to")
+
+
+def sessions_seen(campaign_id: int) -> QuerySet[GameSession]:
+    """The game sessions in which the whole table saw a roll that stands, or an entry."""
+    in_the_open = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
+    rolls = Roll.objects.filter(in_the_open, session=OuterRef("pk"), voided=False)
+    entries = Entry.objects.filter(session=OuterRef("pk"), private=False, removed_at=None)
+    return GameSession.objects.filter(Exists(rolls) | Exists(entries), campaign=campaign_id)
+
+
+def _whose(viewer: Viewer) -> dict[str, Any]:
+    """The id and face of a roll's or an entry's character. Both stay with the name on it."""
     guise = Guise.objects.filter(character=OuterRef("character"), name=OuterRef("character_name"))
     known_id: Any
     is_as_now: Any
@@ -321,7 +391,18 @@ def may_see_portrait(digest: str, user_id: int | None, link_code: str = "") -> b
         cast.filter(run | (met & Q(portrait_met=True)), portrait=digest).exists()
         or Guise.objects.filter(left, portrait=digest).exists()
         or _is_on_a_shared_roll(digest, link_code)
+        or _is_on_an_entry(digest, user_id, link_code)
     )
+
+
+def _is_on_an_entry(digest: str, user_id: int | None, display_code: str) -> bool:
+    holders = Campaign.objects.undeleted().filter(entries__picture=digest)
+    viewers = list(
+        map(Viewer.of, Membership.objects.filter(user=user_id or 0, campaign__in=holders))
+    )
+    if display_code:
+        viewers += [Viewer(one.pk) for one in holders.filter(display_code=display_code)]
+    return any(viewer.entries().filter(picture=digest).exists() for viewer in viewers)
 
 
 def _is_on_a_shared_roll(digest: str, code: str) -> bool:
@@ -341,3 +422,12 @@ def get_roll(user: User, roll_id: int) -> tuple[Membership, Roll]:
     roll = get_object_or_404(Roll.objects.only("campaign"), pk=roll_id)
     member = get_member(user, roll.campaign_id)
     return member, get_object_or_404(Viewer.of(member).rolls(), pk=roll_id)
+
+
+def get_entry(user: User, entry_id: int, *, removed: bool = False) -> tuple[Membership, Entry]:
+    """With `removed`, one that the user may bring back will do too."""
+    entry = get_object_or_404(Entry.objects.only("campaign"), pk=entry_id)
+    member = get_member(user, entry.campaign_id)
+    viewer = Viewer.of(member)
+    found = viewer.removed_entries().filter(pk=entry_id).first() if removed else None
+    return member, found or get_object_or_404(viewer.entries(), pk=entry_id)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from django.db.models import Q
 
-from characters.actions import editing, scenes, stage
+from characters.actions import counters, editing, scenes, stage
 from characters.errors import BadInput, Refused
 from characters.history import read_sheet
 from characters.models import (
@@ -19,19 +19,20 @@ from characters.models import (
     Tag,
 )
 from characters.models.encounters import MOST_COPIES, MOST_ENCOUNTERS, MOST_IN_AN_ENCOUNTER
+from characters.sheets.counters import PlannedCounter
 from characters.sheets.sheet import Counts, Sheet
 from characters.text import numbered
 from characters.writes import catch_up, writing
 
 # An NPC's id, and how many copies of it. None stands for the NPC itself.
-Entry = tuple[int, int | None]
+Role = tuple[int, int | None]
 
 
-def check_cast(cast: Sequence[Entry], npcs: Collection[int]) -> None:
+def check_cast(cast: Sequence[Role], npcs: Collection[int]) -> None:
     if (size := sum(copies or 1 for _, copies in cast)) > MOST_IN_AN_ENCOUNTER:
         raise BadInput(f"An encounter holds up to {MOST_IN_AN_ENCOUNTER} characters, not {size}.")
     if any(copies is not None and not 1 <= copies <= MOST_COPIES for _, copies in cast):
-        raise BadInput(f"An entry has from 1 to {MOST_COPIES} copies.")
+        raise BadInput(f"A part of the cast has from 1 to {MOST_COPIES} copies.")
     if any(pk not in npcs for pk, _ in cast):
         raise BadInput("An encounter's cast are NPCs of its own campaign.")
     themselves = [pk for pk, copies in cast if copies is None]
@@ -39,12 +40,12 @@ def check_cast(cast: Sequence[Entry], npcs: Collection[int]) -> None:
         raise BadInput("An NPC can appear as itself only once.")
 
 
-def copies_of(pk: int, count: int) -> list[Entry]:
+def copies_of(pk: int, count: int) -> list[Role]:
     """As many entries as that number needs."""
     return [(pk, min(count - done, MOST_COPIES)) for done in range(0, count, MOST_COPIES)]
 
 
-def npcs_among(campaign: Campaign, cast: Sequence[Entry]) -> set[int]:
+def npcs_among(campaign: Campaign, cast: Sequence[Role]) -> set[int]:
     named = campaign.characters.filter(npc=True, pk__in=[pk for pk, _ in cast])
     return set(named.values_list("pk", flat=True))
 
@@ -59,10 +60,11 @@ def save_encounter(
     encounter: Encounter | None,
     name: str,
     notes: str,
-    cast: Sequence[Entry],
+    cast: Sequence[Role],
     revision: int | None = None,
     *,
     scene_name: str = "",
+    counter: PlannedCounter | None = None,
 ) -> Encounter:
     """Add an encounter, or replace this one. A form gives the `revision` that it was opened at."""
     with writing(gm, as_gm=True) as write:
@@ -85,7 +87,7 @@ def save_encounter(
             require_room(write.campaign)
             encounter = Encounter(campaign=write.campaign)
         encounter.name, encounter.notes, encounter.revision = name, notes, write.revision
-        encounter.scene_name = scene_name
+        encounter.scene_name, encounter.counter = scene_name, counter
         encounter.save()
         Part.objects.bulk_create(
             Part(encounter=encounter, character_id=pk, copies=copies) for pk, copies in cast
@@ -107,7 +109,7 @@ def save_stage(gm: Membership, name: str) -> Encounter:
             raise Refused("Nobody is on stage.")
         sources = [_original(npc, originals) if npc.is_copy else npc for npc in on_stage]
         copied = {source for source, npc in zip(sources, on_stage, strict=True) if npc.is_copy}
-        cast: list[Entry] = []
+        cast: list[Role] = []
         for one, count in Counter(sources).items():
             cast += copies_of(one.pk, count) if one in copied else [(one.pk, None)]
         return save_encounter(gm, None, name, "", cast)
@@ -144,6 +146,8 @@ def start_encounter(
         else:
             scene = scenes.start_scene(gm, name or encounter.scene_name, encounter.name)
         scene.encounters.add(encounter)
+        if encounter.counter:
+            counters.bring_counter(write, encounter.counter)
         for part in encounter.cast.select_related("character"):
             npc = part.character
             if part.copies:

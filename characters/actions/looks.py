@@ -1,7 +1,6 @@
 """A character's portrait and colour."""
 
 import hashlib
-from base64 import b64decode
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -9,9 +8,9 @@ from django.shortcuts import get_object_or_404
 
 from characters.errors import BadInput
 from characters.history import record
-from characters.models import Character, Guise, Membership, Portrait
-from characters.pictures import Crop, Picture, read_picture
-from characters.writes import Write, reread, taking_turns, writing
+from characters.models import Character, Membership, Portrait
+from characters.pictures import Crop, Picture, from_base64, read_picture
+from characters.writes import reread, taking_turns, writing
 
 
 def set_portrait(member: Membership, character: Character, picture: Picture | None) -> None:
@@ -22,7 +21,7 @@ def set_portrait(member: Membership, character: Character, picture: Picture | No
             record(write, character, f"{'Changed' if picture else 'Removed'} the portrait.")
             character.portrait_id, character.portrait_met = digest, False
             character.save(update_fields=["portrait", "portrait_met"])
-            _outdate_cards(write)
+            write.outdate_logs()
             delete_unused_portraits()
 
 
@@ -37,12 +36,7 @@ def set_colour(member: Membership, character: Character, colour: int) -> None:
         reread(write, character)
         character.colour, character.colour_chosen = colour, True
         character.save(update_fields=["colour", "colour_chosen"])
-        _outdate_cards(write)
-
-
-def _outdate_cards(write: Write) -> None:
-    write.campaign.faces_revision = write.revision
-    write.campaign.save(update_fields=["faces_revision"])
+        write.outdate_logs()
 
 
 def store_picture(picture: Picture) -> str:
@@ -60,8 +54,11 @@ def store_picture(picture: Picture) -> str:
 
 def delete_unused_portraits() -> None:
     """Campaigns share portraits, and no lock. One that is locked is about to be used."""
-    worn = [model.objects.filter(portrait=OuterRef("pk")) for model in (Character, Guise)]
-    unused = Portrait.objects.filter(*(~Exists(bearers) for bearers in worn))
+    uses = [
+        use.related_model._base_manager.filter(**{use.field.name: OuterRef("pk")})
+        for use in Portrait._meta.related_objects
+    ]
+    unused = Portrait.objects.filter(*(~Exists(use) for use in uses))
     with taking_turns(), transaction.atomic():
         locked = list(unused.select_for_update(skip_locked=True).values_list("pk", flat=True))
         # Asked again, since a character may have taken one while that query ran.
@@ -69,14 +66,11 @@ def delete_unused_portraits() -> None:
 
 
 def picture_in_file(written: str, crop: Crop | None = None) -> Picture:
-    """Checked like an upload. Line breaks and the start of a data address are allowed."""
+    """Checked like an upload."""
     try:
-        upload = b64decode("".join(written.rpartition(",")[2].split()), validate=True)
-        return read_picture(upload, crop)
+        return read_picture(from_base64(written), crop)
     except BadInput as error:
         raise BadInput(f"portrait: {error}") from error
-    except ValueError as error:
-        raise BadInput("portrait: this is not base64.") from error
 
 
 def take_looks(character: Character, portrait_id: str | None, colour: int | None) -> None:

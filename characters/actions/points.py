@@ -48,13 +48,14 @@ class Report:
             _note_any_fall(write, line)
             self._tell(line, is_limited=possible != amount)
         elif amount:
-            self.warn(f"{pool.character} stays at {pool.balance} {pool}, the limit.")
+            self.warn(_unmoved(pool, is_limited=True))
 
     def _tell(self, line: LedgerEntry, is_limited: bool) -> None:
         pool = line.pool
         limited = ", which is all the pool allowed" if is_limited else ""
         now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
-        self.sentences.append(f"{pool.character}: {line.amount:+} {pool}{limited}. Now {now}.")
+        whose = f"{pool.character}: " if pool.character_id else ""
+        self.sentences.append(f"{whose}{line.amount:+} {pool}{limited}. Now {now}.")
 
     def warn(self, sentence: str) -> None:
         """What did not happen goes first, since a long notice is cut short."""
@@ -76,9 +77,16 @@ class Report:
                 self.lines.append(line)
                 self._tell(line, is_limited=possible != wanted)
             else:
-                self.warn(f"{pool.character} stays at {pool.balance} {pool}.")
+                self.warn(_unmoved(pool, is_limited=False))
         undone = LedgerEntry.objects.filter(pk__in=[line.pk for line in lines])
         undone.update(settled=True, asked=0, sets_balance=False)
+
+
+def _unmoved(pool: Pool, *, is_limited: bool) -> str:
+    ending = ", the limit." if is_limited else "."
+    if pool.character_id:
+        return f"{pool.character} stays at {pool.balance} {pool}{ending}"
+    return f"{pool} stays at {pool.balance}{ending}"
 
 
 def post(
@@ -98,6 +106,7 @@ def post(
         reason=reason or "Adjusted by hand",
         unexplained=not reason,
         revision=write.revision,
+        secret=pool.secret,
         **facts,
         **write.signature,
     )
@@ -107,7 +116,7 @@ def _note_any_fall(write: Write, line: LedgerEntry) -> None:
     if not (line.pool.harm and (scene := write.campaign.scene)):
         return
     if line.pool.limit:
-        who = Character.objects.get(pk=line.pool.character_id)
+        who = Character.objects.get(pools=line.pool)
         shown = write.campaign.show_harm and who.is_named_to_players
         scene.falls.create(line=line, round=scene.round, name=who.name, shown=shown)
     elif line.unexplained:
@@ -162,7 +171,10 @@ def harm_pool_of(write: Write, character: Character) -> Pool:
 def require_adjustable(write: Write, pool: Pool) -> None:
     if pool.built_in and not write.member.is_gm:
         raise PermissionDenied(f"Only a GM adjusts {pool.name} by hand.")
-    reread(write, pool.character)
+    if pool.character:
+        reread(write, pool.character)
+    elif not (write.member.is_gm or pool.is_open_to_players):
+        raise PermissionDenied("Only a GM changes that counter.")
 
 
 def change_problem(pool: Pool, amount: int) -> str | None:
@@ -200,15 +212,15 @@ def adjust_pool(
     Passing a limit is refused. With `clamp` it stops there.
     """
     with writing(member) as write:
+        catch_up(pool)
         require_adjustable(write, pool)
         report = Report()
-        catch_up(pool)
         if pool.removed:
-            raise Refused(f"{pool.name} is no longer on the sheet.")
+            raise Refused(f"{pool.name} has been removed.")
         change = amount - pool.balance if is_balance else amount
         if write.is_repeat(key, pool.pk, amount, is_balance):
             return report
-        if write.is_repeat(key, pool.character_id):
+        if write.is_repeat(key, pool.character_id or f"counter {pool.pk}"):
             raise Refused("A different change has already gone through under this key.")
         if not clamp and (problem := change_problem(pool, change)):
             raise Refused(problem)

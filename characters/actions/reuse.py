@@ -41,11 +41,11 @@ def bring_over(
         namesakes = (pk for name, notes, pk in known if (name, notes) == (one.name, one.notes))
         if not any(_cast_of(pk) == cast for pk in namesakes):
             encounters.save_encounter(
-                gm, None, one.name, one.notes, cast, scene_name=one.scene_name
+                gm, None, one.name, one.notes, cast, scene_name=one.scene_name, counter=one.counter
             )
 
 
-def _cast_of(encounter_id: int) -> list[encounters.Entry]:
+def _cast_of(encounter_id: int) -> list[encounters.Role]:
     return list(Encounter(pk=encounter_id).cast.values_list("character", "copies"))
 
 

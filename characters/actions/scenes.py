@@ -83,6 +83,8 @@ def end_scene(gm: Membership, scene_id: int | None = None) -> list[Tag]:
         scene.ended_tags.all().delete()
         scene.encounters.clear()
         scene.copies.clear()
+        brought = write.campaign.counters.filter(ends_with_scene=True)
+        brought.update(removed=True, ends_with_scene=False)
         # Every split of a Defence lapses.
         write.campaign.characters.unspent().update(defence_revision=write.revision)
         return _end_tags(write, "(The scene ended.)", until__isnull=False)

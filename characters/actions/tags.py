@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from characters.errors import BadInput, Refused
 from characters.history import recording_edit
 from characters.models import Character, Membership, Tag
+from characters.models.sheets import CharacterQuerySet
 from characters.sheets.merging import merge_part
 from characters.sheets.sheet import MOST_TAGS, TagRow, tag_problems
 from characters.text import fold
@@ -104,6 +105,30 @@ def remove_tags(member: Membership, characters: Sequence[Character], name: str) 
                     tag.delete()
                 bearers.append(character)
     return bearers
+
+
+def give_tag(member: Membership, giver: Character, tag_id: int, receiver_id: int) -> str:
+    """Move a tag to another sheet, and say what happened. A player gives only within the party."""
+    with writing(member) as write:
+        reread(write, giver)
+        if not (tag := giver.tags.filter(pk=tag_id).first()):
+            raise Refused("That tag is no longer on the sheet.")
+        if not (receiver := receivers(member, giver).filter(pk=receiver_id).first()):
+            raise Refused("They are no longer there to take it.")
+        require_unlocked(write, [tag])
+        if named(receiver.tags.all(), tag.name):
+            raise Refused(f"{receiver} has a tag called {tag} already. Rename one first.")
+        source = f"(From {giver}.)" if giver.is_named_to_players else "(From an NPC.)"
+        with recording_edit(write, receiver, source):
+            _put(write, receiver, tag.as_row().model_copy(update={"pk": None}))
+        with recording_edit(write, giver, f"(Given to {receiver}.)"):
+            tag.delete()
+        return f"{receiver} now has {tag}."
+
+
+def receivers(member: Membership, giver: Character) -> CharacterQuerySet:
+    others = member.campaign.characters.active().exclude(pk=giver.pk)
+    return others.named_to_players() if member.is_gm else others.party()
 
 
 def named(tags: Iterable[Tag], name: str) -> Tag | None:

@@ -1,3 +1,3 @@
-from characters.admin import campaigns, characters, encounters, ledger, scenes, users
+from characters.admin import campaigns, characters, counters, encounters, ledger, scenes, users
 
-__all__ = ["campaigns", "characters", "encounters", "ledger", "scenes", "users"]
+__all__ = ["campaigns", "characters", "counters", "encounters", "ledger", "scenes", "users"]

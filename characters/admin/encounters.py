@@ -36,7 +36,7 @@ class PartInline(DescribesChoices, admin.TabularInline):
     model = Part
     formset = CastFormSet
     autocomplete_fields = ["character"]
-    verbose_name, verbose_name_plural = "entry", "cast"
+    verbose_name, verbose_name_plural = "part", "cast"
     extra = 0
 
 

@@ -7,11 +7,13 @@ from django import forms
 from django.db.models import QuerySet
 
 from characters import text
-from characters.actions.encounters import Entry, copies_of
+from characters.actions.encounters import Role, copies_of
 from characters.fields import LineInput, NumberInput, ParagraphsInput
 from characters.forms.base import ids_in
 from characters.models import Campaign, Character, Encounter, Membership, User
 from characters.models.encounters import MOST_COPIES
+from characters.sheets.counters import PlannedCounter
+from characters.sheets.sheet import MOST_POINTS
 
 # Each NPC that is listed sends a field, and Django takes only so many.
 MOST_LISTED = 200
@@ -36,6 +38,13 @@ class EncounterForm(EncounterNameForm):
         required=False,
         widget=forms.Textarea({"rows": 5}),
     )
+    counter_name = LineInput(
+        label="A counter that it brings", max_length=text.NAME_LENGTH, required=False
+    )
+    counter_maximum = NumberInput(
+        label="Its maximum", min_value=1, max_value=MOST_POINTS, required=False
+    )
+    counter_is_public = forms.BooleanField(label="Players see the counter", required=False)
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(
@@ -66,8 +75,12 @@ class EncounterForm(EncounterNameForm):
     def rows(self) -> Iterator[tuple[Character, bool, forms.BoundField]]:
         return ((npc, npc.pk in self._itself, self[f"copies-{npc.pk}"]) for npc in self._npcs)
 
-    def cast(self) -> list[Entry]:
-        cast: list[Entry] = []
+    def counter(self) -> PlannedCounter | None:
+        fields = {name: one for name, one in self.cleaned_data.items() if "counter_" in name}
+        return Encounter(**fields).counter
+
+    def cast(self) -> list[Role]:
+        cast: list[Role] = []
         for npc, is_itself, field in self.rows():
             if is_itself:
                 cast.append((npc.pk, None))

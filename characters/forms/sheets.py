@@ -195,6 +195,7 @@ class SheetForms:
         self.system = system = campaign.game
         self.balances = {pool.pk: pool.balance for pool in stored.pools} if stored else {}
         pools = own_pools(system, stored) if stored else [campaign.harm_pool.unhurt()]
+        self.took_harm = [pool.pk for pool in pools if pool.harm and pool.pk]
         stored = stored or start
         self.about = AboutForm(data, initial=_about(stored) | {"revision": revision})
 
@@ -245,7 +246,8 @@ class SheetForms:
     def _pool(self, form: PoolForm) -> PoolRow:
         data = form.cleaned_data
         balance = self.balances.get(data["pk"], data["balance"] or 0)
-        return PoolRow.model_validate(data | {"balance": balance, "harm": form.takes_harm})
+        harm = form.takes_harm if "harm" in form.data else data["pk"] in self.took_harm
+        return PoolRow.model_validate(data | {"balance": balance, "harm": harm})
 
 
 def _about(sheet: Sheet | None) -> dict[str, Any]:

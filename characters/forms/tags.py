@@ -95,3 +95,8 @@ class NotesForm(forms.Form):
     )
     # The notes as they were when the editor opened.
     opened = ParagraphsInput(required=False, widget=forms.HiddenInput)
+
+
+class GiveForm(forms.Form):
+    tag = forms.IntegerField()
+    to = forms.IntegerField()

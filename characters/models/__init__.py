@@ -2,7 +2,7 @@ from characters.models.accounts import ApiToken, Hit, LoginLink, Submission, Use
 from characters.models.campaigns import Campaign, Signed, Visibility
 from characters.models.encounters import Encounter, Part
 from characters.models.members import Membership
-from characters.models.pools import LedgerEntry, Pool
+from characters.models.pools import Counter, LedgerEntry, Pool
 from characters.models.portraits import Portrait
 from characters.models.scenes import EndedTag, Fall, Scene, SceneEvent, Tick
 from characters.models.sheets import Character, Guise, SheetChange, Tag, Trait
@@ -11,6 +11,7 @@ __all__ = [
     "ApiToken",
     "Campaign",
     "Character",
+    "Counter",
     "Encounter",
     "EndedTag",
     "Fall",

@@ -78,8 +78,8 @@ class Campaign(models.Model):
     display_invite = models.BooleanField(default=False, editable=False)
     # Raised by every write, under this row's lock. Unlike an id it follows the order of commits.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
-    # The revision at which a portrait or a colour last changed, which outdates the cards on a page.
-    faces_revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # The revision at which the log on every page was outdated, by a new face or a withdrawn entry.
+    log_revision = models.PositiveBigIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # When its rows go. Set on a demo, and on a campaign that is half imported or deleted for good.
     expires_at = models.DateTimeField(null=True, editable=False)

@@ -5,12 +5,15 @@ from django.db.models import F, Q
 
 from characters import text
 from characters.fields import LineField
-from characters.models.campaigns import Signed
+from characters.models.campaigns import Campaign, Signed
 from characters.models.sheets import Character
 from characters.sheets.sheet import Counts
 from characters.sheets.systems import KARMA
 
 REASON_ROOM = 400
+MOST_COUNTERS = 100
+# A counter with a maximum of up to this is drawn as a clock.
+MOST_ON_A_CLOCK = 12
 
 
 class PoolQuerySet(models.QuerySet["Pool"]):
@@ -19,9 +22,13 @@ class PoolQuerySet(models.QuerySet["Pool"]):
 
 
 class Pool(models.Model):
-    """A balance is always the sum of the pool's ledger. Only `actions.points` writes one."""
+    """A balance is always the sum of the pool's ledger. Only `actions.points` writes one.
 
-    character = models.ForeignKey(Character, models.CASCADE, related_name="pools")
+    One that belongs to the campaign, and to no character, is a counter.
+    """
+
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="pools")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="counters")
     name = LineField(max_length=text.NAME_LENGTH)
     # Karma and Advancement: the rules pay into them, and only a GM adjusts them by hand.
     built_in = models.BooleanField(default=False, editable=False)
@@ -36,6 +43,10 @@ class Pool(models.Model):
     # A pool taken off the sheet stays for its ledger's sake.
     removed = models.BooleanField(default=False, editable=False)
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # These three are for a counter. The last is set on one that an encounter brought.
+    secret = models.BooleanField("for the GMs only", default=False)
+    players_may_change = models.BooleanField(default=False)
+    ends_with_scene = models.BooleanField(default=False, editable=False)
 
     objects = PoolQuerySet.as_manager()
 
@@ -51,10 +62,24 @@ class Pool(models.Model):
             models.UniqueConstraint(
                 fields=["character"], condition=Q(harm=True), name="one_harm_pool"
             ),
+            models.CheckConstraint(
+                condition=Q(character=None, campaign__isnull=False)
+                | Q(campaign=None, character__isnull=False),
+                name="belongs_to_one",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_a_clock(self) -> bool:
+        return 0 < (self.maximum or 0) <= MOST_ON_A_CLOCK
+
+    @property
+    def is_open_to_players(self) -> bool:
+        """Whether it is a counter that any player may change."""
+        return self.players_may_change and not self.secret
 
     @property
     def is_full(self) -> bool:
@@ -78,12 +103,27 @@ class Pool(models.Model):
         return -amount if self.counts == Counts.DOWN else amount
 
 
+class Counter(Pool):
+    """Gives the admin a list of the campaigns' own pools."""
+
+    class Meta:
+        proxy = True
+
+
 def harm_among(pools: Iterable[Pool]) -> Pool | None:
     return next((pool for pool in pools if pool.harm), None)
 
 
 def karma_among(pools: Iterable[Pool]) -> Pool | None:
     return next((pool for pool in pools if pool.built_in and pool.name == KARMA), None)
+
+
+class LedgerQuerySet(models.QuerySet["LedgerEntry"]):
+    def of_campaign(self, campaign: Campaign) -> "LedgerQuerySet":
+        """The lines of its characters' pools and of its counters."""
+        pools = Pool.objects.order_by().values("pk")
+        theirs, own = pools.filter(character__campaign=campaign), pools.filter(campaign=campaign)
+        return self.filter(pool__in=theirs.union(own, all=True))
 
 
 class LedgerEntry(Signed):
@@ -111,8 +151,12 @@ class LedgerEntry(Signed):
     unexplained = models.BooleanField(default=False, editable=False)
     # Tells an open page which lines are new to it. It is 0 on imported lines, and those of 1.0.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+    # Its counter was for the GMs only at the time.
+    secret = models.BooleanField(default=False, editable=False)
     # It has been undone, or is itself an undo.
     settled = models.BooleanField(default=False, editable=False)
+
+    objects = LedgerQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Portrait(models.Model):
-    """A picture, which any number of characters may share. It never changes.
+    """A picture, which any number of characters and entries may share. It never changes.
 
     It is in the database so that backups, several processes and access rules need nothing more.
     """

@@ -170,9 +170,9 @@ class Character(models.Model):
 
     @property
     def has_secrets(self) -> bool:
-        """Whether it has notes or private rolls, which whoever claims it can read."""
+        """Whether it has notes, or private rolls or entries, which whoever claims it can read."""
         private = self.rolls.filter(visibility=Visibility.PRIVATE, revealed=False)
-        return bool(self.notes) or private.exists()
+        return bool(self.notes) or private.exists() or self.entries_received.exists()
 
     @property
     def was_given(self) -> bool:

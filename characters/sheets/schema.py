@@ -71,6 +71,9 @@ Concept = Annotated[str, StringConstraints(max_length=text.CONCEPT_LENGTH), AS_L
 Reason = Annotated[str, StringConstraints(max_length=text.REASON_LENGTH), AS_LINE]
 Description = Annotated[str, StringConstraints(max_length=text.DESCRIPTION_LENGTH), AS_LINE]
 Notes = Annotated[str, StringConstraints(max_length=text.NOTES_LENGTH), AS_PARAGRAPHS]
+EntryText = Annotated[
+    str, StringConstraints(min_length=1, max_length=text.NOTES_LENGTH), AS_PARAGRAPHS
+]
 
 
 def _known_system(key: object) -> object:

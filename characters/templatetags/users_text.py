@@ -12,12 +12,20 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from characters import text
+from characters.prose import as_html, as_plain_text
 
 _LETTER = "[\u0590-\u065f\u066a-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 _RIGHT_TO_LEFT_WORDS = re.compile(rf"{_LETTER}(?:[ '\u200c\u200d-]?{_LETTER})*")
 
 register = template.Library()
 register.filter("isolated", text.isolated)
+register.filter("plain_text", as_plain_text)
+
+
+@register.filter
+def prose(markdown: str) -> SafeString:
+    html = as_html(markdown)
+    return SafeString(html and f'<div class="prose" translate="no">{html}</div>')
 
 
 @register.filter

@@ -38,6 +38,7 @@ def prepare(request: Request, campaign_id: int) -> HttpResponse:
     gm = get_gm(request.user, campaign_id)
     cast = gm.campaign.characters.cast(_search(request))
     context = {"member": gm, "encounters": listed(gm), "cast": cast, "sources": _sources(gm)}
+    context["party"] = gm.campaign.characters.party()
     context["parts"] = range(0, len(cast), MOST_CHARACTERS)
     return render(request, "prepare/page.html", context)
 
@@ -58,7 +59,14 @@ def _edit(request: Request, gm: Membership, encounter: Encounter | None) -> Http
         scene_name = form.cleaned_data["scene_name"]
         try:
             encounters.save_encounter(
-                gm, encounter, name, notes, form.cast(), revision, scene_name=scene_name
+                gm,
+                encounter,
+                name,
+                notes,
+                form.cast(),
+                revision,
+                scene_name=scene_name,
+                counter=form.counter(),
             )
             return saved(request, redirect("prepare", gm.campaign_id))
         except Refused as refusal:

@@ -9,17 +9,15 @@ from characters.actions import looks
 from characters.errors import BadInput, Refused
 from characters.forms.base import cleaned
 from characters.forms.looks import LooksForm
-from characters.pictures import MOST_BYTES, preview_of, read_picture
+from characters.pictures import MOST_WITH_A_FORM, preview_of, read_picture
 from characters.web import throttle
 from characters.web.access import Request, get_own_character
 from characters.web.pacing import heavy
 
-_ROOM_FOR_THE_FORM = 2**16
-
 
 # The preview of a picture is stored nowhere, and so comes as a data address.
 @csp_update({"img-src": [SELF, "data:"]})  # type: ignore[arg-type]
-@heavy("POST", most_bytes=MOST_BYTES + _ROOM_FOR_THE_FORM)
+@heavy("POST", most_bytes=MOST_WITH_A_FORM)
 def edit_looks(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
     form = LooksForm(

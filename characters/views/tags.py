@@ -2,12 +2,13 @@
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.http import require_POST
 
 from characters.actions import editing, tags
 from characters.errors import Refused
 from characters.forms.base import cleaned
 from characters.forms.campaigns import TickedForm
-from characters.forms.tags import NotesForm, TagForm
+from characters.forms.tags import GiveForm, NotesForm, TagForm
 from characters.sheets.merging import fields_of
 from characters.views.replies import changed
 from characters.web.access import Request, get_gm, get_own_character
@@ -25,6 +26,7 @@ def edit_tag(request: Request, character_id: int) -> HttpResponse:
         initial = vars(tag) | {"opened": fields_of(tag.as_row())} if tag else None
         form = TagForm(member, character, initial=initial)
         context = {"member": member, "character": character, "form": form, "tag": tag}
+        context["receivers"] = tags.receivers(member, character)
         return render(request, "characters/_tag_editor.html", context)
     if "remove" not in request.POST:
         form = TagForm(member, character, request.POST)
@@ -38,6 +40,13 @@ def edit_tag(request: Request, character_id: int) -> HttpResponse:
     elif tag:
         tags.remove_tag(member, character, tag.name)
     return changed()
+
+
+@require_POST
+def give_tag(request: Request, character_id: int) -> HttpResponse:
+    member, character = get_own_character(request.user, character_id)
+    data = cleaned(GiveForm(request.POST))
+    return changed(tags.give_tag(member, character, data["tag"], data["to"]))
 
 
 def tag_several(request: Request, campaign_id: int) -> HttpResponse:

@@ -63,8 +63,20 @@ def get_own_character(user: User, character_id: int) -> tuple[Membership, Charac
 
 def get_pool(user: User, pool_id: int) -> tuple[Membership, Pool]:
     pool = get_object_or_404(Pool.objects.in_use(), pk=pool_id)
+    if pool.character_id is None:
+        return get_counter(user, pool_id)
     member, pool.character = get_own_character(user, pool.character_id)
     return member, pool
+
+
+def get_counter(user: User, pool_id: int, *, removed: bool = False) -> tuple[Membership, Pool]:
+    """To a player, one for the GMs does not exist. With `removed`, a GM finds such a one too."""
+    pools = Pool.objects.all() if removed else Pool.objects.in_use()
+    counter = get_object_or_404(pools, pk=pool_id, character=None)
+    member = get_member(user, counter.campaign_id or 0)
+    if (counter.secret or counter.removed) and not member.is_gm:
+        raise Http404
+    return member, counter
 
 
 def get_encounter(user: User, encounter_id: int) -> tuple[Membership, Encounter]:

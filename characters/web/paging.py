@@ -9,7 +9,8 @@ from django.db.models import Model, QuerySet
 from characters.errors import BadInput
 
 PAGE_SIZE = 30
-Item = TypeVar("Item", bound=Model)
+Item = TypeVar("Item")
+Row = TypeVar("Row", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,8 @@ def read_cursor(cursor: str | None) -> int | None:
 
 
 def page_of(
-    rows: QuerySet[Item], column: str, cursor: str | None, size: int = PAGE_SIZE
-) -> Page[Item]:
+    rows: QuerySet[Row], column: str, cursor: str | None, size: int = PAGE_SIZE
+) -> Page[Row]:
     if (before := read_cursor(cursor)) is not None:
         rows = rows.filter(**{f"{column}__lt": before})
     items = list(rows.order_by(f"-{column}")[: size + 1])

@@ -54,7 +54,7 @@ SIGN_INS = Limit("sign-in attempts", most=200, minutes=10)
 # For a guest, for an account, and for an address.
 _CAMPAIGNS = [Limit("new campaigns", most, _DAY) for most in (20, 250, 500)]
 _IMPORTED = [Limit("megabytes of imports", most, _DAY) for most in (20, 500, 1000)]
-_PORTRAITS = [Limit("new portraits", most, _DAY) for most in (50, 500, 1000)]
+_PORTRAITS = [Limit("new pictures", most, _DAY) for most in (50, 500, 1000)]
 _PREVIEWS = [Limit("previews of pictures", most, _DAY) for most in (50, 500, 1000)]
 
 

@@ -10,6 +10,7 @@ from characters.actions.deleting import expire_long_deleted
 from characters.actions.looks import delete_unused_portraits
 from characters.models import Campaign, Hit, LoginLink, Submission, User
 from rolls.actions.removal import purge_campaign
+from rolls.models.entries import REMOVED_FOR, Entry
 
 
 def tidy_up() -> None:
@@ -19,6 +20,7 @@ def tidy_up() -> None:
         purge_campaign(campaign)
     for model in (LoginLink, Hit, Submission):
         model.objects.filter(expires_at__lte=now).delete()
+    Entry.objects.filter(removed_at__lte=now - REMOVED_FOR).delete()
     delete_unused_portraits()
     Session.objects.filter(expire_date__lte=now).delete()
     User.objects.filter(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from characters.actions import points
@@ -139,9 +139,10 @@ def undo_changes(member: Membership, line_ids: Sequence[int]) -> Report:
 
 
 def _undo(write: Write, line_ids: Sequence[int]) -> Report:
-    lines = LedgerEntry.objects.filter(pool__character__campaign=write.campaign)
+    lines = LedgerEntry.objects.of_campaign(write.campaign)
     if not write.member.is_gm:
-        lines = lines.filter(pool__character__owner=write.member.user_id)
+        in_sight = Q(pool__character=None, pool__secret=False, secret=False)
+        lines = lines.filter(in_sight | Q(pool__character__owner=write.member.user_id))
     named = lines.filter(pk__in=line_ids).annotate(roll_id=F("events__roll"))
     by_roll = defaultdict(list)
     for line in named.select_related("pool"):

@@ -57,10 +57,10 @@ def delete_character(member: Membership, character: Character) -> None:
 
 def purge_campaign(campaign: Campaign) -> None:
     """Delete in short transactions, so that other tables on SQLite keep playing."""
-    lines = LedgerEntry.objects.filter(pool__character__campaign=campaign)
     parts: list[QuerySet] = [
         campaign.rolls.all(),
-        lines,
+        campaign.entries.all(),
+        LedgerEntry.objects.of_campaign(campaign),
         campaign.sessions.all(),
         campaign.characters.all(),
     ]

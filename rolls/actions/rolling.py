@@ -2,19 +2,21 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.utils.text import Truncator
 
 from characters.errors import BadInput, Refused, Throttled
 from characters.history import recording_edit
 from characters.models import Character, Membership, Visibility
 from characters.prepared import Prepared
 from characters.sheets.sheet import Use
+from characters.text import ROLLED_LINE_LENGTH
 from characters.web.access import require_control
 from characters.writes import Write, reread, writing
 from rolls.actions import events, harm, targets
@@ -70,7 +72,7 @@ def roll_test(
     asked: object = order if order.tags is None else (order, order.tags)
     if order.against:
         asked = (asked, "against", order.against)
-    identity = _identity(member, key, character.pk, (asked, order.at) if order.at else asked)
+    identity = identity_of(member, key, character.pk, (asked, order.at) if order.at else asked)
     with writing(member) as write:
         if earlier := _earlier(identity):
             return earlier
@@ -154,7 +156,7 @@ def _remember(
 def roll_target(
     gm: Membership, value: int, target: int | None, label: str, visibility: str, key: str = ""
 ) -> Roll:
-    identity = _identity(gm, key, None, (value, target, label, visibility))
+    identity = identity_of(gm, key, None, (value, target, label, visibility))
     with writing(gm, as_gm=True) as write:
         if earlier := _earlier(identity):
             return earlier
@@ -179,7 +181,7 @@ def roll_dice(
     if character:
         require_control(member, character)
     asked = (dice, label, visibility)
-    identity = _identity(member, key, character and character.pk, (asked, at) if at else asked)
+    identity = identity_of(member, key, character and character.pk, (asked, at) if at else asked)
     with writing(member) as write:
         if earlier := _earlier(identity):
             return earlier
@@ -192,7 +194,25 @@ def roll_dice(
         return _store(write, roll)
 
 
-def _identity(member: Membership, key: str, character: object, asked: object) -> dict[str, Any]:
+def roll_on_table(
+    member: Membership, lines: Mapping[int, str], visibility: str, key: str = ""
+) -> Roll:
+    """Roll one of these lines, whose numbers follow each other. It becomes the roll's label."""
+    dice = Dice((len(lines),), bonus=min(lines) - 1)
+    identity = identity_of(member, key, None, (lines, visibility))
+    with writing(member) as write:
+        if earlier := _earlier(identity):
+            return earlier
+        _check_pace(write)
+        faces = throw(dice)
+        line = Truncator(lines[dice.total(faces)]).chars(ROLLED_LINE_LENGTH)
+        roll = _new_roll(write, None, line, visibility, identity)
+        roll.add_up(dice, faces)
+        return _store(write, roll)
+
+
+def identity_of(member: Membership, key: str, character: object, asked: object) -> dict[str, Any]:
+    """The `key` and `fingerprint` by which a roll or an entry is known if it is sent again."""
     if not key:
         return {}
     parts = {"key": (member.pk, character, key), "fingerprint": asked}
@@ -201,7 +221,7 @@ def _identity(member: Membership, key: str, character: object, asked: object) ->
 
 def has_landed(member: Membership, character_id: int | None, key: str) -> bool:
     """Whether a roll was made under this key, by the revision that the member's page is at."""
-    digest = _identity(member, key, character_id, None).get("key", "")
+    digest = identity_of(member, key, character_id, None).get("key", "")
     return member.campaign.rolls.filter(key=digest, position__lte=member.campaign.revision).exists()
 
 

@@ -13,7 +13,7 @@ from characters.errors import Refused
 from characters.models import Campaign, Character, Membership, SheetChange, User, Visibility
 from characters.text import searchable
 from characters.writes import Write, writing
-from rolls.models import FREE, SeatClaim
+from rolls.models import FREE, Entry, SeatClaim
 
 _PLAYER = Coalesce(NullIf("roller_known_as", Value("")), "roller_name")
 
@@ -31,12 +31,18 @@ def _imported_rolls(campaign: Campaign, for_a_gm: bool) -> QuerySet[Any]:
     return rolls if for_a_gm else rolls.exclude(Q(by_gm=True) | Q(npc=True) | with_no_sheet)
 
 
+def _imported_entries(campaign: Campaign, for_a_gm: bool) -> QuerySet[Entry]:
+    entries = campaign.entries.filter(imported=True, writer=None)
+    return entries if for_a_gm else entries.filter(by_gm=False)
+
+
 def imported_names(campaign: Campaign, for_a_gm: bool = False) -> list[str]:
     rolls = _imported_rolls(campaign, for_a_gm).exclude(player="")
     players = (
         campaign.characters.unspent().exclude(played_by="").values_list("played_by", flat=True)
     )
-    names = {*rolls.values_list("player", flat=True).distinct(), *players}
+    writers = _imported_entries(campaign, for_a_gm).values_list("writer_name", flat=True)
+    names = {*rolls.values_list("player", flat=True).distinct(), *writers.distinct(), *players}
     return sorted(names, key=lambda name: (searchable(name), name))
 
 
@@ -102,6 +108,7 @@ def _move_seat(write: Write, old: Membership, new: Membership) -> None:
     for character in write.campaign.characters.filter(owner=old.user_id):
         set_owner(write, character, new.user)
     write.campaign.rolls.filter(roller=old.user_id).update(roller=new.user_id)
+    write.campaign.entries.filter(writer=old.user_id).update(writer=new.user_id)
     new.visibility = Visibility.most_secret(old.visibility, new.visibility)
     new.real_dice, new.rolls_seen = old.real_dice, old.rolls_seen
     new.discord_id = new.discord_id or old.discord_id
@@ -110,13 +117,14 @@ def _move_seat(write: Write, old: Membership, new: Membership) -> None:
 
 
 def _return_rolls(write: Write, name: str, member: Membership) -> None:
-    """Give back the imported rolls of that name, and the free characters that they played."""
+    """Give back the imported rolls and entries of that name, and the free characters it played."""
     free = write.campaign.characters.filter(owner=None, npc=False, claimable=False)
     played = [one for one in free if name == (one.played_by or _last_roller(one))]
     for character in played:
         set_owner(write, character, member.user)
     theirs = _imported_rolls(write.campaign, member.is_gm).filter(player=name)
-    if not (theirs.update(roller=member.user_id) or played):
+    written = _imported_entries(write.campaign, member.is_gm).filter(writer_name=name)
+    if not (theirs.update(roller=member.user_id) + written.update(writer=member.user_id) or played):
         raise Refused(f"{name} has no characters or rolls left to give back. Choose No.")
 
 

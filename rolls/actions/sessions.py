@@ -1,5 +1,7 @@
 """Game sessions, which start by themselves after a long gap."""
 
+from django.db.models import Max
+
 from characters.actions.editing import StaleEdit
 from characters.errors import Refused
 from characters.models import Campaign, Membership
@@ -17,7 +19,13 @@ def current_session(write: Write) -> GameSession:
 
 def start_session(gm: Membership, name: str) -> GameSession:
     with writing(gm, as_gm=True) as write:
-        session = _begin(write, _latest.first(write.campaign.pk), name)
+        latest = _latest.first(write.campaign.pk)
+        # One that was played in entries alone is over too, if a GM says so.
+        if latest and not latest.last_roll_at:
+            told = latest.entries.filter(private=False, removed_at=None)
+            latest.last_roll_at = told.aggregate(last=Max("created_at"))["last"]
+            latest.save(update_fields=["last_roll_at"])
+        session = _begin(write, latest, name)
         session.name, session.revision = name or session.name, write.revision
         session.save()
         return session
@@ -92,8 +100,9 @@ def remove_session(gm: Membership, session: GameSession) -> None:
         if session.notes or session.summary:
             raise Refused(f"{session} has notes or a summary. Move or clear those first.")
         previous = session.previous
-        if session.last_roll_at and not previous:
-            raise Refused("The first session stays, since its rolls have nowhere else to go.")
+        if not previous and (session.last_roll_at or session.entries.exists()):
+            raise Refused("The first session stays, since its log has nowhere else to go.")
+        session.entries.update(session=previous)
         if previous and (session.last_roll_at or not session.following):
             session.rolls.update(session=previous)
             previous.last_roll_at = session.last_roll_at or previous.last_roll_at

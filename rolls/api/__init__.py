@@ -20,7 +20,7 @@ from characters.models import User
 from characters.sheets.schema import parse_json
 from characters.sheets.wording import explain
 from characters.web.failures import failure
-from rolls.api import campaigns, encounters, links, rolls, scenes
+from rolls.api import campaigns, encounters, links, rolls, scenes, story
 
 
 class TokenAuth(HttpBearer):
@@ -58,6 +58,7 @@ api = _Api(
 api.add_router("", campaigns.router)
 api.add_router("", rolls.router)
 api.add_router("", scenes.router)
+api.add_router("", story.router)
 api.add_router("", encounters.router)
 api.add_router("", links.router)
 

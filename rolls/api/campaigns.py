@@ -26,6 +26,7 @@ from characters.web.invites import find_invite
 from characters.web.pacing import heavy
 from rolls.api.schemas import (
     KEY_HEADER,
+    TAKES_A_PICTURE,
     ApiRequest,
     CampaignChanges,
     CampaignOut,
@@ -199,14 +200,10 @@ def remove_tag(request: ApiRequest, id: PathId, name: str) -> CharacterOut:
     return character_out(member, character, request)
 
 
-_BYTES = {"schema": {"type": "string", "format": "binary"}}
-_PICTURES = dict.fromkeys(pictures.ACCEPT.split(","), _BYTES)
-
-
 @router.put(
     "/characters/{id}/portrait",
     response=answers(200, CharacterOut),
-    openapi_extra={"requestBody": {"required": True, "content": _PICTURES}},
+    openapi_extra=TAKES_A_PICTURE,
 )
 @heavy("PUT", most_bytes=pictures.MOST_BYTES)
 def set_portrait(request: ApiRequest, id: PathId) -> CharacterOut:

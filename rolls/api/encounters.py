@@ -36,7 +36,13 @@ def _save(gm: Membership, encounter: Encounter | None, body: EncounterIn) -> Enc
     cast = [(pk(part.character), part.copies) for part in body.cast]
     return _out(
         encounters.save_encounter(
-            gm, encounter, body.name, body.notes, cast, scene_name=body.scene_name
+            gm,
+            encounter,
+            body.name,
+            body.notes,
+            cast,
+            scene_name=body.scene_name,
+            counter=body.counter,
         )
     )
 
@@ -49,4 +55,5 @@ def _out(encounter: Encounter) -> EncounterOut:
         scene_name=encounter.scene_name,
         notes=encounter.notes,
         cast=cast,
+        counter=encounter.counter,
     )

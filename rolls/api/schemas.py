@@ -7,10 +7,12 @@ from ninja import Header
 from pydantic import BaseModel, BeforeValidator, Field, StrictBool, StrictInt
 from pydantic.json_schema import SkipJsonSchema
 
+from characters import pictures
 from characters.models import Membership, User, Visibility
 from characters.models.encounters import MOST_IN_AN_ENCOUNTER
 from characters.paste.reader import PASTE_LENGTH
 from characters.sheets import schema
+from characters.sheets.counters import PlannedCounter
 from characters.sheets.harm import HarmPool
 from characters.sheets.sheet import (
     MOST_POINTS,
@@ -33,6 +35,9 @@ from rolls.rules.typed import TYPED_LENGTH
 Id = Annotated[str, BeforeValidator(str)]
 PathId = Annotated[str, Field(examples=["1"])]
 KEY_HEADER = Header("", alias="Idempotency-Key", max_length=255)
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_PICTURES = dict.fromkeys(pictures.ACCEPT.split(","), _BYTES)
+TAKES_A_PICTURE = {"requestBody": {"required": True, "content": _PICTURES}}
 
 
 class ApiRequest(HttpRequest):
@@ -161,6 +166,7 @@ class EncounterIn(schema.Record):
     scene_name: schema.OptionalName = Field("", description="What players see its scene called.")
     notes: schema.Notes = ""
     cast: list[PartIn] = Field([], max_length=MOST_IN_AN_ENCOUNTER)
+    counter: PlannedCounter | None = Field(None, description="It lasts as long as the scene.")
     # What the API gives out must be fit to send back.
     id: SkipJsonSchema[str | None] = None
 
@@ -171,6 +177,7 @@ class EncounterOut(BaseModel):
     scene_name: str = Field("", description="Left out if there is none.", exclude_if=not_)
     notes: str
     cast: list[PartIn]
+    counter: PlannedCounter | None = Field(None, exclude_if=not_)
 
 
 class SceneChanges(schema.Record):

@@ -11,10 +11,12 @@ from contextlib import contextmanager, suppress
 from characters.actions.encounters import check_cast
 from characters.errors import BadInput
 from characters.models import Visibility
+from characters.models.pools import MOST_COUNTERS
 from characters.sheets.sheet import MOST_POINTS, MOST_STORED_ROWS, Sheet, check_sheet, tag_problems
 from characters.sheets.systems import ADVANCEMENT, KARMA, SYSTEMS
 from rolls.archive.format import CampaignFile, RollFacts, RollRecord, places_by_name
 from rolls.models import FREE, Roll, RollEvent
+from rolls.models.entries import MOST_ENTRIES, MOST_PICTURES
 from rolls.rules import RULES
 from rolls.rules.base import Attempt, HouseRules, Test
 from rolls.rules.dice import Dice, parse_dice
@@ -70,6 +72,42 @@ def check_encounters(file: CampaignFile) -> None:
             check_cast([(part.character, part.copies) for part in encounter.cast], npcs)
 
 
+def check_counters(file: CampaignFile) -> None:
+    for place, counter in enumerate(file.counters):
+        with located(f"counters[{place}]"):
+            _require(not counter.problem, counter.problem)
+    with located("counters"):
+        in_use = sum(not counter.removed for counter in file.counters)
+        _require(in_use <= MOST_COUNTERS, f"a campaign holds up to {MOST_COUNTERS}.")
+
+
+def entry_places(file: CampaignFile) -> list[int]:
+    """For each entry in the log, how many rolls came before it."""
+    places: list[int] = []
+    pictures = 0
+    with located("entries"):
+        _require(len(file.entries) <= MOST_ENTRIES, f"a campaign holds up to {MOST_ENTRIES:,}.")
+    for place, entry in enumerate(file.entries):
+        with located(f"entries[{place}]"):
+            pictures += bool(entry.picture)
+            _require(pictures <= MOST_PICTURES, f"a campaign holds up to {MOST_PICTURES} pictures.")
+            for character in (entry.character, *entry.to):
+                _require_among(character, file.characters, "character")
+            _require_among(entry.session, file.sessions, "session")
+            _require_among(entry.scene, file.scenes, "scene")
+            _require(entry.by, "it says who wrote it.")
+            _require(entry.private or not entry.to, "only a private entry is sent to someone.")
+            _require((entry.scene is None) == (entry.round is None), "a round needs a scene.")
+            if entry.after is None:
+                _require(entry.private and not entry.to, "a handout that is not shown is private.")
+                continue
+            _require(entry.session is not None, "an entry in the log has a session.")
+            is_in_order = len(places) == place and entry.after >= (places[-1] if places else 0)
+            _require(is_in_order and entry.after <= len(file.rolls), "it is out of order.")
+            places.append(entry.after)
+    return places
+
+
 def session_numbers(file: CampaignFile) -> list[int]:
     numbers = [0]
     for place, session in enumerate(file.sessions):
@@ -121,14 +159,15 @@ def check_scenes(file: CampaignFile) -> None:
 
 def running_balances(file: CampaignFile) -> list[int]:
     """The balance after each ledger line."""
-    stated = {
+    stated: dict[tuple[int | None, int], int] = {
         (character_place, pool_place): balance
         for character_place, character in enumerate(file.characters)
         for pool_place, balance in enumerate(
             [pool.balance for pool in character.pools] + [0] * len(character.removed_pools)
         )
     }
-    balances: Counter[tuple[int, int]] = Counter()
+    stated |= {(None, place): counter.value for place, counter in enumerate(file.counters)}
+    balances: Counter[tuple[int | None, int]] = Counter()
     running = []
     for place, line in enumerate(file.ledger):
         with located(f"ledger[{place}]"):
@@ -139,7 +178,8 @@ def running_balances(file: CampaignFile) -> list[int]:
             _require(0 <= balances[pool] <= MOST_POINTS, f"it leaves the pool at {balances[pool]}.")
             running.append(balances[pool])
     for pool, balance in stated.items():
-        with located("characters[{}].pools[{}]".format(*pool)):
+        whose = "counters" if pool[0] is None else f"characters[{pool[0]}].pools"
+        with located(f"{whose}[{pool[1]}]"):
             _require(balance == balances[pool], f"{balance} is not its ledger's {balances[pool]}.")
     return running
 
@@ -232,6 +272,7 @@ def _check_points(file: CampaignFile, roll: Roll, record: RollRecord, seen: set[
         _require(place < len(file.ledger) and place not in seen, f"ledger[{place}] is not its own.")
         seen.add(place)
         line = file.ledger[place]
+        _require(line.character is not None, f"ledger[{place}] is for a counter.")
         if kind in RollEvent.HARM:
             is_harm = line.character == record.at and line.pool >= len(points)
             _require(is_harm, f"ledger[{place}] is not for a pool of its target's.")

@@ -16,7 +16,10 @@ from rolls.archive.format import CAMPAIGN_FORMAT, Settings
 from rolls.archive.records import Records
 
 # Each points only into those before it.
-_LISTS = ("characters", "ledger", "sessions", "encounters", "scenes", "requests", "rolls")
+_LISTS = (
+    *("characters", "counters", "ledger", "sessions", "encounters", "scenes", "requests"),
+    *("rolls", "entries"),
+)
 _BEGIN_READING = {"sqlite": "BEGIN", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ"}
 
 

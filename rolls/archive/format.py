@@ -20,6 +20,7 @@ from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
 from characters.models.sheets import COLOURS
 from characters.sheets import schema
+from characters.sheets.counters import CounterRow, PlannedCounter
 from characters.sheets.harm import HarmPool
 from characters.sheets.sheet import (
     MOST_POINTS,
@@ -32,8 +33,9 @@ from characters.sheets.sheet import (
     SheetSnapshot,
     TagRow,
 )
-from characters.text import numbered
+from characters.text import ROLLED_LINE_LENGTH, numbered
 from rolls.models import RollEvent
+from rolls.models.entries import MOST_RECIPIENTS
 from rolls.rules.base import Outcome
 from rolls.rules.dice import MOST_DICE, NOTATION_LENGTH
 
@@ -138,11 +140,18 @@ class EncounterRecord(schema.Record):
     scene_name: schema.OptionalName = ""
     notes: schema.Notes = ""
     cast: list[PartRecord] = []
+    counter: PlannedCounter | None = None
+
+
+class CounterRecord(CounterRow):
+    removed: StrictBool = False
+    ends_with_scene: StrictBool = False
 
 
 class Line(Signed):
-    character: Index
-    # Counted through the character's pools, and on through the removed ones.
+    # Left out for a counter.
+    character: Index | None = None
+    # Counted through the character's pools and then the removed ones, or through the counters.
     pool: Index
     kind: LedgerEntry.Kind
     amount: Annotated[StrictInt, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
@@ -153,6 +162,8 @@ class Line(Signed):
     reason: LongReason
     # Nobody gave a reason, so that holds only stock words.
     unexplained: StrictBool = False
+    # Its counter was for the GMs only at the time.
+    secret: StrictBool = False
     # It has been undone, or is itself an undo.
     settled: StrictBool = False
     # Left out where the pool still has this name.
@@ -255,7 +266,7 @@ class RollFacts(schema.Record):
     round: Round | None = None
     applied: Annotated[str, StringConstraints(max_length=10_000), schema.AS_LINE] = ""
     dismissed: StrictBool = False
-    label: schema.Label = ""
+    label: Annotated[str, StringConstraints(max_length=ROLLED_LINE_LENGTH), schema.AS_LINE] = ""
     visibility: Visibility = Visibility.PUBLIC
     real_dice: StrictBool = False
     dice: Annotated[str, StringConstraints(max_length=NOTATION_LENGTH)]
@@ -298,6 +309,26 @@ class RollRecord(RollFacts):
     events: Annotated[list[Event], Field(min_length=1)]
 
 
+class EntryRecord(Signed):
+    """Those in the log come first, in its order. A handout that is not shown yet has no `after`."""
+
+    # How many of the campaign's rolls came before it.
+    after: Index | None = None
+    session: Index | None = None
+    scene: Index | None = None
+    round: Round | None = None
+    by_gm: StrictBool = False
+    character: Index | None = None
+    character_name: schema.OptionalName = ""
+    text: schema.EntryText
+    # In base64.
+    picture: str = ""
+    private: StrictBool = False
+    to: Annotated[list[Index], Field(max_length=MOST_RECIPIENTS)] = []
+    pinned: StrictBool = False
+    edited: StrictBool = False
+
+
 class GivenColours:
     """The colour that a reader gives each character in turn, where the file has none."""
 
@@ -330,6 +361,7 @@ class CampaignFile(schema.Record):
     system: schema.SystemKey
     settings: Settings = Settings()
     characters: Annotated[list[CharacterRecord], Field(fail_fast=True)]
+    counters: Annotated[list[CounterRecord], Field(fail_fast=True)] = []
     ledger: Annotated[list[Line], Field(fail_fast=True)]
     sessions: Annotated[list[Session], Field(fail_fast=True)]
     encounters: Annotated[
@@ -338,6 +370,7 @@ class CampaignFile(schema.Record):
     scenes: Annotated[list[SceneRecord], Field(fail_fast=True)] = []
     requests: Annotated[list[RequestRecord], Field(fail_fast=True)] = []
     rolls: Annotated[list[RollRecord], Field(fail_fast=True)]
+    entries: Annotated[list[EntryRecord], Field(fail_fast=True)] = []
 
     @model_validator(mode="before")
     @classmethod

@@ -21,15 +21,15 @@ _LISTS: dict[str, type[BaseModel]] = {
     if get_origin(field.annotation) is list
 }
 # These stay in the file's bytes. All else is held as records.
-_LONG_LISTS = ("ledger", "rolls")
+_LONG_LISTS = ("ledger", "rolls", "entries")
 _STEP = 200
 # What an upload may cost in memory: for one record, and for all that are held.
 _MOST_FOR_ONE, _MOST_HELD = 120 * 2**20, 500 * 2**20
-# No ledger line or roll can be written in fewer bytes.
+# Hardly a ledger line, roll or entry can be written in fewer bytes.
 _SHORTEST_RECORD = 60
 _MOST_KEYS = 100
 _TOO_MUCH = (
-    "This file holds more than an upload may, apart from its rolls and ledger. "
+    "This file holds more than an upload may, apart from its log and ledger. "
     "The host can import it with import_campaign."
 )
 

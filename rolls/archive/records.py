@@ -1,6 +1,7 @@
 """Reads a campaign as the records of its file, a batch at a time."""
 
 from array import array
+from base64 import b64encode
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,7 +17,9 @@ from characters.sheets.sheet import Sheet
 from characters.text import NAME_LENGTH
 from rolls.archive.format import (
     CharacterRecord,
+    CounterRecord,
     EncounterRecord,
+    EntryRecord,
     GivenColours,
     GuiseRecord,
     Line,
@@ -28,9 +31,11 @@ from rolls.archive.format import (
     Session,
     places_by_name,
 )
-from rolls.models import DefenceShare, RollEvent, RollRequest
+from rolls.models import DefenceShare, Entry, RollEvent, RollRequest
 
 BATCH = 200
+# Each may have a picture.
+ENTRIES_IN_A_BATCH = 50
 _SIGNATURE = {"at": F("created_at"), "by": F("actor_name")}
 
 
@@ -60,6 +65,17 @@ def _guise(guise: Guise) -> GuiseRecord:
     return GuiseRecord.model_validate(kept | {"portrait": portrait_in_base64(guise)})
 
 
+def _counter(counter: Pool) -> CounterRecord:
+    flags = ("players_may_change", "removed", "ends_with_scene")
+    return CounterRecord(
+        name=counter.name,
+        value=counter.balance,
+        maximum=counter.maximum,
+        visibility="private" if counter.secret else "public",
+        **{name: getattr(counter, name) for name in flags},
+    )
+
+
 class Records:
     """Each id becomes a place, so read the lists in the file's order."""
 
@@ -72,9 +88,9 @@ class Records:
         self.named = places_by_name(campaign.characters.values_list("name", flat=True))
         self.scene_places = _places(campaign.scenes.values_list("pk", flat=True))
         self.scene_start = campaign.scene.first_revision if campaign.scene else None
-        self.entries = LedgerEntry.objects.filter(pool__character__campaign=campaign)
+        self.lines = LedgerEntry.objects.of_campaign(campaign)
         # What each pool was made with, from which a reader guesses the way that it counts.
-        openings = self.entries.filter(kind=LedgerEntry.Kind.OPENING)
+        openings = self.lines.filter(kind=LedgerEntry.Kind.OPENING)
         self.starts = dict(openings.values_list("pool", "amount"))
         self.players = _players(campaign)
         self.colours = GivenColours()
@@ -83,7 +99,7 @@ class Records:
         self.trait_places: dict[int, int] = {}
         self.tag_places: dict[int, int] = {}
         self.skill_names: dict[int | None, str] = {}
-        self.line_ids, self.request_ids = array("q"), array("q")
+        self.line_ids, self.request_ids, self.roll_positions = array("q"), array("q"), array("q")
 
     def characters(self) -> Iterator[list[BaseModel]]:
         shares = Prefetch("shares", DefenceShare.objects.standing())
@@ -157,6 +173,12 @@ class Records:
             looks["portrait_met"] = character.portrait_met and not character.is_named_to_players
         return looks
 
+    def counters(self) -> Iterator[list[BaseModel]]:
+        places = count()
+        for batch in _batches(self.campaign.counters.all()):
+            self.pool_places |= {counter.pk: {"pool": next(places)} for counter in batch}
+            yield list(map(_counter, batch))
+
     def encounters(self) -> Iterator[list[BaseModel]]:
         for batch in _batches(self.campaign.encounters.prefetch_related("cast")):
             yield list(map(self._encounter, batch))
@@ -166,12 +188,11 @@ class Records:
             PartRecord(character=self.character_places[part.character_id], copies=part.copies)
             for part in encounter.cast.all()
         ]
-        return EncounterRecord(
-            name=encounter.name, scene_name=encounter.scene_name, notes=encounter.notes, cast=cast
-        )
+        kept = ("name", "scene_name", "notes", "counter")
+        return EncounterRecord(cast=cast, **{name: getattr(encounter, name) for name in kept})
 
     def ledger(self) -> Iterator[list[BaseModel]]:
-        self.line_ids.extend(self.entries.order_by("id").values_list("id", flat=True).iterator())
+        self.line_ids.extend(self.lines.order_by("id").values_list("id", flat=True).iterator())
         for start in range(0, len(self.line_ids), BATCH):
             batch = LedgerEntry.objects.filter(pk__in=self.line_ids[start : start + BATCH].tolist())
             lines: Any = batch.order_by("id").values(
@@ -182,6 +203,7 @@ class Records:
                 "sets_balance",
                 "reason",
                 "unexplained",
+                "secret",
                 "settled",
                 "pool_name",
                 "pool__name",
@@ -251,7 +273,7 @@ class Records:
         for batch in _batches(rolls, "position"):
             events = self._events([roll["id"] for roll in batch])
             for roll, place in zip(batch, places, strict=False):
-                del roll["position"]
+                self.roll_positions.append(roll.pop("position"))
                 if roll["id"] in defended:
                     hit_places[roll["id"]] = place
                 roll["against"] = hit_places.get(roll["against"])
@@ -275,6 +297,29 @@ class Records:
                 known_as = self.players.get(roll.pop("roller"), roll["roller_known_as"])
                 roll["roller_known_as"] = "" if known_as == roll["events"][0]["by"] else known_as
             yield list(map(RollRecord.model_validate, batch))
+
+    def entries(self) -> Iterator[list[BaseModel]]:
+        """Removed ones stay behind."""
+        kept = self.campaign.entries.filter(removed_at=None).defer("text_key")
+        kept = kept.select_related("picture").prefetch_related("to")
+        landed = _batches(kept, "position", size=ENTRIES_IN_A_BATCH)
+        handouts = _batches(kept.filter(position=None), size=ENTRIES_IN_A_BATCH)
+        for batch in chain(landed, handouts):
+            yield list(map(self._entry, batch))
+
+    def _entry(self, entry: Entry) -> EntryRecord:
+        kept = ("round", "by_gm", "character_name", "text", "private", "pinned", "edited")
+        return EntryRecord(
+            at=entry.created_at,
+            by=self.players.get(entry.writer_id, entry.writer_name),
+            after=entry.position and bisect_left(self.roll_positions, entry.position),
+            session=self.session_places.get(entry.session_id or 0),
+            scene=self.scene_places.get(entry.scene_id or 0),
+            character=self.character_places.get(entry.character_id or 0),
+            picture=b64encode(entry.picture.large).decode() if entry.picture else "",
+            to=[self.character_places[one.pk] for one in entry.to.all()],
+            **{name: getattr(entry, name) for name in kept},
+        )
 
     def _events(self, roll_ids: list[int]) -> dict[int, list[dict[str, Any]]]:
         lines = defaultdict(list)

@@ -2,12 +2,12 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
-from django.db import models, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from characters.actions.editing import store_rows
@@ -34,7 +34,7 @@ from characters.sheets.sheet import Counts, Sheet
 from characters.web.pacing import give_way
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
-from rolls.archive import checks, kinds
+from rolls.archive import checks, kinds, story
 from rolls.archive.format import (
     CampaignFile,
     CharacterRecord,
@@ -44,9 +44,8 @@ from rolls.archive.format import (
     Signed,
     as_columns,
 )
+from rolls.archive.storing import Positions, batches, insert
 from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest
-
-BATCH = 100
 
 
 def import_campaign(user: User, file: CampaignFile) -> Membership:
@@ -54,19 +53,21 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
     checks.check_encounters(file)
     checks.check_scenes(file)
     checks.check_requests(file)
+    checks.check_counters(file)
     balances = checks.running_balances(file)
+    positions = Positions(len(file.rolls), checks.entry_places(file))
 
     # One long transaction would stop every other table on SQLite. Until the last short one the
     # campaign has no members, so nobody sees it, and an expiry, so a crash leaves nothing behind.
     campaign = Campaign.objects.create(
         name=file.name,
         system=file.system,
-        revision=max(len(file.rolls), len(file.requests)),
+        revision=max(positions.last, len(file.requests)),
         expires_at=timezone.now() + timedelta(hours=6),
         **as_columns(file.settings.model_dump()),
     )
     try:
-        _fill(campaign, file, balances)
+        _fill(campaign, file, balances, positions)
         with taking_turns(), transaction.atomic():
             campaign.expires_at = None
             campaign.save(update_fields=["expires_at"])
@@ -76,9 +77,11 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
         raise
 
 
-def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
+def _fill(
+    campaign: Campaign, file: CampaignFile, balances: list[int], positions: Positions
+) -> None:
     """Rolls are checked as they are stored, so that no more than a batch is ever in memory."""
-    starts: dict[int, dict[int, int]] = defaultdict(dict)
+    starts: dict[int | None, dict[int, int]] = defaultdict(dict)
     for line in file.ledger:
         if line.kind == LedgerEntry.Kind.OPENING:
             starts[line.character][line.pool] = line.amount
@@ -94,14 +97,17 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
         with checks.located(f"characters[{place}]"):
             stored.append(_store_character(campaign, record, starts[place], shared))
     sheets = [(character, read_sheet(character)) for character, _ in stored]
-    _store_what_is_kept(file, sheets)
-    scenes = _store_scenes(campaign, file, [character for character, _ in stored])
+    cast = [character for character, _ in stored]
+    _store_what_is_kept(file, sheets, positions)
+    scenes = _store_scenes(campaign, file, cast, positions)
+    pools: dict[int | None, list[Pool]] = {place: own for place, (_, own) in enumerate(stored)}
+    pools[None] = story.store_counters(campaign, file)
     line_ids: list[int] = []
-    for lines in _batches(zip(file.ledger, balances, strict=True)):
+    for lines in batches(zip(file.ledger, balances, strict=True)):
         entries = [
             LedgerEntry(
-                pool=stored[line.character][1][line.pool],
-                pool_name=line.pool_name or stored[line.character][1][line.pool].name,
+                pool=pools[line.character][line.pool],
+                pool_name=line.pool_name or pools[line.character][line.pool].name,
                 kind=line.kind,
                 amount=line.amount,
                 asked=line.asked,
@@ -109,14 +115,15 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
                 balance=balance,
                 reason=line.reason,
                 unexplained=kinds.is_unexplained(file, line),
+                secret=line.secret,
                 settled=line.settled,
                 **_signature(line),
             )
             for line, balance in lines
         ]
-        _insert(entries)
+        insert(entries)
         line_ids += (entry.pk for entry in entries)
-    _insert(
+    insert(
         [
             Fall(scene=scene, line_id=line_ids[fall.line], **fall.model_dump(exclude={"line"}))
             for scene, record in zip(scenes, file.scenes, strict=True)
@@ -127,15 +134,15 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
         GameSession(campaign=campaign, **dict(session) | {"number": number})
         for number, session in zip(checks.session_numbers(file), file.sessions, strict=True)
     ]
-    _insert(sessions)
+    insert(sessions)
 
     answers: dict[int | None, int] = {}
     roll_ids = array("q")
     before: tuple[int | None, int | None] = (None, None)
-    for batch in _batches(enumerate(checks.checked_rolls(file), start=1)):
-        for position, (roll, record) in batch:
+    for batch in batches(enumerate(checks.checked_rolls(file), start=1)):
+        for count, (roll, record) in batch:
             roll.campaign, roll.session, roll.imported = campaign, sessions[record.session], True
-            roll.position = roll.revision = position
+            roll.position = roll.revision = positions.of_roll(count)
             roll.created_at, roll.roller_name = record.events[0].at, record.events[0].by
             roll.roller_known_as = record.roller_known_as
             roll.session.last_roll_at = roll.created_at
@@ -156,7 +163,7 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
         roll_ids.extend(roll.pk for _, (roll, _record) in batch)
         _tie_defences([pair for _, pair in batch], roll_ids)
         answers |= {record.request: roll.pk for _, (roll, record) in batch}
-    _insert(
+    insert(
         [
             RollRequest(
                 **dict(asked) | {"character": stored[asked.character][0], "batch": asked.batch + 1},
@@ -165,6 +172,7 @@ def _fill(campaign: Campaign, file: CampaignFile, balances: list[int]) -> None:
             for place, asked in enumerate(file.requests)
         ]
     )
+    story.store_entries(campaign, file, positions, cast, sessions, scenes)
     _end_sessions(sessions)
 
 
@@ -172,9 +180,11 @@ def _id_at(place: int | None, rows: Sequence[Any]) -> int | None:
     return None if place is None else int(rows[place].pk)
 
 
-def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]]) -> None:
+def _store_what_is_kept(
+    file: CampaignFile, sheets: list[tuple[Character, Sheet]], positions: Positions
+) -> None:
     """What points from a character to its own rows, or to another that may come after it."""
-    cast, shares, now = [character for character, _ in sheets], [], len(file.rolls)
+    cast, shares, now = [character for character, _ in sheets], [], positions.last
     for record, (character, sheet) in zip(file.characters, sheets, strict=True):
         kept = {
             "copy_of": _id_at(record.copy_of, cast),
@@ -183,8 +193,7 @@ def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]
             "attack_stat": _id_at(record.attack_stat, sheet.traits),
         }
         if record.left_after is not None:
-            # A roll's position is its place, counted from 1.
-            kept["left_revision"] = min(record.left_after, now)
+            kept["left_revision"] = positions.of_roll(record.left_after)
         if any(kept.values()):
             give_way()
             with taking_turns():
@@ -195,15 +204,18 @@ def _store_what_is_kept(file: CampaignFile, sheets: list[tuple[Character, Sheet]
             )
             for one in record.split
         ]
-    _insert(shares)
+    insert(shares)
 
 
-def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character]) -> list[Scene]:
+def _store_scenes(
+    campaign: Campaign, file: CampaignFile, cast: list[Character], positions: Positions
+) -> list[Scene]:
     encounters = [
-        Encounter(campaign=campaign, **e.model_dump(exclude={"cast"})) for e in file.encounters
+        Encounter(campaign=campaign, **{name: one for name, one in record if name != "cast"})
+        for record in file.encounters
     ]
-    _insert(encounters)
-    _insert(
+    insert(encounters)
+    insert(
         [
             Part(encounter=encounter, character=cast[part.character], copies=part.copies)
             for encounter, prepared in zip(encounters, file.encounters, strict=True)
@@ -217,7 +229,7 @@ def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character])
         )
         for record in file.scenes
     ]
-    _insert(scenes)
+    insert(scenes)
     if scenes and not scenes[-1].ended_at:
         scene, record = scenes[-1], file.scenes[-1]
         # A tick may come after the last roll.
@@ -226,19 +238,19 @@ def _store_scenes(campaign: Campaign, file: CampaignFile, cast: list[Character])
             campaign.save(update_fields=["scene", "revision"])
             scene.encounters.add(*(encounters[place] for place in record.encounters))
             scene.copies.add(*(cast[place] for place in record.copies))
-        _insert(
+        insert(
             [
                 Tick(
                     scene=scene,
                     character=cast[one.character],
                     round=one.round,
                     acted=one.acted,
-                    revision=min(one.after, len(file.rolls)) + 1,
+                    revision=positions.of_roll(one.after) + 1,
                 )
                 for one in record.ticks
             ]
         )
-        _insert(
+        insert(
             [
                 EndedTag(scene=scene, character=cast[one.character], tag=one.tag.model_dump())
                 for one in record.ended_tags
@@ -261,7 +273,7 @@ def _store_rolls(rolls: list[tuple[Roll, RollRecord]], line_ids: list[int]) -> N
             events.append(event)
             ties += [tie(rollevent=event, ledgerentry_id=line_ids[place]) for place in told.ledger]
     for rows in ([roll for roll, _ in rolls], events, ties):
-        _insert(rows)
+        insert(rows)
 
 
 def _tie_defences(rolls: list[tuple[Roll, RollRecord]], roll_ids: Sequence[int]) -> None:
@@ -278,7 +290,7 @@ def _tie_defences(rolls: list[tuple[Roll, RollRecord]], roll_ids: Sequence[int])
 def _end_sessions(sessions: list[GameSession]) -> None:
     for session, following in pairwise(sessions):
         session.ended_at = session.ended_at or session.usual_end(following)
-    for batch in _batches(sessions):
+    for batch in batches(sessions):
         give_way()
         with taking_turns():
             GameSession.objects.bulk_update(batch, ["last_roll_at", "ended_at"])
@@ -312,8 +324,8 @@ def _store_character(
         if not (pool.built_in or pool.removed):
             guess = Counts.guess(starts.get(place, 0), pool.maximum)
             pool.counts = record.pools[place].counts or guess
-    _insert(pools)
-    _insert(
+    insert(pools)
+    insert(
         [
             SheetChange(
                 character=character,
@@ -341,18 +353,5 @@ def _store_guise(character: Character, record: GuiseRecord) -> None:
         )
 
 
-def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
-    rest = iter(items)
-    while batch := list(islice(rest, BATCH)):
-        yield batch
-
-
 def _signature(record: Signed) -> dict[str, Any]:
     return {"created_at": record.at, "actor_name": record.by}
-
-
-def _insert(rows: Sequence[models.Model]) -> None:
-    for batch in _batches(rows):
-        give_way()
-        with taking_turns():
-            type(rows[0])._default_manager.bulk_create(batch)

@@ -90,6 +90,8 @@ class Card:
     level: int | None = None
     rules: Rules = field(init=False)
 
+    is_entry = False
+
     def __post_init__(self) -> None:
         self.rules = RULES[self.system]
 

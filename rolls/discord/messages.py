@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from django.utils.text import Truncator
+
 from characters.models import Membership, SceneEvent, Visibility
 from characters.text import isolated
 from rolls.actions.orders import terms_of
 from rolls.cards import Card
+from rolls.cards.entry import EntryCard
 from rolls.markdown import escaped
 from rolls.models import Roll, RollEvent, RollRequest
 from rolls.rules import RULES
@@ -35,7 +38,14 @@ def next_message(
     rolls = viewer.rolls().prefetch_related("events").in_bulk({event.roll_id for event in events})
     if len(events) == EVENTS_AT_A_TIME:
         up_to = events[-1].revision
+    landed = viewer.entries().filter(position__range=(after + 1, up_to)).order_by("position")
+    entries = list(landed[:EVENTS_AT_A_TIME])
+    if len(entries) == EVENTS_AT_A_TIME:
+        up_to = entries[-1].position or up_to
+        events = [event for event in events if event.revision <= up_to]
     lines = dict(_requests(viewer, after, up_to, origin)) | dict(_scenes(campaign_id, after, up_to))
+    for card in viewer.entry_cards(entries):
+        lines[card.position or 0] = _entry(card)
     for event in events:
         lines[event.revision] = _line(viewer, rolls[event.roll_id], event)
     content = ""
@@ -90,6 +100,17 @@ def _scenes(campaign_id: int, after: int, up_to: int) -> Iterator[tuple[int, str
     for event in new.select_related("scene"):
         words = _SCENE_WORDS[event.kind].format(round=event.round)
         yield event.revision, f"**{plain(str(event.scene))}** · {words}"
+
+
+def _entry(card: EntryCard) -> str:
+    """Its words without their formatting, as far as one message has room for them."""
+    head = f"**{plain(card.name)}**{' · with a picture' if card.picture_id else ''}"
+    text = card.plain_text
+    while True:
+        whole = "\n> ".join([head, *map(plain, filter(None, text.splitlines()))])
+        if _length(whole) < CONTENT_LENGTH:
+            return whole
+        text = Truncator(text).chars(len(text) * 9 // 10)
 
 
 def _line(viewer: Viewer, roll: Roll, event: RollEvent) -> str:

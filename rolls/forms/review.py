@@ -9,6 +9,7 @@ from characters.fields import LineInput, ParagraphsInput
 from characters.models import Campaign, Character
 from characters.text import NAME_LENGTH, NOTES_LENGTH
 from rolls.models import GameSession
+from rolls.visibility import sessions_seen
 
 SESSIONS_IN_A_MENU = 20
 
@@ -40,7 +41,7 @@ class ScopeForm(forms.Form):
     def __init__(self, campaign: Campaign, *args: Any) -> None:
         super().__init__(*args)
         if self.data.get("session") == "last":
-            played = campaign.sessions.exclude(last_roll_at=None).values_list("pk", flat=True)
+            played = sessions_seen(campaign.pk).values_list("pk", flat=True)
             self.data = {**dict(self.data.items()), "session": played.first()}
         self.fields["session"] = SessionField(campaign, label="Session", required=False)
 

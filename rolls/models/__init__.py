@@ -1,3 +1,4 @@
+from rolls.models.entries import Entry
 from rolls.models.links import SeatClaim, Share
 from rolls.models.rolls import FREE, Roll, RollEvent
 from rolls.models.table import DefenceShare, GameSession, RollRequest
@@ -6,6 +7,7 @@ from rolls.models.webhooks import Webhook
 __all__ = [
     "FREE",
     "DefenceShare",
+    "Entry",
     "GameSession",
     "Roll",
     "RollEvent",

@@ -96,7 +96,7 @@ class Roll(models.Model):
     target = models.PositiveSmallIntegerField(null=True)
     target_hidden = models.BooleanField(default=False)
     defender_name = models.CharField(max_length=text.NAME_LENGTH, blank=True)
-    label = models.CharField(max_length=text.LABEL_LENGTH, blank=True)
+    label = models.CharField(max_length=text.ROLLED_LINE_LENGTH, blank=True)
     visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PUBLIC)
     real_dice = models.BooleanField(default=False)
     imported = models.BooleanField(default=False)

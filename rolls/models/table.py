@@ -20,6 +20,7 @@ class GameSession(models.Model):
     summary = ParagraphsField(max_length=text.NOTES_LENGTH, blank=True)
     notes = ParagraphsField(max_length=text.NOTES_LENGTH, blank=True)
     started_at = models.DateTimeField()
+    # Its last roll, or a public entry after that.
     last_roll_at = models.DateTimeField(null=True)
     # Empty while a roll may yet extend the session.
     ended_at = models.DateTimeField(null=True)

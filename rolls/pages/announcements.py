@@ -1,4 +1,4 @@
-"""What others have just done to a roll, or to the viewer's own characters, a line each."""
+"""What others have just done to a roll, a counter or the viewer's own characters, a line each."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,7 +23,9 @@ class Announcement(NamedTuple):
 
 def announcements(viewer: Viewer, rolls: list[Roll], cursor: int) -> list[Announcement]:
     """The latest few after `cursor`, oldest first. `rolls` are those that have changed."""
-    found = sorted([*_endings(viewer, rolls, cursor), *_own_sheets(viewer, cursor)])
+    found = sorted(
+        [*_endings(viewer, rolls, cursor), *_counters(viewer, cursor), *_own_sheets(viewer, cursor)]
+    )
     return [Announcement(at, Truncator(text).chars(_LENGTH)) for at, text in found[-_MOST:]]
 
 
@@ -55,6 +57,16 @@ def _ending(card: Card, event: RollEvent, may_tell: bool) -> str:
     if event.kind == _Kind.REVEALED:
         return f"Revealed: {who}: {card.verdict or card.sum_in_words or 'rolled'}"
     return f"{who}: {event.note}"
+
+
+def _counters(viewer: Viewer, cursor: int) -> Iterator[Announcement]:
+    lines = viewer.counter_lines().filter(pool__revision__gt=cursor, revision__gt=cursor)
+    others = lines.filter(kind=LedgerEntry.Kind.ADJUSTED).exclude(actor=viewer.user_id)
+    for line in others.exclude(amount=0).select_related("pool")[:_MOST]:
+        name, by, why = map(isolated, (line.pool, line.actor_name, line.reason))
+        now = f"{line.balance} of {line.pool.maximum}" if line.pool.maximum else line.balance
+        told = by if line.unexplained else f"{by}: {why}"
+        yield Announcement(line.revision, f"{name}: {line.amount:+}, now {now} · {told}")
 
 
 def _own_sheets(viewer: Viewer, cursor: int) -> Iterator[Announcement]:

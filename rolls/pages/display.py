@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from characters.models import Campaign, Character
+from characters.models import Campaign, Character, Pool
 from characters.models.sheets import PUBLIC_ID
 from rolls.cards import Card
+from rolls.cards.entry import EntryCard
 from rolls.models import FREE, Roll, RollRequest
 from rolls.pages.feed import LIVE_CARDS
 from rolls.pages.request_groups import RequestGroup
@@ -61,6 +62,20 @@ class Display:
     @cached_property
     def cards(self) -> list[Card]:
         return self._table.cards(list(self._table.rolls().order_by("-position")[:ROLLS_SHOWN]))
+
+    @cached_property
+    def counters(self) -> list[Pool]:
+        return list(self._table.counters().in_use())
+
+    @cached_property
+    def handout(self) -> EntryCard | None:
+        """A GM's latest public entry, until a scene's roll or the next session follows it."""
+        entry = self._table.entries().filter(by_gm=True).order_by("-position").first()
+        if entry is None:
+            return None
+        since = self._table.rolls().filter(position__gt=entry.position or 0)
+        has_moved_on = since.exclude(scene=None, session=entry.session_id).exists()
+        return None if has_moved_on else self._table.entry_card(entry)
 
     @cached_property
     def sides(self) -> list[Side]:

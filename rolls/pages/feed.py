@@ -1,6 +1,7 @@
 """What every live page has: the cards that changed after its cursor, and its layout."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -9,19 +10,23 @@ from django.contrib.staticfiles.storage import staticfiles_storage
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from characters.models import Character, Membership, Scene
+from characters.models import Character, Membership, Pool, Scene
 from characters.prepared import Prepared
 from rolls.cards import Card
-from rolls.models import GameSession, Roll, RollRequest, SeatClaim
+from rolls.cards.entry import EntryCard
+from rolls.models import Entry, GameSession, Roll, RollRequest, SeatClaim
 from rolls.models.table import SESSION_GAP
 from rolls.pages.announcements import Announcement, announcements
-from rolls.visibility import Harm, Viewer
+from rolls.visibility import Harm, Viewer, sessions_seen
 
 # A live page keeps this many cards. The log page has the rest.
 LIVE_CARDS = 30
 
 _own = Prepared(
     lambda campaign, user: Character.objects.only("retired").filter(campaign=campaign, owner=user)
+)
+_party = Prepared(
+    lambda campaign: Character.objects.party().only("name", "owner").filter(campaign=campaign)
 )
 _waiting = Prepared(
     lambda campaign, user: (
@@ -31,9 +36,7 @@ _waiting = Prepared(
     )
 )
 _played = Prepared(
-    lambda campaign: GameSession.objects.defer("notes").filter(
-        campaign=campaign, last_roll_at__isnull=False
-    )[:2]
+    lambda campaign: sessions_seen(campaign).defer("notes").filter(last_roll_at__isnull=False)[:2]
 )
 _rolled_since = Prepared(
     lambda campaign, user, since: Roll.objects.only("id").filter(
@@ -74,6 +77,10 @@ def changed_rolls(viewer: Viewer, cursor: int) -> list[Roll]:
     return sorted(_changed_rolls(viewer).all(cursor), key=lambda roll: -roll.position)
 
 
+def newest_first(items: Iterable[Card | EntryCard]) -> list[Card | EntryCard]:
+    return sorted(items, key=lambda item: item.position or 0, reverse=True)
+
+
 def layout_of(*parts: object) -> str:
     """The scripts and styles count too, so that an upgrade reloads every open page."""
     assets = getattr(staticfiles_storage, "manifest_hash", "")
@@ -106,16 +113,63 @@ class Feed:
         return self.cursor is None or revision > self.cursor
 
     @cached_property
-    def rolls(self) -> list[Roll]:
-        if self.cursor is not None and not self.changed(self.member.campaign.faces_revision):
-            changed = changed_rolls(self.viewer, self.cursor)
-            if len(changed) <= self.size:
-                return [roll for roll in changed if self.viewer.is_news(roll, self.cursor)]
-        return list(self.viewer.rolls().order_by("-position")[: self.size])
+    def _changed(self) -> tuple[list[Roll], list[Entry]] | None:
+        """The rolls and entries after the cursor, or None if the page needs its whole log."""
+        if self.cursor is None or self.changed(self.member.campaign.log_revision):
+            return None
+        rolls, entries = changed_rolls(self.viewer, self.cursor), []
+        if not self._were_all_rolls(rolls):
+            changed = self._entries.filter(revision__gt=self.cursor)
+            entries = list(changed.order_by("-revision")[: self.size + 1])
+        return None if len(rolls) + len(entries) > self.size else (rolls, entries)
+
+    @property
+    def _entries(self) -> QuerySet[Entry]:
+        return self.viewer.entries().exclude(position=None)
+
+    @property
+    def _writes(self) -> range:
+        """The revisions that this update covers. What has landed since is left to the next."""
+        return range((self.cursor or 0) + 1, self.revision + 1)
+
+    def _were_all_rolls(self, rolls: list[Roll]) -> bool:
+        """Each write raises the revision by one. If all were rolls, there is no other news."""
+        return sum(roll.position in self._writes for roll in rolls) == len(self._writes)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether `items` is the whole log, so that a page drops whatever else it has."""
+        return self._changed is None
 
     @cached_property
-    def cards(self) -> list[Card]:
-        return self.viewer.cards(self.rolls)
+    def rolls(self) -> list[Roll]:
+        if self._changed is None:
+            return list(self.viewer.rolls().order_by("-position")[: self.size])
+        return [roll for roll in self._changed[0] if self.viewer.is_news(roll, self.cursor or 0)]
+
+    @cached_property
+    def items(self) -> list[Card | EntryCard]:
+        """The cards of the rolls and the entries, newest first."""
+        latest = self._entries.order_by("-position")[: self.size]
+        entries = latest if self._changed is None else self._changed[1]
+        both: list[Card | EntryCard] = [
+            *self.viewer.cards(self.rolls),
+            *self.viewer.entry_cards(entries),
+        ]
+        return newest_first(both)[: self.size]
+
+    @cached_property
+    def party(self) -> list[Character]:
+        """Those whom an entry can be sent to or written as."""
+        return _party.all(self.member.campaign_id)
+
+    @property
+    def own_characters(self) -> list[Character]:
+        return [one for one in self.party if one.owner_id == self.member.user_id]
+
+    @cached_property
+    def counters(self) -> list[Pool]:
+        return list(self.viewer.counters().in_use())
 
     @cached_property
     def waiting_requests(self) -> list[RollRequest]:
@@ -192,15 +246,10 @@ class Feed:
 
     @cached_property
     def announcements(self) -> list[Announcement]:
-        if self.cursor is None:
-            return []
-        # Each write raises the revision by one. If all of them were rolls, there is no other news.
-        # What has landed since the revision was read is left to the next update.
-        writes = range(self.cursor + 1, self.revision + 1)
-        if sum(roll.position in writes for roll in self.rolls) == len(writes):
+        if self.cursor is None or self._were_all_rolls(self.rolls):
             return []
         found = announcements(self.viewer, self.rolls, self.cursor)
-        return [announcement for announcement in found if announcement.revision in writes]
+        return [announcement for announcement in found if announcement.revision in self._writes]
 
     def layout(self, *of_the_page: object) -> str:
         """A digest of all that an update cannot patch. When it changes, the page is reloaded.

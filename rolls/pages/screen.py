@@ -15,6 +15,7 @@ from characters.text import in_order
 from rolls.actions import combat
 from rolls.actions.orders import Order, terms_of
 from rolls.cards import Card
+from rolls.cards.entry import EntryCard
 from rolls.models import Roll, RollRequest, Webhook
 from rolls.models.table import RollRequestQuerySet
 from rolls.pages.play import Play
@@ -26,6 +27,7 @@ from rolls.rules.base import Rules, Test
 
 RECENT_CHANGES = 20
 CALLS = 3
+PLANS = 5
 OFF_STAGE_ROWS = 30
 _ON_STAGE = Q(npc=False) | Q(on_stage=True)
 
@@ -278,6 +280,13 @@ class Screen(Table):
         gm = self.feed.member
         new = self._notable.filter(~Q(actor=gm.user_id), revision__gt=gm.changes_seen)
         return new.aggregate(count=Count("pk"), latest=Max("revision", default=0))
+
+    @property
+    def plans(self) -> list[EntryCard]:
+        """The latest pinned entries that GMs keep to themselves. The Journal has them all."""
+        viewer = self.feed.viewer
+        own = viewer.entries().filter(pinned=True, private=True, by_gm=True, to=None)
+        return viewer.entry_cards(own.order_by("-pk")[:PLANS])
 
     @property
     def discord_warning(self) -> str:

@@ -16,7 +16,7 @@ from characters.models import Character, Membership, User, Visibility
 from characters.models.sheets import PUBLIC_ID
 from characters.text import LABEL_LENGTH, NAME_LENGTH, TRAIT_LENGTH, one_line, searchable
 from rolls.forms.review import SessionField
-from rolls.models import Roll
+from rolls.models import Entry, Roll
 from rolls.models.rolls import OUTCOMES, TESTS
 from rolls.review.search import Search
 from rolls.rules import RULES
@@ -61,7 +61,7 @@ class PlayerFilter(filters.ModelChoiceFilter):
 
 class RollFilter(filters.FilterSet):
     q = filters.CharFilter(
-        label="Search the rolls",
+        label="Search the log",
         method="search",
         max_length=LABEL_LENGTH,
         widget=forms.SearchInput,
@@ -145,6 +145,24 @@ class RollFilter(filters.FilterSet):
         cleaned(self.form)
         rolls: QuerySet[Roll] = self.qs
         return rolls
+
+    def entries(self) -> QuerySet[Entry]:
+        """The entries among these rolls. A filter that only a roll can match leaves none."""
+        chosen = {name: value for name, value in cleaned(self.form).items() if value}
+        entries = self.viewer.entries().exclude(position=None)
+        entries = self.finder.entries_for_words(entries, chosen.pop("q", ""))
+        if session := chosen.pop("session", None):
+            entries = entries.filter(session=session)
+        if since := chosen.pop("since", None):
+            entries = self.from_day(entries, "since", since)
+        if until := chosen.pop("until", None):
+            entries = self.to_day(entries, "until", until)
+        if character := chosen.pop("character", None):
+            entries = entries.filter(Q(known_id=self.viewer.id_of(character)))
+        if player := chosen.pop("player", None):
+            by_name = Q(writer=None, writer_name=player)
+            entries = entries.filter(by_name if isinstance(player, str) else Q(writer=player))
+        return entries.none() if chosen else entries
 
     def _where(self, field: str, **lookups: Any) -> Q:
         return self.viewer.knows(field) & Q(**lookups)

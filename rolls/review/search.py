@@ -1,4 +1,4 @@
-"""Finding rolls by what their cards say, or by a present name. Hidden fields match nothing."""
+"""Finding rolls and entries by their words, or a present name. Hidden fields match nothing."""
 
 import re
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
-from characters.models import Character, Trait, Visibility
+from characters.models import Character, Scene, Trait, Visibility
 from characters.text import searchable
-from rolls.models import FREE, Roll
+from rolls.models import FREE, Entry, Roll
 from rolls.rules import RULES
 from rolls.rules.base import Outcome, Test
 from rolls.visibility import Sight, Viewer
@@ -69,6 +69,12 @@ _NUMBERS = ("target", "result", "level")
 _SHORTEST_START = 4
 
 
+def _terms(text: str) -> list[str]:
+    text = searchable(_SINGLE_QUOTES.sub(r'"\1"', text))
+    terms = (phrase.strip() or word.rstrip(",;:.") or word for phrase, word in _TERM.findall(text))
+    return list(filter(None, terms))[:MOST_WORDS]
+
+
 @dataclass
 class Search:
     viewer: Viewer
@@ -85,13 +91,11 @@ class Search:
     def for_words(self, rolls: QuerySet[Roll], text: str) -> QuerySet[Roll]:
         """The rolls that have every word, and every phrase that is in quotation marks."""
         names = {pk: searchable(name) for pk, name in self.characters.values_list("pk", "name")}
-        text = searchable(_SINGLE_QUOTES.sub(r'"\1"', text))
-        terms = (
-            phrase.strip() or word.rstrip(",;:.") or word for phrase, word in _TERM.findall(text)
-        )
-        for term in list(filter(None, terms))[:MOST_WORDS]:
+        for term in _terms(text):
             named = [pk for pk, name in names.items() if term in name]
-            found = self.viewer.knows_as(named) | self._renamed(term)
+            found = (
+                self.viewer.knows_as(named) | self._renamed(term) | self._in_a_scene_called(term)
+            )
             for key in ("name_key", "label_key", "trait_key", "tag_key"):
                 found |= self._where(key, Q(**{f"{key}__contains": term}))
             start = f" {term}" if len(term) >= _SHORTEST_START else f" {term} "
@@ -114,6 +118,19 @@ class Search:
                 found |= self._where("dice", dice)
             rolls = rolls.filter(found)
         return rolls
+
+    def entries_for_words(self, entries: QuerySet[Entry], text: str) -> QuerySet[Entry]:
+        for term in _terms(text):
+            entries = entries.filter(Q(text_key__contains=term) | self._in_a_scene_called(term))
+        return entries
+
+    @cached_property
+    def _scene_names(self) -> dict[int, str]:
+        scenes = Scene.objects.filter(campaign=self.viewer.campaign_id).only("name", "gm_name")
+        return {one.pk: searchable(f"{one.name} {self.viewer.name_of(one)}") for one in scenes}
+
+    def _in_a_scene_called(self, term: str) -> Q:
+        return Q(scene__in=[pk for pk, name in self._scene_names.items() if term in name])
 
     def for_trait(self, rolls: QuerySet[Roll], text: str) -> QuerySet[Roll]:
         """The rolls of the Trait or Skill with this name or, if none has it, with a part of it."""

@@ -9,16 +9,20 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString
 
-from characters.models import Pool, Tag
+from characters.models import Membership, Pool, Tag
 from characters.sheets.sheet import Counts, TagRow
 from characters.sheets.systems import System
+from rolls.cards.entry import EntryCard
+from rolls.charts import clock_segments
 from rolls.pages.explaining import Explanation
 from rolls.pages.figures import figures_by_target, targets_by_choice
 from rolls.rules import RULES
+from rolls.visibility import Viewer
 
 register = template.Library()
 
 _MOST_PIPS = 6
+_MOST_HANDOUTS = 200
 
 
 @register.simple_block_tag(takes_context=True)
@@ -64,6 +68,22 @@ def gauge(pool: Pool) -> SafeString:
         pool.balance,
         pool.maximum,
         SafeString(boxes),
+    )
+
+
+@register.filter
+def clock(counter: Pool) -> list[tuple[str, bool]]:
+    """Each segment's path, and whether it is filled."""
+    segments = enumerate(clock_segments(counter.maximum or 0))
+    return [(path, place < counter.balance) for place, path in segments]
+
+
+@register.simple_tag
+def handouts(member: Membership) -> list[EntryCard]:
+    """Those not shown yet. Prepare is a page of `characters`, which knows of no entries."""
+    viewer = Viewer.of(member)
+    return viewer.entry_cards(
+        viewer.entries().filter(position=None).order_by("pk")[:_MOST_HANDOUTS]
     )
 
 

@@ -10,11 +10,13 @@ from characters.web.access import Request, get_member
 from characters.web.downloads import attachment
 from characters.web.invites import SharedLink
 from characters.web.pacing import heavy
-from characters.web.paging import page_of
+from characters.web.paging import PAGE_SIZE, Page, page_of
 from rolls.actions import sharing
+from rolls.cards import Card
+from rolls.cards.entry import EntryCard
 from rolls.forms.review import ScopeForm
 from rolls.models import Share
-from rolls.pages.feed import Feed
+from rolls.pages.feed import Feed, newest_first
 from rolls.review.filters import RollFilter
 from rolls.review.luck import luck_of
 from rolls.review.recap import recap_of
@@ -37,9 +39,9 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
         "narrowed": any(request.GET.get(name) for name in filters.filters if name != "q"),
     }
     if filters.is_valid():
-        page = page_of(filters.qs, "position", request.GET.get("cursor"))
-        sessions = member.campaign.sessions.in_bulk({roll.session_id for roll in page.items})
-        cards = filters.viewer.cards(page.items)
+        page = _page_of_the_log(filters, request.GET.get("cursor"))
+        cards = page.items
+        sessions = member.campaign.sessions.in_bulk({card.session_id for card in cards})
         shown = member.campaign.scenes.filter(pk__in={card.scene_id or 0 for card in cards})
         scenes = {scene.pk: filters.viewer.name_of(scene) or str(scene) for scene in shown}
         rows = [(sessions[card.session_id], card) for card in cards]
@@ -49,6 +51,16 @@ def log(request: Request, campaign_id: int) -> HttpResponse:
     return render(
         request, "review/log.html#results" if request.htmx else "review/log.html", context
     )
+
+
+def _page_of_the_log(filters: RollFilter, cursor: str | None) -> Page[Card | EntryCard]:
+    """A page of rolls and one of entries hold the next page of both."""
+    rolls = page_of(filters.checked(), "position", cursor)
+    entries = page_of(filters.entries(), "position", cursor)
+    viewer = filters.viewer
+    both = newest_first([*viewer.cards(rolls.items), *viewer.entry_cards(entries.items)])
+    goes_on = rolls.next or entries.next or len(both) > PAGE_SIZE
+    return Page(both[:PAGE_SIZE], str(both[PAGE_SIZE - 1].position) if goes_on else None)
 
 
 def roll(request: Request, roll_id: int) -> HttpResponse:

@@ -23,7 +23,7 @@ function countRequests() {
   setText(one("title"), count ? `(${count}) ${title}` : title);
 }
 
-// A roll is seen once the top of the log has been on the screen with it. The server is told on
+// A card is seen once the top of the log has been on the screen with it. The server is told on
 // arriving and leaving, for the member's other devices.
 const seenName = `${feed.dataset.seenAt} ${feed.dataset.member}`;
 const cards = () => all("[role=log] > article");

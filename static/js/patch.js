@@ -35,9 +35,17 @@ const swapStyles = {
     patchChildren(parent, fresh);
     htmx.process(parent);
   },
-  // The live log, whose cards go in by position. An update holds only those that have changed.
-  merge(log, fragment) {
-    for (const card of [...fragment.firstElementChild.children]) {
+  // The live log, whose cards go in by position. An update holds only those that have changed, unless
+  // it is whole.
+  merge(log, { firstElementChild: fresh }) {
+    const positions = new Map([...fresh.children].map((card) => [card.id, card.dataset.position]));
+    const isWhole = fresh.matches("[data-whole]");
+    for (const card of [...log.children]) {
+      const position = positions.get(card.id);
+      // An entry that is shown to more people lands anew.
+      if (position ? position !== card.dataset.position : isWhole) card.remove();
+    }
+    for (const card of [...fresh.children]) {
       const old = document.getElementById(card.id);
       const isOlder = (other) => Number(other.dataset.position) < Number(card.dataset.position);
       if (old) patch(old, card);

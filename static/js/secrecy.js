@@ -17,7 +17,8 @@ function raise(level) {
 
 // Someone who has chosen more secrecy since the first try must not roll with less.
 export function atLeastAsSecret(values) {
-  if (menu.selectedIndex > levelOf(values.get("visibility"))) values.set("visibility", menu.value);
+  if (menu && menu.selectedIndex > levelOf(values.get("visibility")))
+    values.set("visibility", menu.value);
   return values;
 }
 

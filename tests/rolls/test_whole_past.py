@@ -48,7 +48,7 @@ STAYS_BEHIND = {
 # What one server keeps in order to run: what was sent twice, and counts of its own writes.
 BOOKKEEPING = {
     "Hit Submission": "*",
-    "Campaign": "revision faces_revision created_at expires_at deleted_at",
+    "Campaign": "revision log_revision created_at expires_at deleted_at",
     "Character": "revision defence_revision alias",
     "Guise": "number",
     "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent": "revision",
