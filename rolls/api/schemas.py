@@ -252,7 +252,7 @@ class RollOut(BaseModel):
     at_name: str | None
     against: Id | None = Field(description="For a defence, the hit.")
     defence: Outcome | None = Field(description="For a hit, how the latest defence went.")
-    dismissed: bool
+    dismissed: bool | None
     round: int | None
     visibility: str | None
     revealed: bool

@@ -55,7 +55,7 @@ class Card:
     # For those who may change the target's pools.
     may_apply: bool = False
     applied: str = ""
-    dismissed: bool = False
+    dismissed: bool | None = None
     visibility: str | None = None
     revealed: bool = False
     real_dice: bool | None = None
