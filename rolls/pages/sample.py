@@ -25,7 +25,7 @@ def sample_play() -> Play:
     ]
     play.pools = [
         Pool(0, name=KARMA, built_in=True, balance=3),
-        Pool(1, name="Wounds", balance=1, maximum=5),
+        Pool(1, name="Wounds", balance=1, maximum=5, harm=True),
     ]
     play.tags, play.requests, play.target, play.again = [], [], None, None
 

@@ -17,6 +17,7 @@ from rolls.rules import RULES
 from rolls.rules.base import Attempt, Seen, Test
 from tests.cast import Person
 from tests.factories import DiceRollFactory, MemberFactory
+from tests.markup import parsed
 
 
 def explained(response):
@@ -202,14 +203,20 @@ def test_the_builder_starts_from_a_ready_character(db, system):
         player.post("build", player.member.campaign, **data)
         made = read_sheet(Character.objects.last())
         assert made.model_dump(exclude={"pools"}) == sheet.model_dump(exclude={"pools"})
-        assert made.pools[-1].maximum == sheet.pools[0].maximum
+        assert (made.pools[-1].name, made.pools[-1].maximum, made.pools[-1].harm) == (
+            "Wounds",
+            5,
+            True,
+        )
 
 
 def test_the_front_page_shows_a_sheet_and_a_result(client, db, django_assert_num_queries):
     with django_assert_num_queries(0):
         page = client.get("/")
     assert "Spend 2 Karma to succeed" in page.text
-    assert explained(page).startswith("Sharp-eyed 4 gives a target of 4.")
+    sample = parsed(page).one("figure", cls="sample")
+    assert "Spot the tripwire Sharp-eyed 4 2 × 3 = 6 Failure needed 4 or less" in sample.text
+    assert [one.text for one in sample.all(cls="balance")] == ["3 Karma", "Wounds"]
 
 
 def test_whoever_keeps_a_demo_is_asked_their_name(client, db):
