@@ -12,6 +12,7 @@ import sqlite3
 import subprocess
 from collections import Counter
 from contextlib import closing
+from operator import itemgetter
 from zipfile import ZipFile
 
 import psycopg
@@ -117,6 +118,8 @@ def test_migrating_keeps_every_value_of_every_row(old):
     receipts, sent = before.pop("characters_receipt"), before.pop("characters_submission", [])
     moved = {one["key"] for one in after["characters_submission"]}
     assert moved == {one["key"] for one in receipts + sent}
+    for share in before["rolls_defenceshare"]:
+        share["revision"] = share.pop("defence_revision")
     for name, stored in before.items():
         kept = after[name][: len(stored)] if name in GROWING else after[name]
         for was, now in zip(stored, kept, strict=True):
@@ -143,6 +146,17 @@ def test_migrating_works_out_targets_and_the_way_that_pools_count(old):
     for pool in after["characters_pool"]:
         started_high = starts.get(pool["id"], 0) > (pool["maximum"] or 0) // 2
         assert (pool["counts"] == "down") == (started_high and not pool["built_in"])
+
+
+def test_migrating_makes_the_first_pool_of_a_sheets_own_its_harm_pool(old):
+    own = {}
+    for pool in sorted(old.tables()["characters_pool"], key=itemgetter("position", "id")):
+        if not (pool["built_in"] or pool.get("removed")):
+            own.setdefault(pool["character_id"], []).append(pool["id"])
+    assert own
+    assert old.server.manage("migrate").returncode == 0
+    marked = {pool["id"] for pool in old.tables()["characters_pool"] if pool["harm"]}
+    assert marked == {pools[0] for pools in own.values()}
 
 
 KINDS = {

@@ -46,16 +46,25 @@ def without_kinds(raw):
     return file
 
 
+def with_its_harm_pool(sheet):
+    """On a released sheet, that is the first pool of its own."""
+    own = [pool for pool in sheet.get("pools", []) if pool["name"] not in ("Karma", "Advancement")]
+    if own:
+        own[0]["harm"] = True
+    return sheet
+
+
 def as_exported_now(raw):
     """A released campaign file in the newest version, which says when every past session ended."""
     file = without_kinds(raw) | {"version": CAMPAIGN_FORMAT.newest}
+    file["characters"] = list(map(with_its_harm_pool, file["characters"]))
     for session in file["sessions"][:-1]:
         session.setdefault("ended_at", ANY)
     return {"encounters": [], "scenes": [], "requests": []} | file
 
 
 def as_downloaded_now(raw):
-    return json.loads(raw) | {"version": CHARACTER_FORMAT.newest}
+    return with_its_harm_pool(json.loads(raw)) | {"version": CHARACTER_FORMAT.newest}
 
 
 def as_notepad_saves(raw):
@@ -85,7 +94,7 @@ def test_a_version_1_character_loads_and_downloads_the_same(table, save):
         CHARACTER.read_bytes()
     )
     assert "Imported Pat" in table.player.reads("ledger", character)
-    assert "Żaneta: Imported: Fencing 5" in table.gm.reads("screen", table.campaign)
+    assert "Żaneta: Imported: Fencing 5" in table.gm.dialog("see-changes", table.campaign)
 
 
 @pytest.mark.parametrize(

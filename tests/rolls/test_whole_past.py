@@ -16,19 +16,20 @@ from django.http import Http404
 from pydantic import BaseModel
 
 from characters.actions import accounts, editing, membership, points
+from characters.actions.stage import set_on_stage
 from characters.errors import BadInput, Refused
 from characters.history import read_sheet
 from characters.models import Campaign, Character, Trait
 from characters.sheets.merging import snapshot
 from characters.sheets.sheet import CharacterFile, Row
 from characters.web.access import get_member
-from rolls.actions import seats, sessions
+from rolls.actions import harm, seats, sessions
 from rolls.archive.format import CAMPAIGN_FORMAT, CampaignFile
 from rolls.archive.reading import read_campaign
 from rolls.archive.restore import import_campaign
 from tests.cast import Person, Table, assert_ledgers_balance, export_campaign
 from tests.factories import DiceRollFactory, UserFactory
-from tests.moves import MOVES, roll
+from tests.moves import MOVES, first_hit, roll
 
 FILES = Path(__file__).parents[1] / "files"
 
@@ -51,25 +52,25 @@ BOOKKEEPING = {
     "Campaign": "revision faces_revision created_at expires_at deleted_at",
     "Character": "revision defence_revision alias",
     "Guise": "number",
-    "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent": "revision",
-    "DefenceShare": "defence_revision",
+    "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent DefenceShare": "revision",
     "Roll": "revision key fingerprint imported",
 }
 # The test below compares each of these.
 IN_THE_FILE = {
     "Campaign": "name system scene allow_real_dice sheets_locked open_rolls show_harm "
-    "manual_sessions allow_sharing doubles_earn trouble_bonus zero_buys_critical starting_karma",
+    "manual_sessions allow_sharing doubles_earn trouble_bonus zero_buys_critical starting_karma "
+    "harm_name harm_maximum harm_counts",
     "Portrait": "digest large small",
     "Character": "campaign played_by name concept notes npc on_stage claimable retired is_copy "
     "copy_of colour colour_chosen portrait portrait_met last_skill last_defender attack_stat "
-    "aims_at_fallen name_met",
+    "aims_at_fallen name_met left_revision",
     "Guise": "character name colour colour_chosen portrait portrait_met",
     "Trait": "character kind name value description defence position",
     "Tag": "character name modifier use description until",
     "SheetChange": "character actor_name created_at kind summary notable before",
-    "Pool": "character name built_in balance maximum counts position removed",
+    "Pool": "character name built_in balance maximum counts position removed harm",
     "LedgerEntry": "pool pool_name actor_name created_at kind amount balance reason settled "
-    "unexplained",
+    "unexplained asked sets_balance",
     "Encounter": "campaign name scene_name notes",
     "Part": "encounter character copies",
     "Scene": "campaign name gm_name round started_at ended_at encounters copies",
@@ -86,7 +87,7 @@ IN_THE_FILE = {
     "target_hidden defender_name label visibility real_dice dice faces chance result "
     "first_outcome may_fumble level karma_earned advancement_earned price outcome spent revealed "
     "fumble ruling_note voided void_reason shortfall applied karma_owed name_key label_key "
-    "trait_key tag_key roller_known_as at_off_stage",
+    "trait_key tag_key roller_known_as at_off_stage against dismissed",
     "RollEvent": "roll actor_name created_at kind note entries",
 }
 MODELS = {
@@ -136,10 +137,10 @@ def stored(campaign):
         found = MODELS[name].objects.filter(**{"__".join(path) or "pk": campaign.pk})
         rows[name] = list(found.order_by(*IN_ORDER.get(name, ["id"])))
     # A share that has lapsed never counts again.
-    rows["DefenceShare"] = [
-        one for one in rows["DefenceShare"] if one.defence_revision == one.defender.defence_revision
-    ]
+    standing = set(MODELS["DefenceShare"].objects.standing())
+    rows["DefenceShare"] = [one for one in rows["DefenceShare"] if one in standing]
     places = {name: {row.pk: n for n, row in enumerate(found)} for name, found in rows.items()}
+    in_the_scene = [one for one in rows["Roll"] if one.scene and not one.scene.ended_at]
 
     def value(row, column):
         field = row._meta.get_field(column)
@@ -152,6 +153,9 @@ def stored(campaign):
         if column == "roller_known_as":
             seated = campaign.members.filter(user=row.roller_id or 0).first()
             return str(seated or row.roller_known_as or row.roller_name)
+        # All that counts is which rolls of the running scene came before it left.
+        if column == "left_revision":
+            return sum(one.position <= row.left_revision for one in in_the_scene)
         if column == "played_by":
             return row.player_name
         # A Trouble's row is made afresh by each edit, and a removed pool keeps only its name.
@@ -244,6 +248,29 @@ def test_a_random_campaign_arrives_whole(db, wait, seed):
         assert after[name] == before[name], name
     assert pages(gm, gm.member.campaign) == pages(table.gm, table.campaign)
     assert_ledgers_balance()
+
+
+def test_a_fight_arrives_with_its_hits_and_harm(table):
+    """A random campaign may have none of these."""
+    table.configure(harm_name="Grit", harm_maximum=9, harm_counts="down")
+    set_on_stage(table.gm.member, table.npc, True)
+    for move in ("start a scene", "land a hit", "defend", "dismiss", "land a hit", "hit the NPC"):
+        MOVES[move](table)
+    harm.apply_harm(table.gm.member, first_hit(table), 99)
+    table.gm.tap("adjust-pool", table.hero.pools.get(harm=True), entry="1")
+    for on_stage in (False, True):
+        set_on_stage(table.gm.member, table.npc, on_stage)
+    MOVES["hit the NPC"](table)
+    table.campaign.refresh_from_db()
+
+    after = stored(moved(table.campaign).member.campaign)
+    assert after == stored(table.campaign)
+    assert after["Campaign"][0]["harm_name"] == "Grit"
+    assert [one["left_revision"] for one in after["Character"]] == [0, 0, 4]
+    hit, defence = after["Roll"][:2]
+    assert (hit["dismissed"], defence["against"]) == (True, 0)
+    harmed, typed = after["LedgerEntry"][-2:]
+    assert (harmed["amount"], harmed["asked"], typed["sets_balance"]) == (2, 99, True)
 
 
 def keys(kind):
