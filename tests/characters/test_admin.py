@@ -82,7 +82,9 @@ def test_adding_a_character(admin_client, table):
     assert "is not in" in text_of(admin_client.post(path, data | {"owner": table.outsider.user.pk}))
     admin_client.post(path, data)
     ada = Character.objects.get(name="Ada")
-    assert (ada.rows.get().kind, ada.pools.count()) == ("skill", 2)
+    assert ada.rows.get().kind == "skill"
+    pools = [(pool.name, pool.harm) for pool in ada.pools.all()]
+    assert pools == [("Karma", False), ("Advancement", False), ("Wounds", True)]
 
 
 def test_rolls_and_ledger_lines_are_read_only(admin_client, table):

@@ -225,7 +225,8 @@ def test_any_part_can_be_made_anything(lines, role, data):
 def test_a_tap_on_a_preview_that_is_out_of_date_changes_nothing(table):
     text = "Kit\nSly 4\n<b>A fox.</b>"
     preview = table.player.tap("paste", table.campaign, text=text)
-    assert "Every player will see Sly 4 Other players will not see <b>A fox" in text_of(preview)
+    private = "Other players will not see Pool Wounds takes harm 0/5 <b>A fox"
+    assert f"Every player will see Sly 4 {private}" in text_of(preview)
     tap = {"part": "3 description", "shown": re.search(r'"shown" value="(\w+)', preview.text)[1]}
     fresh = table.player.tap("paste", table.campaign, text=text, **tap)
     assert "Description: \\ <b>A fox.</b></textarea>" in unescape(fresh.text)
@@ -259,7 +260,9 @@ def test_the_cast_is_downloaded_and_uploaded_again(table):
         namesakes="on",
     )
     texts = [sheet_text(SKILLED, read_sheet(one)) for one in table.campaign.characters.cast()]
-    assert (len(texts), texts[::2]) == (4, texts[1::2])
+    eel, second_eel, ogre, second_ogre = texts
+    # The Ogre had no harm pool, so it gets the campaign's.
+    assert (second_eel, second_ogre) == (eel, f"{ogre}Wounds (0/5)\n")
     latin = {"file": SimpleUploadedFile("cast.csv", "Name\nÉel".encode("cp1252")), "cast": "npc"}
     assert "Save the file as UTF-8" in table.gm.post("upload", table.campaign, **latin).text
 

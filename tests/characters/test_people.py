@@ -47,7 +47,7 @@ def test_a_removed_member_is_an_outsider(table):
 
 def test_a_co_gm(table):
     table.gm.post("set-role", table.campaign, table.other.member, role="gm")
-    assert "Brutal 5" in table.other.reads("screen", table.campaign)
+    assert "Brutal 5" in table.other.reads("screen", table.campaign, chosen=table.npc.pk)
 
 
 def test_players_see_only_the_names_of_npcs_on_stage(table):
@@ -62,11 +62,13 @@ def test_players_see_only_the_names_of_npcs_on_stage(table):
 
 def test_a_stale_settings_page_changes_only_what_was_touched(table):
     shown = {"name": "The Salt Road", "doubles_earn": "both", "starting_karma": 0}
+    shown |= {"harm_name": "Wounds", "harm_maximum": 5, "harm_counts": "up"}
     stale = shown | {f"initial-{name}": value for name, value in shown.items()}
-    table.configure(name="Renamed", sheets_locked=True)
+    table.configure(name="Renamed", sheets_locked=True, harm_maximum=9)
     table.gm.post("settings", table.campaign, **stale | {"starting_karma": 3})
     campaign = Campaign.objects.get()
     assert (campaign.name, campaign.sheets_locked, campaign.starting_karma) == ("Renamed", True, 3)
+    assert campaign.harm_maximum == 9
     refused = table.gm.post("settings", table.campaign, **stale | {"starting_karma": 21})
     assert "This must be 20 or less." in text_of(refused)
 

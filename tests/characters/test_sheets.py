@@ -18,6 +18,8 @@ def typed(name="Ada", traits=(), skills=(), pools=(), **about):
         data |= {f"{prefix}-TOTAL_FORMS": len(rows), f"{prefix}-INITIAL_FORMS": 0}
         for index, row in enumerate(rows):
             data |= {f"{prefix}-{index}-{k}": v for k, v in row.items() if v is not None}
+            if row.get("harm"):
+                data["harm"] = f"{prefix}-{index}"
     return data
 
 
@@ -54,7 +56,8 @@ def test_building_twice_by_a_double_tap_makes_one_character(table):
         table.player.post("build", table.campaign, **typed(traits=rows, pools=pools, key="k"))
     sheet = read_sheet(Character.objects.get(name="Ada"))
     assert [(row.name, row.value) for row in sheet.traits] == [("Brave", 5)]
-    assert [pool.balance for pool in sheet.pools] == [2, 0, 12]
+    pools = [(pool.name, pool.balance) for pool in sheet.pools]
+    assert pools == [("Karma", 2), ("Advancement", 0), ("Arrows", 12), ("Wounds", 0)]
     assert_ledgers_balance()
 
 
@@ -111,7 +114,7 @@ def test_the_editor_adds_renames_reorders_and_removes(table):
         "Mighty from 5 to 2. Renamed Nimble to Quick. Added Trait Sly at 1. Removed Trait "
         "Sharp-eyed. Reordered the Traits. Removed pool Wounds. Pat,"
     ) in table.player.reads("history", table.hero)
-    assert "Mighty from 5 to 2" in table.gm.reads("screen", table.campaign)
+    assert "Mighty from 5 to 2" in table.gm.dialog("see-changes", table.campaign)
     assert_ledgers_balance()
 
 
@@ -166,7 +169,7 @@ def test_a_locked_sheet_cannot_defend_with_a_better_stat(dicex, stat, allowed):
     form = as_opened(dicex.hero)
     form["traits"] = [row | {"defence": row["name"] == stat} for row in form["traits"]]
     assert (dicex.player.post("edit", dicex.hero, **typed(**form)).status_code == 302) == allowed
-    assert (f"{stat} now defends" in dicex.gm.reads("screen", dicex.campaign)) == allowed
+    assert (f"{stat} now defends" in dicex.gm.dialog("see-changes", dicex.campaign)) == allowed
 
 
 def test_a_locked_sheet_cannot_be_replaced_by_a_better_one(table):
@@ -210,7 +213,7 @@ def test_pools_ledger_and_notes_are_for_the_owner_and_gms(table):
         for route in ("sheet", "sheet-feed"):
             page = person.reads(route, table.hero)
             assert "Nimble" in page
-            assert {word in page for word in ("Karma 5", "Wounds", "Imported", "Owes")} == {sees}
+            assert {word in page for word in ("5 Karma", "Wounds", "Imported", "Owes")} == {sees}
 
 
 def test_own_pools_stay_in_bounds_and_only_a_gm_adjusts_karma(table):

@@ -55,6 +55,7 @@ def test_a_pool_changes_once_for_a_key(table):
             "balance": 3,
             "maximum": 3,
             "counts": "up",
+            "harm": True,
         }
     other = table.player.api("POST", path, {"name": "Wounds", "change": -1}, key)
     assert (other.status_code, table.balance("Wounds")) == (409, 3)

@@ -18,6 +18,7 @@ from rolls.rules import RULES
 from rolls.rules.base import Attempt
 from tests.cast import export_campaign
 from tests.factories import CharacterFactory
+from tests.markup import parsed
 
 
 @pytest.fixture
@@ -87,8 +88,8 @@ def test_a_new_campaign_has_open_rolls_only_where_the_page_offers_it(table, syst
 
 def test_being_hit_is_not_drawn_as_a_success(fight):
     fight.roll(6, 6, 6, who=fight.npc, defender=fight.hero.pk)
-    page = fight.player.get("sheet", fight.hero).text
-    assert re.findall(r'class="result (\w+)".*?<strong>(.*?)<', page, re.S) == [("harm", "Hit")]
+    verdict = parsed(fight.player.get("sheet", fight.hero)).one(cls="verdict")
+    assert (verdict["class"], verdict.text) == ("verdict harm", "Hit")
 
 
 @pytest.mark.parametrize("open_rolls", [False, True])

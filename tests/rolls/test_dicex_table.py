@@ -63,11 +63,12 @@ def test_rolling_small_stats_with_real_dice(dicex, data, shown):
 
 
 def test_an_attack_faces_the_defence_and_the_log_says_whom(fight):
-    assert fight.roll(4, 4, 4, defender=fight.friend.pk).target == 10
-    assert faced(fight, fight.hero) == 12
+    attack = fight.roll(4, 4, 4, defender=fight.friend.pk)
+    assert (attack.target, faced(fight, fight.hero)) == (10, 12)
     log = fight.player.reads("log", fight.campaign)
     assert "Ilse → Guard" in log
-    assert "Ilse → Marlo Attack 10 4 + 4 + 4 + 1 = 13 Hit by 3 needed 10 or more" in log
+    assert "Ilse → Marlo Attack 10 · 4 + 4 + 4 + 1 = 13 Hit by 3" in log
+    assert "Hit by 3 needed 10 or more" in text_of(fight.player.opens(attack))
 
 
 def test_an_npc_off_stage_cannot_be_attacked(dicex):

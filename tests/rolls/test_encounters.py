@@ -16,6 +16,7 @@ from characters.sheets.merging import snapshot
 from rolls.actions import removal
 from tests.cast import export_campaign, text_of, url
 from tests.factories import CharacterFactory
+from tests.markup import parsed
 from tests.rolls.test_files import without_the_mark
 
 RAIDER = """Raider
@@ -250,7 +251,7 @@ def test_the_cast_is_from_a_to_z_with_no_spent_copy_and_is_searched(ready):
     for words in ("DOGS", "hungry raider"):
         assert list(map(str, ready.campaign.characters.cast(words))) == ["Raider"]
     screen = ready.gm.get("screen", ready.campaign).text
-    assert re.findall(r'aria-label="Tick (.*?)"', screen)[2:5] == ["Émile", "Guard 2", "guard 10"]
+    assert re.findall(r'aria-label="Select (.*?)"', screen)[2:5] == ["Émile", "Guard 2", "guard 10"]
     assert ready.gm.reads("table", ready.campaign).count("Raider ") == 1 + 60 + 1
 
     def listed(**query):
@@ -284,9 +285,11 @@ def test_only_those_in_play_count_toward_the_limit(ready, monkeypatch):
 def test_a_row_tells_the_gm_how_to_play_it_and_a_copy_shows_no_idle_points(ready):
     start(ready)
     copy = on_stage(ready)["Raider 1"]
+    panel = parsed(ready.gm.get("screen", ready.campaign, chosen=copy.pk)).one(id="panel").text
+    for words in ("A hungry deserter", "Trouble: Greedy", "Tough Fights dirty. Notes Fears dogs"):
+        assert words in panel
     menu = ready.gm.reads("row-menu", copy)
-    assert "A hungry deserter Trouble Greedy Tough Fights dirty. Notes Fears dogs" in menu
-    assert not re.search("Karma|Advance", menu + ready.gm.reads("sheet", copy))
+    assert not re.search("Karma|Advance", panel + menu + ready.gm.reads("sheet", copy))
     ready.roll(3, 3, who=copy)
     assert re.findall("Change (Karma|Advancement)", ready.gm.reads("row-menu", copy)) == ["Karma"]
     trouble = ready.hero.rows.get(kind="trouble")

@@ -56,7 +56,7 @@ def test_a_void_takes_back_the_sum_and_leaves_nothing_to_undo(table):
     for roll, wounds in ((healed, 0), (mixed, 3)):
         table.gm.tap("adjust-pool", npc.pools.last(), entry=wounds)
         void_roll(table.gm.member, roll)
-        assert (balances(npc), "Applied +" in table.gm.reads("log", table.campaign)) == (
+        assert (balances(npc), "applied +" in table.gm.reads("log", table.campaign)) == (
             [wounds],
             roll == healed,
         )
@@ -76,7 +76,8 @@ def test_a_card_offers_one_the_level_or_the_total(dicex):
     dicex.roll(6, who=npc, at=dicex.hero.pk, difficulty=2)
 
     def offers(person):
-        return re.findall(r"Apply (\d+ to \w+)", person.reads("log", dicex.campaign))
+        dialogs = (text_of(person.opens(roll)) for roll in dicex.campaign.rolls.order_by("-pk"))
+        return re.findall(r"Apply (\d+ to \w+)", " ".join(dialogs))
 
     at_the_npc = ["1 to Raider", f"{total} to Raider", "1 to Raider", "3 to Raider"]
     assert offers(dicex.gm) == ["1 to Ilse", "4 to Ilse", *at_the_npc]
@@ -91,11 +92,11 @@ def test_a_foes_success_is_no_good_news(table):
         roll = table.roll(*faces, who=table.npc)
         assert "first-success" not in table.player.get("roll", roll).text
     page = table.player.get("log", table.campaign).text
-    assert re.findall(r'class="result (\w+)', page) == ["missed", "harm", "harm"]
+    assert re.findall(r'class="verdict (\w+)', page) == ["missed", "harm", "harm"]
 
 
 def test_two_people_do_not_apply_one_hit_twice(table):
-    roll = table.roll(who=table.npc, at=table.hero.pk)
+    roll = table.roll(1, 2, who=table.npc, at=table.hero.pk)
     first, second = (person.tap("apply", roll, amount=1) for person in (table.gm, table.player))
     assert (first.status_code, second.text) == (
         200,
@@ -122,10 +123,12 @@ def test_the_api_applies_once_for_a_key_and_says_what_is_wrong(table):
         apply(table.gm, roll, 1, pool="Karma"),
         apply(table.gm, roll, 1, pool="Luck"),
         apply(table.gm, table.roll(), 1),
-        apply(table.gm, table.roll(at=table.friend.pk), 1),
         apply(table.player, roll, 1),
     ]
-    assert [reply.status_code for reply in refused] == [422, 422, 422, 409, 409, 403]
+    assert [reply.status_code for reply in refused] == [422, 422, 422, 409, 403]
+    # A sheet with no harm pool gets the campaign's.
+    assert apply(table.gm, table.roll(at=table.friend.pk), 1).status_code == 200
+    assert table.balance("Wounds", table.friend) == 1
 
 
 def test_a_secret_roll_keeps_its_target_from_the_targets_player(table):
@@ -143,13 +146,16 @@ def test_an_undo_takes_back_what_was_really_applied_once(table):
     ticked = {"characters": [table.hero.pk, table.friend.pk, npc.pk], "amount": 5}
     told = table.gm.tap("change-pools", table.campaign, **ticked)
     assert (balances(table.hero), balances(npc)) == ([3], [0])
-    assert text_of(told).strip().startswith("Anselm has no pool. Wren: +2 Wounds")
+    assert "Wren: +2 Wounds, which is all the pool allowed. Now 3/3. Anselm: +5" in text_of(told)
+    # A player takes back only what was done to their own.
     table.other.client.post(undo_in(told))
-    assert (balances(table.hero), balances(npc)) == ([3], [0])
+    assert (balances(table.hero), balances(table.friend), balances(npc)) == ([3], [0], [0])
     for _ in "12":
         table.gm.client.post(undo_in(told))
         assert (balances(table.hero), balances(npc)) == ([1], [2])
     assert [line.amount for line in npc.pools.get(built_in=False).entries.all()] == [2, -2, 2]
+    named = table.gm.tap("change-pools", table.campaign, pool="Wounds", **ticked)
+    assert text_of(named).strip().startswith("Raider has no Wounds. Wren: +2 Wounds")
 
 
 def test_a_void_does_not_take_back_what_was_undone(table):

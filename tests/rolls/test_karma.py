@@ -8,7 +8,7 @@ from rolls.actions.karma import spend_karma, undo_spend
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
 from rolls.models import Roll
 from rolls.rules.base import Test
-from tests.cast import assert_ledgers_balance
+from tests.cast import assert_ledgers_balance, text_of
 
 
 def state(roll):
@@ -110,7 +110,8 @@ def test_a_void_reverses_points_exactly_and_once(table):
     assert (table.balance(), table.balance("Advancement")) == (5, 0)
     assert state(bought) == ("failure", "failure", 0)
     assert "voided" in table.player.tap("spend", bought).text
-    assert table.other.reads("log", table.campaign).count("Voided. Wrong Trait") == 2
+    assert table.other.reads("log", table.campaign).count("Wrong Trait voided") == 2
+    assert "Voided. Wrong Trait" in text_of(table.other.opens(bought))
     assert bought.events.count() == 3
 
 
@@ -149,9 +150,10 @@ def test_fumble_rulings(table):
     roll = table.roll(4, 4)
     for _ in "12":
         table.gm.tap("rule", roll, fumble="true", note="The pick snaps")
-    assert "Fumble needed 4 or less Ruled a fumble. The pick snaps" in table.other.reads(
-        "log", table.campaign
-    )
+    assert "The pick snaps Fumble" in table.other.reads("log", table.campaign)
+    told = text_of(table.other.opens(roll))
+    assert "Fumble needed 4 or less" in told
+    assert "Ruled a fumble. The pick snaps" in told
     table.gm.tap("rule", roll)
     assert [event.note for event in roll.events.all()] == [
         "",

@@ -20,6 +20,7 @@ from rolls.templatetags.cards import facts, marks
 from rolls.visibility import Viewer
 from tests.cast import text_of
 from tests.factories import CharacterFactory, DiceRollFactory
+from tests.markup import parsed
 from tests.moves import MOVES
 
 
@@ -233,13 +234,14 @@ def test_last_time_shows_after_a_break_until_it_is_dismissed_or_they_roll(table,
     assert [last_time(*page) for page in pages] == [False, False, True, False]
 
 
-def test_share_is_one_tap_from_the_result_and_warns_of_a_local_link(table, settings):
+def test_share_is_in_the_dialog_of_a_result_and_warns_of_a_local_link(table, settings):
     roll = table.roll(2, 3)
-    share = f'formaction="/rolls/{roll.pk}/share/"'
-    assert share in table.player.get("sheet", table.hero).text
+    more = parsed(table.player.get("sheet", table.hero)).one(id="more-of-roll")
+    assert more["hx-get"] == f"/rolls/{roll.pk}/"
+    form = parsed(table.player.opens(roll)).one("form", action=f"/rolls/{roll.pk}/share/")
+    assert form.one(type="submit").text == "Share"
     for address, warns in (("http://127.0.0.1:8000", True), ("http://dice.example.org", False)):
         settings.PUBLIC_URL = address
         page = text_of(table.player.client.post(f"/rolls/{roll.pk}/share/", follow=True))
         assert ("Plain text" in page, "Only this computer" in page) == (True, warns)
-    table.roll(2, 3, visibility="private")
-    assert "/share/" not in table.player.get("sheet", table.hero).text
+    assert "Share" not in text_of(table.player.opens(table.roll(2, 3, visibility="private")))

@@ -36,7 +36,8 @@ def test_the_server_works_out_the_target(table):
     skill = table.hero.rows.get(name="Lockpicking").pk
     response = tap_trait(table, skill=skill, modifier=-1, faces="2,4", target=20, label="Gate")
     assert Roll.objects.values_list("target", "outcome", "price").get() == (6, "failure", 1)
-    assert "Spend 1 Karma to succeed you have 5" in text_of(response)
+    assert "Spend 1 Karma to succeed" in text_of(response)
+    assert "5 Karma" in table.player.reads("sheet", table.hero)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_the_server_works_out_the_target(table):
     [
         ("2,3", "Failure needed 4 or less"),
         ("1,2", "Spend 2 Karma for a critical"),
-        ("4,5", "It takes 7 Karma to succeed. You have 5, so you are 2 short."),
+        ("4,5", "It takes 7 Karma to succeed, and you have 5."),
         ("3,3", "May be a fumble. Earned 1 Karma and 1 Advancement."),
         ("1,4", "Critical success"),
         ("6,5", "a 6 counts as 0"),
@@ -121,7 +122,7 @@ def test_a_gm_rolls_for_a_character_or_with_no_sheet(table):
     table.gm.tap("roll-target", table.campaign, target=12, label="Weather", visibility="public")
     log = table.player.reads("log", table.campaign)
     assert "real dice rolled by GM Gail" in log
-    assert "needed 12 or less" in log
+    assert "needed 12 or less" in text_of(table.player.opens(Roll.objects.get(label="Weather")))
 
 
 def test_secrecy_and_real_dice_are_remembered(table):
@@ -133,12 +134,13 @@ def test_secrecy_and_real_dice_are_remembered(table):
 
 
 def test_the_log_outlives_traits_and_characters(table):
-    table.roll(2, 3, skill="Bluff", label="Leap")
+    roll = table.roll(2, 3, skill="Bluff", label="Leap")
     table.hero.rows.update(name="Gone", value=1)
     renamed = table.other.reads("log", table.campaign)
     Character.objects.get(name="Wren").delete()
     for page in (renamed, table.other.reads("log", table.campaign)):
-        assert "Wren Leap Nimble 4 + Bluff 1 2 × 3 = 6 Critical success needed 6 or less" in page
+        assert "Wren Leap Nimble 4 + Bluff 1 · 2 × 3 = 6 Critical success" in page
+    assert "Critical success needed 6 or less" in text_of(table.other.opens(roll))
 
 
 def test_rolling_is_throttled_for_each_user(table, settings, wait):
@@ -173,12 +175,14 @@ def test_the_demo(db):
     first, second = Person(), Person()
     sheet = first.post("demo").url
     page = text_of(first.client.get(sheet))
-    assert (
-        "A burglar with a conscience Round 2 · has acted" in page,
-        "GM screen" in page,
-        Roll.objects.count(),
-    ) == (True, True, 9)
-    assert "Brother Anselm" in page
+    for words in (
+        "A burglar with a conscience",
+        "Round 2 yet to act",
+        "GM screen",
+        "Tap Lockpicking",
+    ):
+        assert words in page
+    assert ("Brother Anselm" in page, Roll.objects.count()) == (True, 7)
     assert "Roll Attack 10 3D6+1" in text_of(
         second.client.get(second.post("demo", game="dicex").url)
     )

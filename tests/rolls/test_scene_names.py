@@ -4,6 +4,7 @@ import pytest
 
 from characters.actions import encounters, reuse
 from characters.models import Encounter, Scene
+from tests.markup import parsed
 
 SECRET = "The abbot betrays them"
 
@@ -30,7 +31,8 @@ def test_gms_see_their_own_name_except_where_they_read_aloud(table, scene):
 def test_a_running_scene_is_named_and_unnamed(table, scene):
     table.gm.tap("name-scene", table.campaign, scene, name="Vespers")
     assert "Vespers" in table.player.reads("table", table.campaign)
-    assert f"{SECRET} Players see Vespers" in table.gm.reads("screen", table.campaign)
+    bar = parsed(table.gm.get("screen", table.campaign)).one(id="scene")
+    assert (bar.one("h1").text, "Players see Vespers" in bar.text) == (SECRET, True)
     table.gm.tap("name-scene", table.campaign, scene, name="")
     assert "Vespers" not in table.player.reads("table", table.campaign)
 

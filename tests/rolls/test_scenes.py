@@ -16,6 +16,7 @@ from rolls.actions.orders import Terms
 from rolls.actions.rulings import void_roll
 from tests.cast import url
 from tests.factories import DiceRollFactory
+from tests.markup import parsed
 
 
 @pytest.fixture
@@ -131,9 +132,9 @@ def test_a_roll_made_off_stage_ticks_nobody_for_players(scene):
 
 
 def test_the_bar_leaves_out_those_who_are_down_and_a_player_gets_one_line(scene):
-    assert "Round 1 · yet to act" in scene.player.reads("sheet", scene.hero)
+    assert "Round 1 yet to act" in scene.player.reads("sheet", scene.hero)
     scene.roll()
-    assert "Round 1 1 of 3 has acted" in scene.gm.reads("screen", scene.campaign)
+    assert "Round 1 · 1 of 3 has acted" in scene.gm.reads("screen", scene.campaign)
     assert "Ambush · Round 1 · Wren has acted" in scene.player.reads("table", scene.campaign)
     scene.gm.tap("adjust-pool", scene.hero.pools.get(name="Wounds"), entry="3")
     assert "0 of 2 have acted" in scene.gm.reads("screen", scene.campaign)
@@ -280,15 +281,15 @@ def test_an_answered_request_leaves_the_display_when_a_scene_ends(scene, is_befo
     assert "The GM asks" not in scene.visitor.reads("display", "code")
 
 
-def test_in_a_scene_the_head_of_a_sheet_has_the_pool_for_harm(scene):
+def test_the_head_of_a_sheet_has_the_pool_for_harm_in_a_scene_and_after_it(scene):
     def balances():
-        page = scene.player.get("sheet", scene.hero)
-        return [pool.name for pool in page.context["play"].balances]
+        page = parsed(scene.player.get("sheet", scene.hero))
+        karma, harm = page.one(id="balances").all(cls="balance")
+        return [karma.text, harm.text + " " + harm.one(cls="pips")["aria-label"]]
 
-    assert balances() == ["Karma", "Wounds"]
-    assert "Karma 5 Wounds 1/3" in scene.player.reads("sheet", scene.hero)
+    assert balances() == ["5 Karma", "Wounds 1 of 3"]
     scenes.end_scene(scene.gm.member)
-    assert balances() == ["Karma", "Advancement"]
+    assert balances() == ["5 Karma", "Wounds 1 of 3"]
 
 
 def test_the_screen_grows_only_as_the_cast_does(dicex):
@@ -315,7 +316,9 @@ def test_the_screen_grows_only_as_the_cast_does(dicex):
 def test_a_gm_answers_for_a_player_who_is_away(table):
     requests.request_rolls(table.gm.member, [table.hero], Terms("Duck", -1, None, "public"))
     asked = table.hero.requests.get()
-    assert "Answer Duck for Wren" in table.gm.reads("screen", table.campaign)
+    screen = parsed(table.gm.get("screen", table.campaign, chosen=table.hero.pk))
+    tick = screen.one(id=f"answer-{asked.pk}")
+    assert (tick.text, tick.one(name="request")["value"]) == ("Answer Duck for them", str(asked.pk))
     table.gm.tap("roll-row", table.hero, test="unskilled", visibility="public", request=asked.pk)
     asked.refresh_from_db()
     assert (asked.roll.label, asked.roll.by_gm) == ("Duck", True)
@@ -337,4 +340,4 @@ def test_the_admin_lists_and_ends_scenes(scene, admin_client):
 @pytest.mark.parametrize("game", ["five-by-five", "dicex"])
 def test_each_demo_is_in_a_scene_with_harm_applied(table, game):
     page = table.outsider.client.get(table.outsider.post("demo", game=game).url).text
-    assert ("Round 2" in page, "Applied" in page) == (True, True)
+    assert ("Round 2" in page, "applied " in page) == (True, True)

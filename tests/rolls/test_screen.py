@@ -16,6 +16,7 @@ from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
 from tests.cast import assert_ledgers_balance, export_campaign, text_of
 from tests.factories import CharacterFactory
+from tests.markup import parsed
 from tests.rolls.test_harm import foe
 
 
@@ -28,23 +29,26 @@ def roll_row(table, character, **data):
     trait = character.rows.filter(kind="trait").first().pk
     reply = table.gm.tap("roll-row", character, **{"trait": trait, "visibility": "public"} | data)
     assert reply.status_code in (200, 204)
-    return table.gm.get("screen-feed", table.campaign)
+    return table.gm.get("screen-feed", table.campaign, chosen=character.pk)
+
+
+def ticked_skills(reply):
+    boxes = parsed(reply).one(id="panel").all("input", name="skill")
+    assert boxes
+    return [int(box["value"]) for box in boxes if "checked" in box.attributes]
 
 
 def test_a_row_remembers_its_skill_but_not_a_players_blind_one(table):
     lockpicking, bluff = table.hero.rows.filter(kind="skill")
-    assert (
-        f'value="{lockpicking.pk}" selected'
-        in roll_row(table, table.hero, skill=lockpicking.pk).text
-    )
+    assert ticked_skills(roll_row(table, table.hero, skill=lockpicking.pk)) == [lockpicking.pk]
     reply = roll_row(table, table.hero, skill=bluff.pk, visibility="blind")
-    assert f'value="{lockpicking.pk}" selected' in reply.text
-    assert " selected" not in roll_row(table, table.hero).text
+    assert ticked_skills(reply) == [lockpicking.pk]
+    assert ticked_skills(roll_row(table, table.hero)) == []
 
 
 def test_a_players_own_skill_never_slips_into_the_gms_row(table):
     table.roll(skill="Lockpicking")
-    assert " selected" not in table.gm.get("screen-feed", table.campaign).text
+    assert ticked_skills(table.gm.get("screen-feed", table.campaign, chosen=table.hero.pk)) == []
 
 
 def test_a_row_answers_for_whoever_has_no_player_and_the_answer_outlasts_them(table):
@@ -72,7 +76,8 @@ def test_a_row_keeps_its_defender_until_that_leaves_the_stage(dicex):
     ]
     for on_stage in (False, True):
         set_on_stage(dicex.gm.member, dicex.npc, on_stage)
-    assert "Target for Ilse: nobody" in dicex.gm.reads("screen-feed", dicex.campaign)
+    panel = dicex.gm.reads("screen-feed", dicex.campaign, chosen=dicex.hero.pk)
+    assert "Target for Ilse: nobody" in panel
 
 
 def test_a_retry_from_a_row_rolls_once(table):
@@ -136,11 +141,12 @@ def test_an_entry_stops_at_the_limit_and_says_so(table, entry, balance):
         ("Health 3/3", ["0"], True),
         ("Pools: Arrows 12", ["0"], True),
         ("Wounds 0/3, Mana 4/4", [], False),
-        ("Mana 4/4, Wounds 3/3 counts up", [], False),
+        ("Mana 4/4, Wounds 3/3 counts up", [], True),
+        ("Mana 4/4 takes harm, Wounds 3/3 counts up", [], False),
         ("Wounds 0", ["999999"], False),
     ],
 )
-def test_only_the_tracked_pool_at_its_bad_end_marks_a_row(table, pool, entries, is_down):
+def test_only_the_harm_pool_at_its_bad_end_marks_a_row(table, pool, entries, is_down):
     npc = CharacterFactory(member=table.gm.member, text=f"Wolf\nFierce 3\n{pool}", npc=True)
     set_on_stage(table.gm.member, npc, True)
     for entry in entries:
@@ -198,11 +204,11 @@ def test_a_character_that_became_an_npc_is_hidden_and_still_exports(table):
 
 
 def test_changes_are_counted_until_the_gm_has_looked(table):
-    assert "changed values 2 new" in table.gm.reads("screen", table.campaign)
+    assert "2 new changes to sheets" in table.gm.reads("screen", table.campaign)
     table.gm.tap("see-changes", table.campaign, seen=screen(table).latest_change)
     CharacterFactory(member=table.gm.member, text="Mine\nKind 3")
     CharacterFactory(member=table.other.member, text="Odo\nKind 3")
-    assert "changed values 1 new" in table.gm.reads("screen", table.campaign)
+    assert "1 new change to sheets" in table.gm.reads("screen", table.campaign)
 
 
 def ask(table, *characters, **terms):

@@ -15,11 +15,14 @@ from rolls.discord.messages import next_message
 from rolls.models import Roll
 from tests.cast import Table, export_campaign
 from tests.factories import CharacterFactory
+from tests.markup import parsed
 from tests.rolls.test_harm import apply, balances, foe
 
 
 def target(person, character):
-    return re.search(r"Target for \w+: (\w+)", person.reads("sheet", character))[1]
+    """Outside a scene, a sheet names a target only while it has one."""
+    found = re.search(r"Target for \w+: (\w+)", person.reads("sheet", character))
+    return found[1] if found else "nobody"
 
 
 @pytest.mark.parametrize("system", ["five-by-five", "five-by-five-ranked", "dicex", "rollover"])
@@ -61,10 +64,8 @@ def test_only_the_stat_that_attacks_is_rolled_against_the_target(dicex):
         roll = dicex.roll(trait=trait, aim=npc.pk, **order)
         return roll.at_name, roll.defender_name, roll.target
 
-    assert re.search(
-        r"Attack 10 3D6\+1 100% Roll Defence 9 3D6 Roll Wits 2 1D3 Sec",
-        dicex.player.reads("sheet", dicex.hero),
-    )
+    buttons = parsed(dicex.player.get("sheet", dicex.hero)).one(id="buttons")
+    assert buttons.text == "Roll Attack 10 3D6+1 100% Roll Defence 9 3D6 Roll Wits 2 1D3"
     assert rolled("Attack") == ("Raider", "Raider", 2)
     assert rolled("Wits") == ("Raider", "", None)
     assert rolled("Attack", difficulty=7) == ("Raider", "", 7)

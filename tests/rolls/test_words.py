@@ -34,7 +34,7 @@ def test_a_download_keeps_its_name(table, name, file):
 def test_a_d66_says_how_it_is_read_and_travels_in_a_file(table, monkeypatch):
     monkeypatch.setattr("rolls.actions.rolling.throw", lambda dice: [3, 5])
     table.player.tap("table-dice", table.campaign, dice="/r d66 weather", visibility="public")
-    assert "Pat weather D66, tens and units 3 and 5 = 35" in table.gm.reads("log", table.campaign)
+    assert "Pat weather D66, tens and units · 3 and 5 = 35" in table.gm.reads("log", table.campaign)
     file = json.loads(table.gm.get("export-campaign", table.campaign).getvalue())
     assert file["rolls"][-1]["faces"] == [3, 5]
     assert table.gm.api("POST", "/campaigns/import", file).status_code == 201

@@ -34,9 +34,11 @@ def test_the_api_rolls_it_and_gives_its_odds(table, hero):
 def test_its_pages_speak_its_words(table, hero, admin_client):
     roll(table, hero, modifier=2, difficulty=20, faces=[17])
     gm, campaign = table.gm, hero.campaign
-    card = "Might 3, bonus +2 17 + 5 = 22 Success by 2 needed 20 or more"
+    card = "Might 3, bonus +2 · 17 + 5 = 22 real dice Success by 2"
     for route, of in [("sheet", hero), ("screen", campaign), ("log", campaign)]:
         assert card in gm.reads(route, of)
+    for page in (gm.reads("sheet", hero), text_of(gm.opens(hero.rolls.get()))):
+        assert "17 + 5 = 22 Success by 2 needed 20 or more" in page
     assert "Roll Might 3 1D20+3" in gm.reads("sheet", hero)
     assert "Roll a D20 and add the ability." in gm.reads("print", hero)
     assert "ability" in gm.reads("build", campaign)
