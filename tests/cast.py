@@ -120,6 +120,7 @@ def fresh_table(system):
     if User.objects.exists() or Campaign.objects.exists():
         return Table(system)
     models = [m for app in ("characters", "rolls") for m in apps.get_app_config(app).get_models()]
+    models = [model for model in models if not model._meta.proxy]
     if system not in _first_tables:
         table = Table(system)
         stored = {model: rows for model in models if (rows := list(model.objects.all()))}

@@ -2,6 +2,7 @@
 
 from characters.actions import (
     accounts,
+    counters,
     editing,
     encounters,
     looks,
@@ -14,10 +15,13 @@ from characters.actions import (
 from characters.actions.advancement import buy_advance
 from characters.history import read_sheet
 from characters.models import LedgerEntry
+from characters.pictures import read_whole_picture
+from characters.sheets.counters import CounterRow, PlannedCounter
 from characters.sheets.merging import snapshot
 from characters.sheets.sheet import TagRow
 from rolls.actions import (
     combat,
+    entries,
     gangs,
     harm,
     karma,
@@ -32,7 +36,7 @@ from rolls.actions import (
 from rolls.actions.orders import Order, Terms
 from rolls.models import RollRequest, SeatClaim
 from tests.factories import CharacterFactory, DiceRollFactory
-from tests.pictures import BLUE, give_portrait
+from tests.pictures import BLUE, give_portrait, plain
 
 
 def roll(table, who=None, faces=(2, 3), **order):
@@ -95,7 +99,7 @@ def step(table, by):
 def reinforce(table):
     gm = table.gm.member
     encounter = encounters.save_encounter(
-        gm, None, "More", "They flee.", [(table.npc.pk, 1)], scene_name="Horns"
+        gm, None, "More", "They flee.", [(table.npc.pk, 1)], scene_name="Horns", counter=HORNS
     )
     encounters.start_encounter(gm, encounter, scene_id=table.campaign.scene_id)
 
@@ -128,6 +132,24 @@ def last_claim():
     return SeatClaim.objects.filter(refused=False).values_list("pk", flat=True).last() or 0
 
 
+def write(person, text, **more):
+    return entries.write_entry(person.member, entries.Draft(text, **more))
+
+
+def entry(table):
+    return table.campaign.entries.last() or write(table.gm, "It begins.")
+
+
+def counter(table):
+    return table.campaign.counters.in_use().last() or counters.add_counter(table.gm.member, TIDE)
+
+
+def edit_counter(table, **changes):
+    counters.edit_counter(table.gm.member, counter(table), changes)
+
+
+TIDE = CounterRow(name="The tide", maximum=6, visibility="public", players_may_change=True)
+HORNS = PlannedCounter(name="Horns", maximum=4, visibility="public")
 ASK = Terms("Duck", 0, None, "public")
 MOVES = {
     "roll": roll,
@@ -189,6 +211,28 @@ MOVES = {
     "take a hit": lambda t: harm.apply_harm(t.gm.member, first_hit(t), 1),
     "the NPC defends": defend,
     "tick": lambda t: scenes.set_acted(t.gm.member, t.hero, True),
+    "write": lambda t: write(t.player, "*Hush.*", character=t.hero.pk),
+    "pin": lambda t: entries.pin_entry(t.gm.member, entry(t), True),
+    "reword": lambda t: entries.edit_text(t.gm.member, entry(t), "Listen."),
+    "hide it": lambda t: entries.set_readers(t.gm.member, entry(t), True, []),
+    "prepare a handout": lambda t: entries.prepare_handout(
+        t.gm.member, "1. Rain\n2. Fog", pinned=True
+    ),
+    "add a picture": lambda t: entries.set_picture(
+        t.gm.member, entry(t), read_whole_picture(plain())
+    ),
+    "show it to one": lambda t: entries.show_entry(t.gm.member, entry(t), t.hero.pk),
+    "roll on it": lambda t: entries.roll_on_entry(t.gm.member, entry(t), is_shown=False),
+    "show it to all": lambda t: entries.show_entry(t.gm.member, entry(t), None),
+    "remove the entry": lambda t: entries.remove_entry(t.gm.member, entry(t)),
+    "restore the entry": lambda t: entries.restore_entry(t.gm.member, entry(t)),
+    "count": lambda t: points.adjust_pool(t.other.member, counter(t), 4, clamp=True),
+    "hide the counter": lambda t: edit_counter(t, secret=True),
+    "count in secret": lambda t: points.adjust_pool(t.gm.member, counter(t), 4, clamp=True),
+    "remove the counter": lambda t: edit_counter(t, removed=True),
+    "give": lambda t: tags.give_tag(
+        t.gm.member, t.hero, getattr(t.hero.tags.first(), "pk", 0), t.friend.pk
+    ),
     "next round": lambda t: step(t, 1),
     "the other acts": lambda t: roll(t, t.friend, at=t.npc.pk),
     "back a round": lambda t: step(t, -1),

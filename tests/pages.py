@@ -8,13 +8,14 @@ from rolls.pages.news import read_news
 from tests.cast import url
 
 ARTICLE = re.compile(
-    r'<(?:article|p class="round caption")\s+id="(ro\w+-\d+)".*?(</article>|Round \d+</p>)', re.S
+    r'<(?:article|p class="round caption")\s+id="((?:ro\w+|entry)-\d+)".*?(</article>|Round \d+</p>)',
+    re.S,
 )
 # Digests, form keys, CSRF tokens and the cursor. A pattern with a fixed start is found sooner.
 VARYING = re.compile(r'="(?:(?<=digest=")\d+|(?<=value=")\w{64}"|(?<=data-cursor=")\d+")')
 # The page gives a pushed card its time of day.
 TIME = re.compile(r"(<time[^>]*>)[^<]*")
-OUT_OF_BAND = re.compile(r' hx-swap-oob="(patch|merge)"')
+OUT_OF_BAND = re.compile(r' hx-swap-oob="(patch|merge)"( data-whole)?')
 REGION = re.compile(r'<div id="([\w-]+)" (data-digest|class="log" role="log")')
 DIV = re.compile("<div|</div>")
 
@@ -33,6 +34,10 @@ def split(html):
         regions[start[1]] = html[start.start() : end]
     cards = {card[1]: card[0] for card in ARTICLE.finditer(regions.pop("log", ""))}
     return regions, cards, frame + html[end:]
+
+
+def place_of(card):
+    return float(re.search(r'data-position="([\d.]+)"', card)[1])
 
 
 def assert_same(old, fresh, where):
@@ -75,6 +80,11 @@ class OpenPage:
             update = reply.text
         sent_regions, sent_cards, _ = split(update)
         fresh_regions, fresh_cards, fresh_frame = split(self.html)
+        if " data-whole" in update:
+            cards = {}
+        # A card may only have dropped off the log's end. Any other that is gone needs a whole log.
+        oldest = min(map(place_of, fresh_cards.values()), default=0)
+        assert all(place_of(cards[gone]) < oldest for gone in cards.keys() - fresh_cards.keys())
         told = {"": frame} | regions | cards | sent_regions | sent_cards
         for name, fresh in ({"": fresh_frame} | fresh_regions | fresh_cards).items():
             assert_same(told.get(name, ""), fresh, (self.person.user, self.path, name))

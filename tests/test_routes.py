@@ -15,6 +15,7 @@ from characters.models import ApiToken
 from rolls.actions import sharing
 from tests.cast import Table
 from tests.factories import MemberFactory
+from tests.moves import counter, write
 from tests.pictures import give_portrait
 
 ROLES = ("gm", "player", "other", "outsider", "visitor")
@@ -39,12 +40,15 @@ RULES = {
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
     "api:preview_paste news-feed people-feed see-rolls claim-seat choose-again undo-changes "
-    "api:start_scene api:read_scene api:go_to_round api:end_scene api:list_hits",
+    "api:start_scene api:read_scene api:go_to_round api:end_scene api:list_hits "
+    "post-entry entry-dice new-entry journal entry roll-entry restore-entry api:restore_entry "
+    "api:write_entry api:list_entries api:change_counter counter api:list_counters api:add_counter",
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
     "api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
     "edit-looks api:set_portrait api:remove_portrait "
-    "delete-character "
+    "delete-character give-tag edit-entry pin-entry show-entry hand-out hide-entry remove-entry "
+    "api:change_entry api:remove_entry api:set_picture api:remove_picture "
     "aim tick split-chances api:set_acted keep share api:share_roll api:revoke_share",
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
@@ -54,6 +58,7 @@ RULES = {
     "name-scene end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "
     "restore-campaign purge-campaign api:delete_campaign api:restore_campaign "
+    "new-handout new-counter remove-counter restore-counter api:remove_counter "
     "cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm dismiss api:dismiss_hit",
@@ -79,6 +84,12 @@ BODY = {
     "api:roll_dice": {"dice": "d6"},
     "api:change_pool": {"name": "Wounds", "change": 1},
     **{f"api:{call}": {"name": "A"} for call in ("list_encounters", "create_encounter")},
+    **dict.fromkeys(("api:write_entry", "api:list_entries"), {"text": "A", "visibility": "public"}),
+    **dict.fromkeys(
+        ("api:add_counter", "api:list_counters"), {"name": "A", "visibility": "public"}
+    ),
+    **dict.fromkeys(("api:change_entry", "api:remove_entry"), {"pinned": True}),
+    "api:change_counter": {"change": 1},
     "api:set_acted": {"acted": True},
     "api:apply_harm": {"amount": 1},
     "api:stage_npc": {"on_stage": True},
@@ -126,6 +137,7 @@ def path_to(name, table):
         "encounter_id": table.campaign.encounters.get_or_create(name="Ambush")[0].pk,
         "member_id": table.player.member.pk,
         "pool_id": table.hero.pools.get(name="Wounds").pk,
+        "entry_id": write(table.player, "A clue").pk,
         "token_id": ApiToken.objects.last().pk,
         "code": table.campaign.invite_code,
         "system": "dicex",
@@ -139,7 +151,9 @@ def path_to(name, table):
         values["source_id"] = MemberFactory(user=table.gm.user, is_gm=True).campaign_id
     elif name == "shared-roll":
         values["code"] = sharing.share_roll(table.gm.member, roll).code
-    values["id"] = values.get(f"{pattern.partition('s/')[0]}_id")
+    elif "counter" in name:
+        values["pool_id"] = values["counter_id"] = counter(table).pk
+    values["id"] = values.get(f"{pattern.replace('entries', 'entrys').partition('s/')[0]}_id")
     return reverse(name, kwargs={argument: values.get(argument, 1) for argument in arguments})
 
 
@@ -150,7 +164,9 @@ def test_who_gets_in(table, name):
         person, verdicts = getattr(table, role), set()
         methods = ("GET", "POST", "PATCH", "DELETE")[: 4 if name.startswith("api:") else 2]
         # Only a GM changes the scene, which tests/rolls/test_scenes.py checks.
-        for method in methods[:1] if path.endswith("/scene") else methods:
+        # Likewise for adding and editing a counter, and tests/rolls/test_counters.py.
+        is_only_read = path.endswith(("/scene", "/counters")) or name == "counter"
+        for method in methods[:1] if is_only_read else methods:
             assert person.client.session is not None and person.token  # noqa: PT018
             savepoint = transaction.savepoint()
             if name.startswith("api:"):

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from characters.actions import (
+    counters,
     deleting,
     editing,
     encounters,
@@ -13,18 +14,30 @@ from characters.actions import (
     points,
     scenes,
     stage,
+    tags,
 )
 from characters.actions.advancement import buy_advance
 from characters.errors import Refused
 from characters.models import Character, Membership
 from characters.writes import catch_up
-from rolls.actions import combat, gangs, harm, karma, requests, rolling, rulings, sessions, targets
+from rolls.actions import (
+    combat,
+    entries,
+    gangs,
+    harm,
+    karma,
+    requests,
+    rolling,
+    rulings,
+    sessions,
+    targets,
+)
 from rolls.actions.orders import Order, Terms
 from rolls.discord import webhooks
 from rolls.rules.base import Test
 from rolls.rules.dice import parse_dice
 from tests.factories import CharacterFactory
-from tests.moves import gang, roll_for_the_gang
+from tests.moves import TIDE, gang, roll_for_the_gang
 
 D20 = parse_dice("d20")
 BY_PLAYER = {
@@ -36,6 +49,7 @@ BY_PLAYER = {
     "tick": lambda me, hero, _: scenes.set_acted(me, hero, True),
     "portrait": lambda me, hero, _: looks.set_portrait(me, hero, None),
     "colour": lambda me, hero, _: looks.set_colour(me, hero, 3),
+    "give": lambda me, hero, _: tags.give_tag(me, hero, 1, 2),
     "unretire": lambda me, hero, _: editing.unretire(me, hero),
 }
 BY_GM = {
@@ -143,6 +157,8 @@ ONLY_A_GM = {
     "end the scene": lambda gm, t, _: scenes.end_scene(gm),
     "apply": lambda gm, t, roll: harm.apply_harm(gm, roll, 1),
     "dismiss": lambda gm, t, roll: harm.dismiss_hit(gm, roll),
+    "add a counter": lambda gm, t, _: counters.add_counter(gm, TIDE),
+    "prepare a handout": lambda gm, t, _: entries.prepare_handout(gm, "A clue"),
     "withdraw": lambda gm, t, _: requests.withdraw_request(gm, 1),
     "promote": lambda gm, t, _: membership.set_gm(gm, gm, True),
     "remove": lambda gm, t, _: membership.remove_member(gm, t.other.member),

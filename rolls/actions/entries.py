@@ -225,7 +225,9 @@ def restore_entry(member: Membership, entry: Entry) -> None:
 
 def roll_on_entry(member: Membership, entry: Entry, *, is_shown: bool, key: str = "") -> Roll:
     """The roll is as secret as the entry, and as its roller's own setting, unless it `is_shown`."""
-    if not (lines := Viewer.of(member).entry_card(entry).table):
+    viewer = Viewer.of(member)
+    entry = get_object_or_404(viewer.entries(), pk=entry.pk)
+    if not (lines := viewer.entry_card(entry).table):
         raise Refused("That entry is no numbered list.")
     as_the_entry = Visibility.PRIVATE if entry.private else Visibility.PUBLIC
     secrecy = Visibility.most_secret(as_the_entry, member.visibility)

@@ -213,6 +213,8 @@ class Session(schema.Record):
     summary: schema.Notes = ""
     notes: schema.Notes = ""
     started_at: Time
+    # Written only for one with entries, which may have kept it going after its last roll.
+    last_roll_at: Time | None = None
     ended_at: Time | None = None
 
 

@@ -216,11 +216,14 @@ class Records:
 
     def sessions(self) -> Iterator[list[BaseModel]]:
         previous = 0
+        with_entries = set(self.campaign.entries.values_list("session", flat=True).distinct())
         for batch in _batches(self.campaign.sessions.all(), "number"):
             records = [Session.model_validate(one, from_attributes=True) for one in batch]
             for session, record in zip(batch, records, strict=True):
                 if session.number == previous + 1:
                     record.number = None
+                if session.pk not in with_entries:
+                    record.last_roll_at = None
                 previous = session.number
             yield list(records)
 
@@ -302,7 +305,7 @@ class Records:
         """Removed ones stay behind."""
         kept = self.campaign.entries.filter(removed_at=None).defer("text_key")
         kept = kept.select_related("picture").prefetch_related("to")
-        landed = _batches(kept, "position", size=ENTRIES_IN_A_BATCH)
+        landed = _batches(kept.exclude(position=None), "position", size=ENTRIES_IN_A_BATCH)
         handouts = _batches(kept.filter(position=None), size=ENTRIES_IN_A_BATCH)
         for batch in chain(landed, handouts):
             yield list(map(self._entry, batch))

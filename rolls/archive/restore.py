@@ -145,7 +145,9 @@ def _fill(
             roll.position = roll.revision = positions.of_roll(count)
             roll.created_at, roll.roller_name = record.events[0].at, record.events[0].by
             roll.roller_known_as = record.roller_known_as
-            roll.session.last_roll_at = roll.created_at
+            roll.session.last_roll_at = (
+                file.sessions[record.session].last_roll_at or roll.created_at
+            )
             roll.at = None if record.at is None else stored[record.at][0]
             roll.at_off_stage = kinds.is_aimed_off_stage(file, record)
             if record.scene is not None:

@@ -57,9 +57,6 @@ def store_entries(
             )
             entry.index()
             entries.append(entry)
-            session = entry.session
-            if session and not entry.private and (session.last_roll_at or session.ended_at):
-                session.last_roll_at = max(session.last_roll_at or record.at, record.at)
         insert(entries)
         stored = list(zip(entries, batch, strict=True))
         insert(

@@ -12,7 +12,8 @@ function showWhatItWillDo() {
   one("#post-entry").hidden = isEmpty || isDice;
   one("#roll-typed").hidden = !isDice;
   one("#entry-options").hidden = isEmpty;
-  field.rows = Math.min(field.value.split("\n").length + Math.floor(field.value.length / 40), 8);
+  field.style.height = "";
+  if (!isEmpty) field.style.height = `${field.scrollHeight + 2}px`;
 }
 
 // It is written as one character at most, and is private for as long as it names a reader.

@@ -50,6 +50,13 @@ class Belfry:
             for foe, hero in zip(self.foes, self.party * 2, strict=False):
                 self.gm.roll(foe, trait="Tough", at=hero["id"], faces=faces)
         self.gm.roll(self.party[1], trait="Tough", at=brine["id"], faces=[1, 2])
+        for counter in (
+            {"name": "The tide", "value": 2, "maximum": 6},
+            {"name": "Silver", "value": 42},
+        ):
+            self.gm.api("POST", f"{api}/counters", counter | {"visibility": "public"})
+        word = {"text": "You know that handwriting.", "to": [self.party[0]["id"]]}
+        self.gm.api("POST", f"{api}/entries", word | {"visibility": "private"})
         for foe in self.foes[1:3]:
             self.gm.roll(foe, trait="Tough", at=self.party[0]["id"], faces=[1, 2])
 

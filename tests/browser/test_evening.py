@@ -181,7 +181,8 @@ def sleep_through_a_restart(server, gm, pat):
 def grow(gm, pat):
     follow(link(pat, "Advance"))
     follow(button(pat, "Raise Lockpicking for 3"))
-    gm.locator("#new-changes").click()
+    expect(gm.locator("#new-changes")).to_be_visible()
+    tool(gm, "Changed sheets")
     expect(gm.locator("#editor")).to_contain_text("Lockpicking from 2 to 3")
     button(gm.locator("#editor"), "Close").click()
     expect(gm.locator("#new-changes")).to_have_count(0)
@@ -209,7 +210,6 @@ def look_back(gm, olu):
 
     follow(link(olu, "Log"))
     follow(link(olu, "Recap"))
-    olu.get_by_label("Show my own pools and secrets").check()
     expect(olu.get_by_text("Line by line")).to_have_text("Line by line for 李雷🎲")
 
 

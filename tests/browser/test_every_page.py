@@ -26,7 +26,7 @@ PUBLIC = "/ /sign-in/ /sign-up/ /rules/ /rules/blank/five-by-five/ /odds/ /odds/
 PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /nowhere/ /solo/"
 ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
 ACCOUNT += "/campaigns/import/"
-CAMPAIGN = "./ screen/ log/ recap/?secrets luck/ sessions/ people/ settings/ discord/ display/ "
+CAMPAIGN = "./ screen/ log/ journal/ entries/new/ recap/?secrets luck/ sessions/ people/ settings/ discord/ display/ "
 CAMPAIGN += "delete/ "
 CAMPAIGN += (
     "characters/new/?ready=wren characters/paste/ characters/upload/ sessions/{session}/ prepare/"
@@ -36,7 +36,7 @@ ADMIN = """characters/character/ characters/character/add/
 characters/character/{character}/change/ characters/campaign/?reach=no-gm
 characters/campaign/{campaign}/change/ characters/user/
 characters/user/1/change/ characters/ledgerentry/ characters/encounter/1/change/
-rolls/roll/ rolls/roll/1/change/"""
+rolls/roll/ rolls/roll/1/change/ rolls/entry/1/change/ characters/counter/"""
 PAGES = {
     ("five-by-five", None): PUBLIC.split(),
     ("five-by-five", "gm"): [
@@ -72,6 +72,16 @@ def parties(browser, server):
         party.gm.post(f"{party.path}dice/", dice="100d1000", visibility="public")
         faces = [2, 3] if system == "five-by-five" else [6] * 33
         party.roll = party.pat.roll(party.wren, trait=TRAIT, label=LABEL, faces=faces)
+        entry = {
+            "text": f"# {LABEL}\n1. {TRAIT}\n2. {NAME}",
+            "visibility": "public",
+            "pinned": True,
+        }
+        party.pat.api("POST", f"{api}/entries", entry | {"character": party.wren["id"]})
+        party.gm.post(f"{party.path}handouts/new/", text=LABEL)
+        party.gm.api(
+            "POST", f"{api}/counters", {"name": NAME, "visibility": "public", "maximum": 12}
+        )
         ask = {"characters": party.wren["id"], "label": LABEL, "visibility": "private"}
         party.gm.post(f"{party.path}requests/", **ask)
     return found

@@ -237,7 +237,8 @@ def test_an_imported_roll_still_counts_for_its_renamed_trait(table):
     table.hero.rows.filter(name="Nimble").update(name="Agile")
     file = table.gm.get("export-campaign", table.campaign).getvalue()
     upload(table.outsider, "import-campaign", raw=file)
-    assert "Used most: Agile ×1" in table.outsider.reads("recap", Campaign.objects.last())
+    page = table.outsider.reads("recap", Campaign.objects.last(), statistics=1)
+    assert "Used most: Agile ×1" in page
 
 
 def test_a_version_3_character_loads_and_downloads_the_same(table):

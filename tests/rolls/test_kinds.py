@@ -12,7 +12,7 @@ from rolls.actions import harm, rulings
 from rolls.archive.reading import read_campaign
 from rolls.archive.restore import import_campaign
 from rolls.models import Roll
-from rolls.review.recap.story import met
+from rolls.review.recap import Recap
 from rolls.templatetags.cards import facts, marks
 from rolls.visibility import Viewer
 from tests.cast import Person, export_campaign
@@ -66,15 +66,15 @@ def test_only_a_tap_with_no_reason_takes_back_a_fall(table, reason, falls):
 
 def test_a_character_called_an_npc_is_named_like_any_other(table):
     namesake = CharacterFactory(member=table.gm.member, text="An NPC\nSly 3", npc=True)
-    stage.set_on_stage(table.gm.member, namesake, True)
     viewer = Viewer(table.campaign.pk)
 
     table.roll(2, 3, by=table.gm, at=table.npc.pk)
-    assert met(viewer, viewer.rolls(), []) == []
-    scenes.start_scene(table.gm.member, "Ambush")
+    assert Recap(table.campaign, viewer, None).on_stage.shown == []
+    stage.set_on_stage(table.gm.member, namesake, True)
     table.roll(2, 3, at=namesake.pk)
-    assert met(viewer, viewer.rolls(), []) == ["An NPC"]
-    assert "Wren faced An NPC" in table.player.reads("recap", table.campaign)
+    stage.set_on_stage(table.gm.member, namesake, False)
+    assert Recap(table.campaign, viewer, None).on_stage.shown == ["An NPC"]
+    stage.set_on_stage(table.gm.member, namesake, True)
 
     assert "A roll by An NPC" in table.player.reads("roll", table.roll(2, 3, who=namesake))
     assert "A roll by an NPC" in table.player.reads("roll", table.roll(2, 3, who=table.npc))

@@ -204,11 +204,11 @@ def test_a_character_that_became_an_npc_is_hidden_and_still_exports(table):
 
 
 def test_changes_are_counted_until_the_gm_has_looked(table):
-    assert "2 new changes to sheets" in table.gm.reads("screen", table.campaign)
+    assert "2 new on sheets" in table.gm.reads("screen", table.campaign)
     table.gm.tap("see-changes", table.campaign, seen=screen(table).latest_change)
     CharacterFactory(member=table.gm.member, text="Mine\nKind 3")
     CharacterFactory(member=table.other.member, text="Odo\nKind 3")
-    assert "1 new change to sheets" in table.gm.reads("screen", table.campaign)
+    assert "1 new on sheets" in table.gm.reads("screen", table.campaign)
 
 
 def ask(table, *characters, **terms):

@@ -11,15 +11,19 @@ from django.db import connection, transaction
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from characters.actions.counters import add_counter
 from characters.actions.editing import copy_npc
 from characters.actions.encounters import save_encounter, start_encounter
 from characters.actions.membership import set_gm
+from characters.actions.points import adjust_pool
 from characters.actions.scenes import set_acted, start_scene
 from characters.actions.stage import set_on_stage
 from characters.actions.tags import set_tag
 from characters.errors import Refused
 from characters.models import Campaign, Character
+from characters.sheets.counters import CounterRow
 from characters.sheets.sheet import TagRow
+from rolls.actions import entries
 from rolls.actions.gangs import roll_together, spread_targets
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
@@ -34,7 +38,7 @@ from rolls.rules.base import Test
 from tests.cast import Table, text_of
 from tests.factories import CharacterFactory
 from tests.markup import parsed
-from tests.moves import edit, gang, latest, rename
+from tests.moves import edit, gang, latest, rename, write
 from tests.pages import Socket
 from tests.pictures import give_portrait
 
@@ -60,10 +64,11 @@ def everything(table, person, roll, since, heard):
     campaign, hero = table.campaign, table.hero
     routes = {
         hero: "sheet ledger history download edit-tag aim",
-        campaign: "table people recap luck recap-markdown sessions log log-csv",
+        campaign: "table people recap luck recap-markdown sessions log log-csv journal",
         roll: "roll",
     }
     replies = {route: person.get(route, of) for of in routes for route in routes[of].split()}
+    replies["search"] = person.get("log", campaign, q="plot")
     replies["dialog"] = person.opens(roll)
     replies["session"] = person.get("recap", campaign, session="last")
     replies["own secrets"] = person.get("recap", campaign, session="last", secrets=1)
@@ -77,7 +82,8 @@ def everything(table, person, roll, since, heard):
         replies[news, "roll"] = person.get("roll", roll, headers=headers)
         replies[news, "table"] = person.get("table-feed", campaign, headers=headers)
     searches = [f"/campaigns/{campaign.pk}/rolls?{urlencode(query)}" for query in FILTERS]
-    searches.append(f"/campaigns/{campaign.pk}/hits")
+    lists = ("hits", "counters", "entries", "entries?q=plot", "entries?pinned=true")
+    searches += [f"/campaigns/{campaign.pk}/{name}" for name in lists]
     replies |= {
         path: person.api("GET", path)
         for path in (f"/characters/{hero.pk}", f"/campaigns/{campaign.pk}/scene", *searches)
@@ -398,6 +404,43 @@ def test_a_hit_shows_nothing_of_a_secret_defence(table):
     assert parried == failed
 
 
+SECRET_ENTRIES = {
+    "a plan": lambda t, text: write(t.gm, text, private=True, pinned=True),
+    "a word to another": lambda t, text: write(t.gm, text, private=True, to=[t.friend.pk]),
+    "another's note": lambda t, text: write(t.other, text, private=True, character=t.friend.pk),
+    "a handout": lambda t, text: entries.prepare_handout(t.gm.member, text, pinned=True),
+    "a counter": lambda t, text: adjust_pool(
+        t.gm.member,
+        add_counter(t.gm.member, CounterRow(name=text, visibility="private")),
+        len(text),
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SECRET_ENTRIES)
+def test_a_secret_entry_or_counter_changes_nothing_that_a_player_can_fetch(table, kind):
+    table.roll(6, 1)
+    first, second = (
+        as_seen(table, table.player, lambda: table.roll(1, 2), make)
+        for make in (
+            lambda *_: SECRET_ENTRIES[kind](table, "The plot thickens"),
+            lambda gm, _: aim(gm, table.npc, None),
+        )
+    )
+    for place in first:
+        assert first[place] == second[place], place
+
+
+def test_the_comparison_sees_a_public_entry_and_counter(table):
+    def tell(gm, _):
+        write(table.gm, "The plot", pinned=True)
+        add_counter(gm, CounterRow(name="The plot", visibility="public"))
+
+    seen = as_seen(table, table.player, lambda: table.roll(1, 2), tell)
+    places = ("table", "log", "search", "journal", "display", "discord", ("afterwards", "sheet"))
+    assert all("The plot" in seen[place] for place in places)
+
+
 def test_a_secret_rolls_target_is_secret(table):
     start_scene(table.gm.member)
     set_on_stage(table.gm.member, table.npc, True)
@@ -467,6 +510,7 @@ def test_a_renamed_npc_cannot_be_told_from_another(db, open_rolls):
     table.roll(4, 4, 4, who=stranger, request=stranger.requests.get().pk)
     table.roll(4, 4, 4, who=stranger, defender=table.hero.pk)
     table.roll(4, 4, 4, defender=stranger.pk)
+    write(table.gm, "Well met.", character=stranger.pk)
     request_rolls(gm, [stranger], Terms("Hide", 0, None, "public"))
     set_acted(gm, stranger, True)
     set_on_stage(gm, stranger, False)

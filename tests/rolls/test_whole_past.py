@@ -39,6 +39,7 @@ STAYS_BEHIND = {
     "User ApiToken LoginLink Membership SeatClaim": "*",
     "Character": "owner just_claimed",
     "Roll": "roller",
+    "Entry": "writer removed_at removed_by_gm",
     "LedgerEntry RollEvent SheetChange": "actor",
     # Links
     "Share": "*",
@@ -53,7 +54,7 @@ BOOKKEEPING = {
     "Character": "revision defence_revision alias",
     "Guise": "number",
     "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent DefenceShare": "revision",
-    "Roll": "revision key fingerprint imported",
+    "Roll Entry": "revision key fingerprint imported",
 }
 # The test below compares each of these.
 IN_THE_FILE = {
@@ -68,10 +69,11 @@ IN_THE_FILE = {
     "Trait": "character kind name value description defence position",
     "Tag": "character name modifier use description until",
     "SheetChange": "character actor_name created_at kind summary notable before",
-    "Pool": "character name built_in balance maximum counts position removed harm",
+    "Pool": "character name built_in balance maximum counts position removed harm "
+    "campaign secret players_may_change ends_with_scene",
     "LedgerEntry": "pool pool_name actor_name created_at kind amount balance reason settled "
-    "unexplained asked sets_balance",
-    "Encounter": "campaign name scene_name notes",
+    "unexplained asked sets_balance secret",
+    "Encounter": "campaign name scene_name notes counter_name counter_maximum counter_is_public",
     "Part": "encounter character copies",
     "Scene": "campaign name gm_name round started_at ended_at encounters copies",
     "Tick": "scene round character acted",
@@ -89,11 +91,14 @@ IN_THE_FILE = {
     "fumble ruling_note voided void_reason shortfall applied karma_owed name_key label_key "
     "trait_key tag_key roller_known_as at_off_stage against dismissed",
     "RollEvent": "roll actor_name created_at kind note entries",
+    "Entry": "campaign position session scene round created_at writer_name by_gm character "
+    "character_name text picture private to pinned edited size text_key",
 }
 MODELS = {
     model.__name__: model
     for app in ("characters", "rolls")
     for model in apps.get_app_config(app).get_models()
+    if not model._meta.proxy
 }
 
 
@@ -121,6 +126,7 @@ IN_ORDER = {
     "Pool": ["character", "removed", "-built_in", "position", "id"],
     **{name: ["character", "id"] for name in ("Tag", "SheetChange", "Guise")},
     "RollEvent": ["roll", "id"],
+    "Entry": ["position", "id"],
     "Part": ["encounter", "id"],
     "DefenceShare": ["defender", "id"],
 }
@@ -135,6 +141,10 @@ def stored(campaign):
             link = model._meta.get_field(IN_THE_FILE[model.__name__].split()[0])
             model, path = link.related_model, [*path, link.name]
         found = MODELS[name].objects.filter(**{"__".join(path) or "pk": campaign.pk})
+        if name in ("Pool", "LedgerEntry"):
+            found |= MODELS[name].objects.filter(**{"__".join([*path[:-2], "campaign"]): campaign})
+        elif name == "Entry":
+            found = found.filter(removed_at=None)
         rows[name] = list(found.order_by(*IN_ORDER.get(name, ["id"])))
     # A share that has lapsed never counts again.
     standing = set(MODELS["DefenceShare"].objects.standing())
@@ -148,6 +158,8 @@ def stored(campaign):
             return [one.portrait_id for one in rows["Character"] + rows["Guise"]].index(
                 row.portrait_id
             )
+        if column == "picture":
+            return bool(row.picture_id)
         if column == "batch":
             return [one.batch for one in rows["RollRequest"]].index(row.batch)
         if column == "roller_known_as":
@@ -156,10 +168,17 @@ def stored(campaign):
         # All that counts is which rolls of the running scene came before it left.
         if column == "left_revision":
             return sum(one.position <= row.left_revision for one in in_the_scene)
+        # A file has its writer's present name, by which they get their entries back.
+        if column == "writer_name":
+            return str(campaign.members.filter(user=row.writer_id or 0).first() or row.writer_name)
+        if column == "text_key":
+            return row.text_key.rpartition("\n")[2]
         if column == "played_by":
             return row.player_name
         # A Trouble's row is made afresh by each edit, and a removed pool keeps only its name.
         is_moot = column == "trait_pk" and row.test == "trouble"
+        if column == "position" and hasattr(row, "text"):
+            return row.position and sum(one.position < row.position for one in rows["Roll"])
         if column == "position" or is_moot or (vars(row).get("removed") and column != "name"):
             return None
         if not (kind := POINTS_AT.get(column) or (field.is_relation and field.related_model)):
