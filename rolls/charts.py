@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
-from typing import SupportsFloat
+from typing import SupportsFloat, TypeVar
 
 WIDTH, HEIGHT = 300, 100
 MOST_TICKS = 12
+
+Label = TypeVar("Label", int, str)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Bar:
     middle: float
     labelled: bool
     marked: bool
+    # The height of the figure that it is compared with, where that differs.
+    other_y: float | None = None
 
 
 @dataclass(frozen=True)
@@ -30,16 +34,22 @@ class BarChart:
 
 
 def bar_chart(
-    values: Mapping[int, SupportsFloat], marked: Sequence[int] = (), top: float = 0
+    values: Mapping[Label, SupportsFloat],
+    marked: Sequence[Label] = (),
+    top: float = 0,
+    beside: Mapping[Label, SupportsFloat] | None = None,
 ) -> BarChart:
-    top = top or max(map(float, values.values())) or 1
+    beside = beside or values
+    top = top or max(map(float, [*values.values(), *beside.values()])) or 1
     slot, every = WIDTH / len(values), ceil(len(values) / MOST_TICKS)
     bars = []
     for index, (key, value) in enumerate(values.items()):
         height = HEIGHT * float(value) / top
         box = (slot * (index + 0.1), HEIGHT - height, slot * 0.8, height, slot * (index + 0.5))
         x, y, width, height, middle = (round(number, 2) for number in box)
-        bars.append(Bar(str(key), x, y, width, height, middle, index % every == 0, key in marked))
+        other = None if beside[key] == value else round(HEIGHT * (1 - float(beside[key]) / top), 2)
+        labelled = index % every == 0
+        bars.append(Bar(str(key), x, y, width, height, middle, labelled, key in marked, other))
     return BarChart(bars, top)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from characters.prose import as_plain_text
 from characters.sheets.sheet import Row, Sheet
 from characters.sheets.systems import ADVANCEMENT, Scale, System
-from rolls.rules import RULES
+from characters.sheets.variants import Variant
+from rolls.rules import rules_of
 from rolls.rules.base import Attempt, Rules
 
 NOTES_PRINTED = 1500
@@ -49,8 +50,8 @@ def _prices(scale: Scale) -> str:
     )
 
 
-def printed(system: System, sheet: Sheet | None) -> Printed:
-    rules = RULES[system.key]
+def printed(variant: Variant, sheet: Sheet | None) -> Printed:
+    system, rules = variant.game, rules_of(variant)
     columns = [0, *system.skills.values] if system.skills else [0]
 
     def cells(row: Row) -> tuple[Row, list[str]]:

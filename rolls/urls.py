@@ -23,6 +23,7 @@ from rolls.views import (
     sharing,
     sheet,
     table,
+    workshop,
 )
 
 campaign_urls = [
@@ -40,6 +41,8 @@ campaign_urls = [
     path("people/i-am/", seats.claim_seat, name="claim-seat"),
     path("people/who/", seats.choose_again, name="choose-again"),
     path("people/i-am/<int:claim_id>/", seats.answer_claim, name="answer-claim"),
+    path("rules/", reference.campaign_rules, name="campaign-rules"),
+    path("workshop/", workshop.campaign_workshop, name="campaign-workshop"),
     path("display/", sharing.display_settings, name="display-settings"),
     path("screen/", screen.screen, name="screen"),
     path("screen/feed/", screen.screen_feed, name="screen-feed"),
@@ -141,7 +144,10 @@ urlpatterns = [
     path("demo/", table.demo, name="demo"),
     path("rules/", reference.rules, name="rules"),
     path("rules/blank/<system>/", printing.blank_sheet, name="blank-sheet"),
-    path("odds/", reference.ladder_odds, name="odds"),
-    path("odds/dice/", reference.dice_odds, name="dice-odds"),
-    path("odds/compare/", reference.compare_odds, name="compare-odds"),
+    path("workshop/", workshop.workshop, name="workshop"),
+    path("workshop/play/", workshop.play, name="play-variant"),
+    path("workshop/campaign/", workshop.new_campaign, name="variant-campaign"),
+    path("odds/", workshop.workshop, name="odds"),
+    path("odds/dice/", workshop.workshop, {"system": "dicex", "difficulty": 12}, name="dice-odds"),
+    path("odds/compare/", workshop.workshop, {"system": "dicex"}, name="compare-odds"),
 ]

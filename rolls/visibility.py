@@ -67,10 +67,10 @@ _SHOWN_FROM = {
     Sight.NOTHING: "id position created_at session_id system voided scene_id round opens_round",
     Sight.OUTCOME: "label roller_id roller_name by_gm npc defender_name visibility revealed "
     "real_dice imported outcome may_fumble fumble ruling_note void_reason label_key at_name "
-    "at_off_stage against_id defence",
+    "at_off_stage against_id defence reroll_of_id rerolled",
     Sight.DICE: "test trait_pk trait_name trait_value skill_name skill_value modifier dice faces "
     "result first_outcome karma_earned advancement_earned spent target_hidden trait_key "
-    "skill_pk tags tags_off tag_key",
+    "skill_pk tags tags_off tag_key rule_changes",
     Sight.ALL: "target level chance",
 }
 NEEDS = {field: sight for sight, fields in _SHOWN_FROM.items() for field in fields.split()}
@@ -264,12 +264,13 @@ class Viewer:
         if roll.sight >= Sight.DICE:
             # The offer is for those in control: its lapse would tell of a later secret test.
             shown["offer"] = roll.offer if holds_offer and controls else None
+            shown["may_reroll"] = holds_offer and controls and roll.may_reroll
             shown["can_undo"] = holds_offer and controls and roll.spent > 0
             # A shortfall tells how much was in a pool, which only they may know.
             shown["shortfall"] = roll.shortfall if controls else ""
         if self._knows_harm(roll):
             shown |= {"applied": roll.applied, "dismissed": roll.dismissed}
-            shown["may_apply"] = not (roll.voided or roll.at_retired)
+            shown["may_apply"] = not (roll.voided or roll.rerolled or roll.at_retired)
         return Card.of(shown, secret=roll.sight == Sight.NOTHING)
 
     def _knows_harm(self, roll: Roll) -> bool:
@@ -295,8 +296,7 @@ class Viewer:
     def may_tell(self, roll: Roll, event: RollEvent) -> bool:
         if event.kind in RollEvent.HARM:
             return self._knows_harm(roll)
-        about_karma = event.kind in (RollEvent.Kind.SPENT, RollEvent.Kind.UNDONE)
-        return roll.sight >= NEEDS["spent" if about_karma else "outcome"]
+        return roll.sight >= NEEDS["spent" if event.kind in RollEvent.KARMA else "outcome"]
 
 
 # Building this query takes twice as long as running it, so it is kept. Its results never are.

@@ -117,7 +117,7 @@ def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
         _require_room(write)
     if not member.may_add_character:
         raise PermissionDenied("The sheets are locked, so a GM must add your next character.")
-    has_extra = given.get(KARMA, 0) > campaign.starting_karma or given.get(ADVANCEMENT)
+    has_extra = given.get(KARMA, 0) > campaign.variant.starting_karma or given.get(ADVANCEMENT)
     if campaign.sheets_locked and not member.is_gm and has_extra:
         raise PermissionDenied("The sheets are locked, so leave out Karma and Advancement.")
     tags.require_unlocked(write, sheet.tags)
@@ -143,7 +143,7 @@ def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
 def open_points(write: Write, character: Character, imported: dict[str | None, int]) -> None:
     for position, name in enumerate(write.campaign.game.points):
         pool = character.pools.create(name=name, built_in=True, position=position)
-        starting = write.campaign.starting_karma if name == KARMA else 0
+        starting = write.campaign.variant.starting_karma if name == KARMA else 0
         if amount := imported.get(name, starting):
             reason = "Imported" if name in imported else "Starting Karma"
             points.post(write, pool, amount, points.Kind.OPENING, reason)

@@ -1,6 +1,6 @@
 """Who is in a campaign, and who plays which character."""
 
-from datetime import datetime
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -10,14 +10,16 @@ from characters.errors import BadInput, Refused
 from characters.history import record, record_player
 from characters.models import Campaign, Character, Membership, User
 from characters.models.campaigns import new_invite_code
+from characters.sheets.variants import Variant
 from characters.writes import Write, catch_up, writing
 
 
 @transaction.atomic
 def create_campaign(
-    user: User, name: str, system: str, expires_at: datetime | None = None, **settings: Any
+    user: User, name: str, system: str, rule_changes: object = None, **settings: Any
 ) -> Membership:
-    campaign = Campaign.objects.create(name=name, system=system, expires_at=expires_at, **settings)
+    settings["rule_changes"] = Variant.read(system, rule_changes or {}, "rules").changes
+    campaign = Campaign.objects.create(name=name, system=system, **settings)
     _check_harm_pool(campaign)
     return Membership.objects.create(campaign=campaign, user=user, is_gm=True)
 
@@ -130,8 +132,13 @@ def set_owner(
     character.save(update_fields=["owner", "claimable", "just_claimed", "revision"])
 
 
-def configure_campaign(gm: Membership, changes: dict[str, Any]) -> None:
+def configure_campaign(
+    gm: Membership, changes: dict[str, Any], rules_kept: Collection[str] = ()
+) -> None:
+    """Any `rule_changes` take the place of the campaign's, except those that `rules_kept` names."""
     with writing(gm, as_gm=True) as write:
+        if "rule_changes" in changes:
+            changes = changes | _new_rules(write, changes["rule_changes"] or {}, rules_kept)
         was_manual = write.campaign.manual_sessions
         is_switched = changes.get("manual_sessions", was_manual) != was_manual
         if is_switched and (latest := write.campaign.sessions.first()):
@@ -139,3 +146,12 @@ def configure_campaign(gm: Membership, changes: dict[str, Any]) -> None:
         Campaign.objects.filter(pk=gm.campaign_id).update(**changes)
         catch_up(write.campaign)
         _check_harm_pool(write.campaign)
+
+
+def _new_rules(write: Write, given: dict[str, Any], kept: Collection[str]) -> dict[str, Any]:
+    old = write.campaign.rule_changes
+    wanted = {key: value for key, value in old.items() if key in kept} | given
+    new = Variant.read(write.campaign.system, wanted, "rules").changes
+    # Starting Karma is no news to anyone who has a character.
+    is_news = any(old.get(key) != new.get(key) for key in {*old, *new} - {"starting_karma"})
+    return {"rule_changes": new} | ({"rules_revision": write.revision} if is_news else {})

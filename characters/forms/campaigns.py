@@ -7,20 +7,18 @@ from characters.actions.points import MOST_AT_ONCE
 from characters.fields import LineInput, NumberInput
 from characters.forms.base import ChangesForm, ids_in
 from characters.models import Campaign, Character, Membership, Pool
-from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_COPIES
 from characters.sheets.sheet import MOST_POINTS
 from characters.sheets.systems import KARMA, SUGGESTED_KARMA, SYSTEMS
+from characters.sheets.variants import RANGES
 from characters.text import NAME_LENGTH, REASON_LENGTH, fold
-
-HOUSE_RULES = ["doubles_earn", "trouble_bonus", "zero_buys_critical", "starting_karma"]
 
 
 class CampaignForm(forms.ModelForm):
     # A menu, since the page hides it for some systems, where a mistyped number could not be mended.
     starting_karma = forms.TypedChoiceField(
         label="Starting Karma",
-        choices=[(karma, karma) for karma in range(MOST_STARTING_KARMA + 1)],
+        choices=[(karma, karma) for karma in RANGES["starting_karma"]],
         coerce=int,
         required=False,
         help_text=f"We suggest {SUGGESTED_KARMA}, so that players can spend some on the first "
@@ -47,6 +45,11 @@ class CampaignForm(forms.ModelForm):
         system = SYSTEMS.get(self.cleaned_data.get("system", ""))
         return bool(system and system.has_defence and self.cleaned_data["open_rolls"])
 
+    def settings(self) -> dict[str, Any]:
+        """As `create_campaign` takes them."""
+        settings = dict(self.cleaned_data)
+        return {"rule_changes": {"starting_karma": settings.pop("starting_karma")}} | settings
+
 
 class SoloForm(forms.ModelForm):
     class Meta:
@@ -69,16 +72,12 @@ class SettingsForm(ChangesForm):
             "harm_name",
             "harm_maximum",
             "harm_counts",
-            *HOUSE_RULES,
         ]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["starting_karma"].widget.attrs["max"] = MOST_STARTING_KARMA
         if not self.instance.game.points:
             self.fields["sheets_locked"].help_text = "Only a GM can then raise a value."
-            for name in HOUSE_RULES:
-                del self.fields[name]
 
 
 class PartyForm(forms.Form):

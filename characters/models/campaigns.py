@@ -7,14 +7,15 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from characters.errors import BadInput
 from characters.fields import LineField
 from characters.models.accounts import User
 from characters.sheets.harm import HarmPool
 from characters.sheets.sheet import MOST_POINTS, Counts
 from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS, System
+from characters.sheets.variants import Variant
 from characters.text import NAME_LENGTH
 
-MOST_STARTING_KARMA = 20
 # In play, and with the retired. Thirty copies a week come to under 16,000 in ten years.
 MOST_CHARACTERS = 2_000
 MOST_EVER = 50_000
@@ -59,11 +60,6 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
 
 
 class Campaign(models.Model):
-    class DoublesEarn(models.TextChoices):
-        BOTH = "both", "Karma and Advancement"
-        KARMA = "karma", "Karma only (2014)"
-        ADVANCEMENT = "advancement", "Advancement only (2013)"
-
     class HarmCounts(models.TextChoices):
         UP = Counts.UP.value, "Up from 0, like Wounds"
         DOWN = Counts.DOWN.value, "Down from its maximum, like Hit Points"
@@ -136,20 +132,14 @@ class Campaign(models.Model):
     harm_counts = models.CharField(
         "It counts", max_length=4, choices=HarmCounts, default=HarmCounts.UP
     )
-    doubles_earn = models.CharField(max_length=12, choices=DoublesEarn, default=DoublesEarn.BOTH)
-    trouble_bonus = models.BooleanField(
-        "1 extra Karma for succeeding at Trouble",
-        default=False,
-        help_text="The reading that gives 3 in all.",
+    rule_changes = models.JSONField(
+        "Rules",
+        default=dict,
+        blank=True,
+        help_text='What differs from the standard, such as {"karma_buys": "reroll"}.',
     )
-    zero_buys_critical = models.BooleanField(
-        "A result of 0 can be bought up to a critical",
-        default=False,
-        help_text="0 then counts as the step under 2.",
-    )
-    starting_karma = models.PositiveSmallIntegerField(
-        "Starting Karma", default=0, validators=[MaxValueValidator(MOST_STARTING_KARMA)]
-    )
+    # The revision at which they last changed, so that players can be told.
+    rules_revision = models.PositiveBigIntegerField(default=0, editable=False)
 
     objects = CampaignQuerySet.as_manager()
 
@@ -160,12 +150,21 @@ class Campaign(models.Model):
         return reverse("table", args=[self.pk])
 
     def clean(self) -> None:
+        try:
+            if self.system in SYSTEMS:
+                self.rule_changes = Variant.read(self.system, self.rule_changes or {}).changes
+        except BadInput as refusal:
+            raise ValidationError({"rule_changes": str(refusal)}) from refusal
         if problem := self.harm_pool.problem(self.game):
             raise ValidationError(problem)
 
     @property
+    def variant(self) -> Variant:
+        return Variant.of(self.system, self.rule_changes)
+
+    @property
     def game(self) -> System:
-        return SYSTEMS[self.system]
+        return self.variant.game if self.rule_changes else SYSTEMS[self.system]
 
     @property
     def harm_pool(self) -> HarmPool:

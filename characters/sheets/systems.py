@@ -51,6 +51,8 @@ class System:
     points: tuple[str, ...] = ()
     # Whether a modifier is steps on the ladder, and not an addition to the stat.
     shifts: bool = False
+    # What a campaign may change, beside the house rules. See `characters.sheets.variants`.
+    variant_keys: tuple[str, ...] = ()
 
     @property
     def most_modifier(self) -> int:
@@ -71,7 +73,7 @@ def _unnamed(*values: int) -> tuple[tuple[str, int], ...]:
     return tuple(("", value) for value in values)
 
 
-def _stats(defence: int) -> Scale:
+def stats(defence: int) -> Scale:
     suggested = (("Attack", 10), ("Defence", defence), *_unnamed(6, 6))
     return Scale("stat", "stat value", STATS, suggested)
 
@@ -87,6 +89,7 @@ SYSTEMS = {
             has_trouble=True,
             points=(KARMA, ADVANCEMENT),
             shifts=True,
+            variant_keys=("karma_buys", "karma_per_step", "trait_price", "skill_price", "table"),
         ),
         System(
             "five-by-five-ranked",
@@ -95,10 +98,23 @@ SYSTEMS = {
             has_trouble=True,
             points=(KARMA, ADVANCEMENT),
             shifts=True,
+            variant_keys=("karma_buys", "karma_per_step", "trait_price", "skill_price"),
         ),
-        System("dicex", "Dicex", traits=_stats(defence=10), has_defence=True),
+        System(
+            "dicex",
+            "Dicex",
+            traits=stats(defence=10),
+            has_defence=True,
+            variant_keys=("sides", "points_per_die"),
+        ),
         # Attack 10 reaches 21 half the time here, and cannot miss 10.
-        System("rollover", "Rollover", traits=_stats(defence=21), has_defence=True),
+        System(
+            "rollover",
+            "Rollover",
+            traits=stats(defence=21),
+            has_defence=True,
+            variant_keys=("dice",),
+        ),
     )
 }
 DEFAULT_SYSTEM = "five-by-five"

@@ -17,7 +17,7 @@ def new_campaign(request: Request) -> HttpResponse:
     form = CampaignForm(request.POST or None)
     if form.is_valid():
         throttle.take_campaign(request, request.user)
-        return redirect(membership.create_campaign(request.user, **form.cleaned_data).campaign)
+        return redirect(membership.create_campaign(request.user, **form.settings()).campaign)
     return render(
         request,
         "campaigns/new.html",
@@ -30,6 +30,6 @@ def campaign_settings(request: Request, campaign_id: int) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=Campaign.objects.get(pk=campaign_id))
     if form.is_valid():
         membership.configure_campaign(gm, form.changes)
-        messages.success(request, "Saved. Rolls already made keep the rules they were made with.")
+        messages.success(request, "Saved.")
         return redirect("settings", campaign_id)
     return render(request, "campaigns/settings.html", {"member": gm, "form": form})

@@ -16,6 +16,7 @@ from characters.forms.campaigns import SoloForm
 from characters.history import read_sheet
 from characters.models import Membership, User
 from characters.sheets.systems import KARMA, SUGGESTED_KARMA, SYSTEMS
+from characters.sheets.variants import Variant
 from characters.views.signin import require_open_signup, user_or_new_guest
 from characters.web import throttle
 from characters.web.access import Request, get_own_character
@@ -23,15 +24,19 @@ from characters.web.access import Request, get_own_character
 _NAME = "Solo game"
 
 
-def _empty_campaign(request: HttpRequest, user: User, system: str) -> Membership:
+def empty_campaign(request: HttpRequest, user: User, variant: Variant) -> Membership:
     """Going back from the builder and trying again leaves no second empty one."""
-    same = {"campaign__name": _NAME, "campaign__system": system, "campaign__characters": None}
-    found = user.memberships.undeleted().filter(is_gm=True, **same).first()
-    if found:
-        return found
+    seats = user.memberships.undeleted().filter(is_gm=True, campaign__characters=None)
+    for seat in seats.filter(campaign__name=_NAME).select_related("campaign"):
+        if seat.campaign.variant == variant:
+            return seat
     throttle.take_campaign(request, user)
+    return membership.create_campaign(user, _NAME, variant.system, variant.changes)
+
+
+def _as_suggested(system: str) -> Variant:
     karma = SUGGESTED_KARMA if KARMA in SYSTEMS[system].points else 0
-    return membership.create_campaign(user, _NAME, system, starting_karma=karma)
+    return Variant.of(system, {"starting_karma": karma})
 
 
 @login_not_required
@@ -41,7 +46,8 @@ def start(request: HttpRequest) -> HttpResponse:
     form = SoloForm(request.POST or None)
     if not form.is_valid():
         return render(request, "campaigns/solo.html", {"form": form, "karma": SUGGESTED_KARMA})
-    gm = _empty_campaign(request, user_or_new_guest(request), form.cleaned_data["system"])
+    variant = _as_suggested(form.cleaned_data["system"])
+    gm = empty_campaign(request, user_or_new_guest(request), variant)
     return redirect(reverse("build", args=[gm.campaign_id], query={"cast": editing.Cast.MINE}))
 
 
@@ -54,7 +60,7 @@ def keep(request: Request, character_id: int) -> HttpResponse:
     with transaction.atomic():
         if "display_name" in request.POST:
             accounts.rename_user(request.user, cleaned(NameForm(request.POST))["display_name"])
-        gm = _empty_campaign(request, request.user, member.campaign.system)
+        gm = empty_campaign(request, request.user, _as_suggested(member.campaign.system))
         [kept] = editing.create_characters(gm, [sheet], origin="Kept from the demo")
         looks.take_looks(kept, character.portrait_id, character.colour)
     messages.success(request, f"{kept} is yours to keep.")

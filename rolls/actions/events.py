@@ -8,6 +8,7 @@ from characters.models import LedgerEntry, Pool
 from characters.sheets.systems import ADVANCEMENT, KARMA
 from characters.writes import Write
 from rolls.models import Roll, RollEvent
+from rolls.rules.base import REROLL_PRICE
 
 
 def record(
@@ -57,6 +58,18 @@ def refund(write: Write, roll: Roll, why: str) -> list[LedgerEntry]:
     for entry in entries:
         _settle_debts(write, entry.pool, entry.amount)
     return entries
+
+
+def restore(write: Write, first: Roll) -> None:
+    """With its second try void, a roll stands again, with its earnings and the price refunded."""
+    why = "Second try voided"
+    entries = _pay(write, first, KARMA, REROLL_PRICE, points.Kind.REFUNDED, why)
+    entries += pay_earnings(write, first)
+    karma = [entry for entry in entries if entry.pool.name == KARMA]
+    if karma:
+        _settle_debts(write, karma[-1].pool, sum(entry.amount for entry in karma))
+    first.rerolled = False
+    record(write, first, RollEvent.Kind.RESTORED, entries, "Its second try was voided")
 
 
 def take_back_earnings(write: Write, roll: Roll) -> list[LedgerEntry]:

@@ -28,6 +28,8 @@ def target_of(member: Membership, roll: Roll) -> Character:
     # Every refusal of a secret roll is the same, since its target is part of the secret.
     if card.voided and not card.secret:
         raise Refused("This roll was voided.")
+    if card.rerolled:
+        raise Refused("This test was rolled again. Apply its second try.")
     if roll.at_retired and member.is_gm:
         raise Refused(f"The {roll.at} that this roll was aimed at has left play.")
     if member.is_gm or not (card.secret or card.at_name):

@@ -12,8 +12,8 @@ from characters.text import fold
 from rolls.actions import combat
 from rolls.cards import Card
 from rolls.models import RollRequest
-from rolls.rules import RULES
-from rolls.rules.base import Attempt, HouseRules, Rules, Test
+from rolls.rules import rules_of
+from rolls.rules.base import Attempt, Rules, Test
 
 _rows = Prepared(lambda character: Trait.objects.filter(character=character))
 _tags = Prepared(lambda character: Tag.objects.filter(character=character))
@@ -72,7 +72,6 @@ class Terms:
             if test is Test.TROUBLE
             else total_modifier(campaign, self.modifier, self.tags),
             difficulty=self.difficulty,
-            house_rules=house_rules(campaign),
         )
 
     def in_words(self, rules: Rules, knows_difficulty: bool = True) -> str:
@@ -87,7 +86,7 @@ class Terms:
 
 def total_modifier(campaign: Campaign, modifier: int, tags: Sequence[Tag]) -> int:
     """A roll's own modifier and its tags', as far as the system allows."""
-    legal = RULES[campaign.system].modifiers
+    legal = rules_of(campaign.variant).modifiers
     return min(max(modifier + sum(tag.modifier for tag in tags), legal[0]), legal[-1])
 
 
@@ -148,7 +147,7 @@ def settle_terms(
     member: Membership, character: Character, order: Order, request: RollRequest | None
 ) -> Terms:
     campaign = character.campaign
-    if order.difficulty is not None and not RULES[campaign.system].takes_difficulty:
+    if order.difficulty is not None and not rules_of(campaign.variant).takes_difficulty:
         raise BadInput(f"{campaign.game.name} has no difficulty: the sheet gives the target.")
     terms = Terms(order.label, order.modifier, order.difficulty, order.visibility)
     if request:
@@ -175,15 +174,6 @@ def settle_terms(
 def is_open(campaign: Campaign, visibility: str) -> bool:
     """Whether players get the numbers of such a roll, if it is by or against an NPC on stage."""
     return campaign.open_rolls and visibility == Visibility.PUBLIC
-
-
-def house_rules(campaign: Campaign) -> HouseRules:
-    return HouseRules(
-        doubles_earn_karma=campaign.doubles_earn != Campaign.DoublesEarn.ADVANCEMENT,
-        doubles_earn_advancement=campaign.doubles_earn != Campaign.DoublesEarn.KARMA,
-        trouble_bonus=campaign.trouble_bonus,
-        zero_buys_critical=campaign.zero_buys_critical,
-    )
 
 
 def rows_of(character: Character) -> list[Trait]:

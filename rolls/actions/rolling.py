@@ -1,4 +1,4 @@
-"""Making a roll: from a sheet, against a GM's own target, or with plain dice."""
+"""Making a roll: from a sheet, as a second try, against a GM's own target, or with plain dice."""
 
 import hashlib
 import secrets
@@ -18,13 +18,12 @@ from characters.prepared import Prepared
 from characters.sheets.sheet import Use
 from characters.text import ROLLED_LINE_LENGTH
 from characters.web.access import require_control
-from characters.writes import Write, reread, writing
-from rolls.actions import events, harm, targets
+from characters.writes import Write, catch_up, reread, writing
+from rolls.actions import events, harm, karma, targets
 from rolls.actions.orders import (
     Order,
     applied_tags,
     find_rows,
-    house_rules,
     is_open,
     rows_of,
     settle_terms,
@@ -33,7 +32,7 @@ from rolls.actions.orders import (
 from rolls.actions.sessions import current_session
 from rolls.cards import UNNAMED
 from rolls.models import Roll, RollEvent, RollRequest
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Attempt, Test
 from rolls.rules.dice import Dice
 
@@ -42,6 +41,11 @@ _latest = Prepared(
     lambda campaign: (
         Roll.objects.only("scene", "round").filter(campaign=campaign).order_by("-position")[:1]
     )
+)
+_SAME_IN_A_REROLL = (
+    *("character_name", "off_stage", "in_the_open", "revealed", "scene_id", "round", "against_id"),
+    *("trait_pk", "trait_name", "skill_pk", "skill_name", "tags", "tags_off"),
+    *("at_id", "at_name", "at_off_stage"),
 )
 
 
@@ -63,8 +67,7 @@ def roll_test(
     With `even_late`, a defence is made though its hit waits no longer.
     """
     require_control(member, character)
-    rules = RULES[member.campaign.system]
-    rules.check(Attempt(order.test, modifier=order.modifier))
+    rules_of(member.campaign.variant).check(Attempt(order.test, modifier=order.modifier))
     if order.at and order.defender and order.at != order.defender:
         raise BadInput("The defender is the target, so the roll cannot be aimed at another.")
     if order.against and (order.at or order.defender):
@@ -95,6 +98,7 @@ def roll_test(
         if target and is_kept and trait and trait == targets.attack_stat(character, rows):
             order = targets.attack_on(target, order)
         terms = replace(settle_terms(member, character, order, request), tags=tags)
+        rules = rules_of(write.campaign.variant)
         attempt = terms.attempt(write.campaign, order.test, trait, skill)
         if order.faces is not None:
             _check_real_dice(write, terms.visibility)
@@ -113,7 +117,7 @@ def roll_test(
         roll.defender_name = terms.defender.name if terms.defender else ""
         roll.target_hidden, roll.real_dice = terms.hide_difficulty, order.faces is not None
         faces = order.faces if order.faces is not None else scripted or throw(rules.dice(attempt))
-        roll.resolve(attempt, list(faces))
+        roll.resolve(rules, attempt, list(faces))
         _store(write, roll)
         if used_up := [tag.pk for tag in tags if tag.use == Use.ONCE]:
             with recording_edit(write, character, "(Used up.)", by_the_rules=True):
@@ -153,6 +157,33 @@ def _remember(
         character.save(update_fields=changed)
 
 
+def reroll(
+    member: Membership, first: Roll, faces: Sequence[int] | None = None, key: str = ""
+) -> Roll:
+    """Pay for a second try at a failed test, under the rules that the test was made under."""
+    identity = identity_of(member, key, first.character_id, ("reroll", first.pk, faces))
+    with writing(member) as write:
+        catch_up(first)
+        require_control(member, first.character)
+        if earlier := _earlier(identity):
+            return earlier
+        karma.pay_for_reroll(write, first)
+        if faces is not None:
+            _check_real_dice(write, first.visibility)
+        roll = _new_roll(write, first.character, first.label, first.visibility, identity)
+        for name in _SAME_IN_A_REROLL:
+            setattr(roll, name, getattr(first, name))
+        roll.reroll_of, roll.real_dice = first, faces is not None
+        rules, values = first.rules, (first.trait_value, first.skill_value, first.modifier)
+        attempt = Attempt(Test(first.test), *values, difficulty=first.target)
+        roll.resolve(rules, attempt, throw(rules.dice(attempt)) if faces is None else list(faces))
+        _store(write, roll)
+        if roll.revealed:
+            events.record(write, roll, RollEvent.Kind.REVEALED)
+        RollRequest.objects.filter(roll=first).update(roll=roll)
+        return roll
+
+
 def roll_target(
     gm: Membership, value: int, target: int | None, label: str, visibility: str, key: str = ""
 ) -> Roll:
@@ -161,9 +192,9 @@ def roll_target(
         if earlier := _earlier(identity):
             return earlier
         _check_pace(write)
-        attempt = Attempt(value=value, difficulty=target, house_rules=house_rules(write.campaign))
+        rules, attempt = rules_of(write.campaign.variant), Attempt(value=value, difficulty=target)
         roll = _new_roll(write, None, label, visibility, identity)
-        roll.resolve(attempt, throw(RULES[roll.system].dice(attempt)))
+        roll.resolve(rules, attempt, throw(rules.dice(attempt)))
         roll.forgo_points()
         return _store(write, roll)
 
@@ -296,10 +327,13 @@ def _store(write: Write, roll: Roll) -> Roll:
     roll.session = current_session(write)
     roll.session.last_roll_at = write.now
     roll.session.save(update_fields=["last_roll_at"])
-    if scene := write.campaign.scene:
+    # A second try belongs to the round of the first.
+    if (scene := write.campaign.scene) and not roll.reroll_of_id:
         roll.scene, roll.round = scene, scene.round
+    if roll.scene_id:
         before = _latest.first(roll.campaign_id)
-        roll.opens_round = not before or (before.scene_id, before.round) != (scene.pk, scene.round)
+        now = (roll.scene_id, roll.round)
+        roll.opens_round = not before or (before.scene_id, before.round) != now
     roll.index_for_search()
     roll.save()
     entries = [] if roll.awaits_reveal else events.pay_earnings(write, roll)

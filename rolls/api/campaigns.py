@@ -13,6 +13,7 @@ from characters.models import Character, Membership
 from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
 from characters.sheets.sheet import CharacterFile, TagRow
+from characters.sheets.variants import HOUSE_RULES
 from characters.web import throttle
 from characters.web.access import (
     get_character,
@@ -87,7 +88,9 @@ def import_campaign(request: ApiRequest) -> Status:
 @router.patch("/campaigns/{id}", response=answers(200, CampaignOut))
 def change_campaign(request: ApiRequest, id: PathId, body: CampaignChanges) -> CampaignOut:
     gm = get_gm(request.auth, pk(id))
-    membership.configure_campaign(gm, as_columns(body.model_dump(exclude_unset=True)))
+    changes = body.model_dump(exclude_unset=True)
+    kept = HOUSE_RULES if "rules" in changes else HOUSE_RULES + gm.campaign.game.variant_keys
+    membership.configure_campaign(gm, as_columns(changes), rules_kept=kept)
     return CampaignOut.of(get_member(request.auth, gm.campaign_id))
 
 

@@ -7,6 +7,7 @@ from characters.errors import BadInput
 from characters.models import Campaign, Membership
 from characters.sheets.schema import SystemKey
 from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS
+from characters.sheets.variants import Variant
 from characters.web.access import get_member, get_own_character
 from characters.web.pacing import heavy
 from characters.web.paging import page_of
@@ -17,6 +18,8 @@ from rolls.api.schemas import (
     ApiRequest,
     DiceIn,
     Odds,
+    OddsIn,
+    RerollIn,
     PathId,
     RollIn,
     RollOut,
@@ -28,8 +31,8 @@ from rolls.api.schemas import (
 from rolls.models import Roll
 from rolls.review.filters import RollFilter
 from rolls.review.spreadsheet import csv_response
-from rolls.rules import RULES
-from rolls.rules.base import Attempt, check_range
+from rolls.rules import rules_of
+from rolls.rules.base import Attempt, Rules, check_range
 from rolls.rules.typed import read_typed
 from rolls.visibility import Viewer, get_roll
 
@@ -83,7 +86,7 @@ def make_roll(
 def _modifier(campaign: Campaign, body: RollIn) -> int:
     """A system with a ladder takes `shift`. Any other takes `modifier`, whatever it calls one."""
     given = {"shift": body.shift, "modifier": body.modifier}
-    right, wrong = ("shift", "modifier") if RULES[campaign.system].ladder else ("modifier", "shift")
+    right, wrong = ("shift", "modifier") if rules_of(campaign.variant).ladder else ("modifier", "shift")
     if given[wrong]:
         raise BadInput(f"{campaign.game.name} has no {wrong}.")
     return given[right] or 0
@@ -103,6 +106,16 @@ def spend_karma(request: ApiRequest, id: PathId) -> RollOut:
     member, roll = get_roll(request.auth, pk(id))
     karma.spend_karma(member, roll)
     return _one(member, roll)
+
+
+@router.post("/rolls/{id}/reroll", response=answers(201, RollOut))
+def reroll(
+    request: ApiRequest, id: PathId, body: RerollIn | None = None, key: str = KEY_HEADER
+) -> Status:
+    """Spend 1 Karma on a second try, where the roll's rules allow that."""
+    member, first = get_roll(request.auth, pk(id))
+    second = rolling.reroll(member, first, body.faces if body else None, key)
+    return Status(201, _one(member, second))
 
 
 @router.post("/rolls/{id}/undo", response=answers(200, RollOut))
@@ -166,7 +179,7 @@ def odds(
     modifier: int = 0,
     difficulty: int | None = None,
 ) -> Odds:
-    rules, game = RULES[system], SYSTEMS[system]
+    rules, game = rules_of(Variant.of(system)), SYSTEMS[system]
     if rules.takes_difficulty and value is not None and difficulty is not None and target is None:
         check_range("stat", value, game.traits.values)
         attempt = Attempt(value=value, modifier=modifier, difficulty=difficulty)
@@ -177,6 +190,27 @@ def odds(
     else:
         wanted = "value and difficulty" if rules.takes_difficulty else "target"
         raise BadInput(f"For {game.name}, give {wanted}.")
+    return _odds(rules, attempt)
+
+
+@router.post("/odds", response=answers(200, Odds), auth=None)
+def odds_under_a_variant(request: HttpRequest, body: OddsIn) -> Odds:
+    rules = rules_of(Variant.read(body.system, body.rules, "rules"))
+    game = SYSTEMS[body.system]
+    if rules.takes_difficulty != (body.difficulty is not None):
+        verb = "needs a" if rules.takes_difficulty else "has no"
+        raise BadInput(f"{game.name} {verb} difficulty.")
+    if problem := game.traits.problem(body.value):
+        raise BadInput(f"value: {problem}")
+    if body.skill:
+        problem = game.skills.problem(body.skill) if game.skills else f"{game.name} has none."
+        if problem:
+            raise BadInput(f"skill: {problem}")
+    attempt = Attempt(value=body.value, skill=body.skill or 0, difficulty=body.difficulty)
+    return _odds(rules, attempt)
+
+
+def _odds(rules: Rules, attempt: Attempt) -> Odds:
     rules.check(attempt)
     chance = rules.chance(attempt) or 0
     return Odds(chance=f"{chance.numerator}/{chance.denominator}")

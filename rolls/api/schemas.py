@@ -25,7 +25,7 @@ from characters.sheets.sheet import (
     Trouble,
 )
 from characters.sheets.systems import DEFAULT_SYSTEM, SYSTEMS
-from rolls.archive.format import Settings
+from rolls.archive.format import RuleChanges, Settings
 from rolls.cards import Card
 from rolls.models import FREE
 from rolls.rules.base import Outcome, Test
@@ -71,11 +71,12 @@ class NewCampaign(schema.Record):
     system: schema.SystemKey = Field(DEFAULT_SYSTEM, examples=list(SYSTEMS))
     open_rolls: StrictBool = False
     show_harm: StrictBool = False
+    rules: RuleChanges = {}
     harm_pool: HarmPool = HarmPool()
 
 
 class CampaignChanges(Settings):
-    """Only what is given changes."""
+    """Only what is given changes. `rules` replaces the whole variant, but for the house rules."""
 
     name: schema.Name = Field(default_factory=str)
 
@@ -96,7 +97,7 @@ class CampaignOut(Settings):
             system=campaign.system,
             role="gm" if member.is_gm else "player",
             invite_code=campaign.invite_code if member.is_gm else None,
-            **dict(Settings.model_validate(campaign, from_attributes=True)),
+            **dict(Settings.of_campaign(campaign)),
         )
 
 
@@ -229,6 +230,10 @@ class RollIn(schema.Record):
     )
 
 
+class RerollIn(schema.Record):
+    faces: list[StrictInt] | None = Field(None, max_length=MOST_DICE, description="Real dice.")
+
+
 class VoidIn(schema.Record):
     reason: schema.Reason | None = None
 
@@ -260,6 +265,8 @@ class RollOut(BaseModel):
     against: Id | None = Field(description="For a defence, the hit.")
     defence: Outcome | None = Field(description="For a hit, how the latest defence went.")
     dismissed: bool | None
+    reroll_of: Id | None = Field(description="For a second try, the first.")
+    rerolled: bool = Field(description="Whether a second try stands in its place.")
     round: int | None
     visibility: str | None
     revealed: bool
@@ -274,6 +281,7 @@ class RollOut(BaseModel):
     level: int | None
     earned: Earned | None
     offer: OfferOut | None
+    may_reroll: bool = Field(description="Whether a second try is on offer to the caller.")
     spent: int | None
 
     @classmethod
@@ -286,6 +294,7 @@ class RollOut(BaseModel):
             "rolled_by": card.roller_name,
             "at_name": card.at_name or None,
             "against": card.against_id,
+            "reroll_of": card.reroll_of_id,
             "defence": card.defence or None,
             "trait": card.trait_name or None,
             "skill": card.skill_name or None,
@@ -302,6 +311,14 @@ class RollOut(BaseModel):
 class RollPage(BaseModel):
     items: list[RollOut]
     next: str | None
+
+
+class OddsIn(schema.Record):
+    system: schema.SystemKey = Field(DEFAULT_SYSTEM, examples=list(SYSTEMS))
+    rules: RuleChanges = {}
+    value: StrictInt = Field(description="The Trait or the stat.")
+    skill: StrictInt | None = Field(None, description="Trait + Skill.")
+    difficulty: StrictInt | None = Field(None, description="Dicex and Rollover.")
 
 
 class Odds(BaseModel):

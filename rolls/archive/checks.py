@@ -14,11 +14,12 @@ from characters.models import Visibility
 from characters.models.pools import MOST_COUNTERS
 from characters.sheets.sheet import MOST_POINTS, MOST_STORED_ROWS, Sheet, check_sheet, tag_problems
 from characters.sheets.systems import ADVANCEMENT, KARMA, SYSTEMS
+from characters.sheets.variants import Variant
 from rolls.archive.format import CampaignFile, RollFacts, RollRecord, places_by_name
 from rolls.models import FREE, Roll, RollEvent
 from rolls.models.entries import MOST_ENTRIES, MOST_PICTURES
-from rolls.rules import RULES
-from rolls.rules.base import Attempt, HouseRules, Test
+from rolls.rules import RULES, rules_of
+from rolls.rules.base import REROLL_PRICE, Attempt, Rules, Test
 from rolls.rules.dice import Dice, parse_dice
 
 _NO_SHEET = Sheet(name="Nobody", npc=True)
@@ -118,7 +119,7 @@ def session_numbers(file: CampaignFile) -> list[int]:
 
 
 def check_requests(file: CampaignFile) -> None:
-    rules = RULES[file.system]
+    rules = rules_of(Variant.of(file.system))
     for place, request in enumerate(file.requests):
         with located(f"requests[{place}]"):
             _require_among(request.character, file.characters, "character")
@@ -186,6 +187,8 @@ def running_balances(file: CampaignFile) -> list[int]:
 
 def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
     lines_seen: set[int] = set()
+    # The places of the tests that were rolled again, until their second tries turn up.
+    replaced: set[int] = set()
     waiting = {place: request.character for place, request in enumerate(file.requests)}
     named = places_by_name(character.name for character in file.characters)
     for place, record in enumerate(file.rolls):
@@ -200,6 +203,10 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
             if record.against is not None:
                 _require(record.against < place, "against names an earlier roll.")
                 _require(record.at is None, "a defence is aimed at nobody.")
+            if record.rerolled:
+                replaced.add(place)
+            if record.reroll_of is not None:
+                _check_second_try(file, record, place, replaced)
             _require_among(record.scene, file.scenes, "scene")
             _require((record.scene is None) == (record.round is None), "a round needs a scene.")
             _require_among(record.trait, sheet.traits, "trait")
@@ -214,26 +221,41 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
             _check_state(roll, record)
             _check_points(file, roll, record, lines_seen)
         yield roll, record
+    with located(f"rolls[{min(replaced, default=0)}]"):
+        _require(not replaced, "it was rolled again, and has no second try.")
+
+
+def _check_second_try(
+    file: CampaignFile, record: RollRecord, place: int, replaced: set[int]
+) -> None:
+    first = record.reroll_of or 0
+    _require(first < place, "reroll_of names an earlier roll.")
+    is_alike = file.rolls[first].character == record.character and not record.rerolled
+    _require(is_alike, "a second try is by the same character, and is not rolled again.")
+    if not record.voided:
+        _require(first in replaced, "the roll that it replaces still stands.")
+        replaced.remove(first)
 
 
 def _roll(system: str, record: RollRecord) -> Roll:
     roll = Roll(system=system, **record.model_dump(include=set(RollFacts.model_fields)))
     roll.at_name = roll.defender_name or roll.at_name
-    roll.house_rules = record.house_rules.model_dump(exclude_defaults=True)
+    variant = Variant.read(system, record.house_rules.changes | record.rules, "rules")
+    roll.rule_changes = variant.changes
     _require(roll.test == FREE or roll.test in RULES[system].tests, "there is no such test.")
     (Dice(()) if roll.dice == str(Dice(())) else parse_dice(roll.dice)).check(roll.faces)
     if roll.test != FREE:
         # Today's rules may no longer allow the roll at all. It then goes without these figures.
         with suppress(BadInput, ValueError):
-            _add_figures(roll, record)
+            _add_figures(roll, rules_of(variant))
     roll.may_fumble |= roll.fumble is not None
     roll.price = roll.spent or roll.price
     return roll
 
 
-def _add_figures(roll: Roll, record: RollRecord) -> None:
+def _add_figures(roll: Roll, rules: Rules) -> None:
     """Work out what the file leaves out, if today's rules judge the roll as it was judged then."""
-    rules, today = RULES[roll.system], Roll(system=roll.system)
+    today = Roll()
     sheetless = roll.test == Test.STANDARD and not roll.trait_name
     attempt = Attempt(
         Test(roll.test),
@@ -241,9 +263,8 @@ def _add_figures(roll: Roll, record: RollRecord) -> None:
         roll.skill_value,
         roll.modifier,
         roll.target if sheetless or rules.takes_difficulty else None,
-        HouseRules(**dict(record.house_rules)),
     )
-    today.resolve(attempt, roll.faces)
+    today.resolve(rules, attempt, roll.faces)
     if all(getattr(today, name) == getattr(roll, name) for name in _JUDGEMENT):
         roll.chance, roll.level, roll.may_fumble = today.chance, today.level, today.may_fumble
         roll.price = None if sheetless else today.price
@@ -256,6 +277,9 @@ def _check_state(roll: Roll, record: RollRecord) -> None:
     spends = 0 if roll.voided else kinds[Kind.SPENT] - kinds[Kind.UNDONE]
     told = (kinds[Kind.ROLLED], kinds[Kind.REVEALED], kinds[Kind.VOIDED], spends)
     _require(told == (1, roll.revealed, roll.voided, bool(roll.spent)), "its events do not match.")
+    rerolls = kinds[Kind.REROLLED] - kinds[Kind.RESTORED]
+    _require(rerolls == roll.rerolled, "its events do not match.")
+    _require(not (roll.rerolled and (roll.spent or roll.voided)), "only a failure is rolled again.")
     _require(not (roll.spent and roll.awaits_reveal), "Karma waits for a blind roll's reveal.")
     bought = roll.outcome != roll.first_outcome
     _require(bought == bool(roll.spent), "only Karma changes an outcome, and it always does.")
@@ -286,9 +310,9 @@ def _check_points(file: CampaignFile, roll: Roll, record: RollRecord, seen: set[
         _require(cost == roll.spent, f"spent is {roll.spent}, and its ledger lines take {cost}.")
     owed = max(moved[KARMA], 0) * roll.voided
     _require(roll.karma_owed <= owed, "it owes Karma that it never gave, or was not voided.")
-    paid = not roll.awaits_reveal
+    paid = not (roll.awaits_reveal or roll.rerolled)
     due = {
-        KARMA: roll.karma_earned * paid - roll.spent,
+        KARMA: roll.karma_earned * paid - roll.spent - REROLL_PRICE * roll.rerolled,
         ADVANCEMENT: roll.advancement_earned * paid,
     }
     _require(points or not (roll.spent or any(due.values())), "this system has no points.")

@@ -48,7 +48,7 @@ def export_pieces(campaign: Campaign) -> Iterator[str]:
             "name": campaign.name,
             "system": campaign.system,
         }
-        settings = Settings.model_validate(campaign, from_attributes=True)
+        settings = Settings.of_campaign(campaign)
         if changed := settings.model_dump(mode="json", exclude_defaults=True):
             head["settings"] = changed
         yield json.dumps(head, ensure_ascii=False).removesuffix("}")

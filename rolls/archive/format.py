@@ -15,7 +15,6 @@ from pydantic import (
 )
 
 from characters.models import Campaign, LedgerEntry, SheetChange, Visibility
-from characters.models.campaigns import MOST_STARTING_KARMA
 from characters.models.encounters import MOST_ENCOUNTERS
 from characters.models.pools import REASON_ROOM
 from characters.models.sheets import COLOURS
@@ -33,6 +32,7 @@ from characters.sheets.sheet import (
     SheetSnapshot,
     TagRow,
 )
+from characters.sheets.variants import HOUSE_RULES, RANGES, DoublesEarn
 from characters.text import ROLLED_LINE_LENGTH, numbered
 from rolls.models import RollEvent
 from rolls.models.entries import MOST_RECIPIENTS
@@ -45,6 +45,9 @@ CAMPAIGN_FORMAT = schema.FileFormat(
     wrong_kind='This is not a campaign file. One has "format": "fivefold.campaign" in it.',
 )
 
+# What a roll may point at among those before it.
+EARLIER_ROLLS = ("against", "reroll_of")
+
 Time = Annotated[
     AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
 ]
@@ -55,6 +58,11 @@ _Outcome = Annotated[
     Outcome | Literal[""], schema.one_of(f"This must be empty, or one of {', '.join(Outcome)}.")
 ]
 _Rows = Annotated[list[Row], Field(max_length=MOST_STORED_ROWS)]
+# Which keys are allowed depends on the system, so `Variant.read` checks them.
+RuleChanges = Annotated[
+    dict[str, Any],
+    Field(description="What differs from the standard rules.", examples=[{"dice": "1D20"}]),
+]
 
 
 class Settings(schema.Record):
@@ -64,17 +72,29 @@ class Settings(schema.Record):
     show_harm: StrictBool = False
     manual_sessions: StrictBool = False
     allow_sharing: StrictBool = True
-    doubles_earn: Campaign.DoublesEarn = Campaign.DoublesEarn.BOTH
+    doubles_earn: DoublesEarn = DoublesEarn.BOTH
     trouble_bonus: StrictBool = False
     zero_buys_critical: StrictBool = False
-    starting_karma: Annotated[StrictInt, Field(ge=0, le=MOST_STARTING_KARMA)] = 0
+    starting_karma: Annotated[StrictInt, Field(ge=0, le=RANGES["starting_karma"][-1])] = 0
+    rules: RuleChanges = {}
     harm_pool: HarmPool = HarmPool()
+
+    @classmethod
+    def of_campaign(cls, campaign: Campaign) -> "Settings":
+        columns = (name for name in Settings.model_fields if name not in (*HOUSE_RULES, "rules"))
+        rules = dict(campaign.rule_changes)
+        house_rules = {name: rules.pop(name) for name in HOUSE_RULES if name in rules}
+        return Settings(
+            **{name: getattr(campaign, name) for name in columns}, **house_rules, rules=rules
+        )
 
 
 def as_columns(settings: dict[str, Any]) -> dict[str, Any]:
-    """Settings as a `Campaign` has them, which is with a column for each part of the harm pool."""
-    columns = {name: value for name, value in settings.items() if name != "harm_pool"}
-    return columns | {f"harm_{part}": one for part, one in settings.get("harm_pool", {}).items()}
+    """Settings as a `Campaign` has them: all rules in one column, and the harm pool in three."""
+    columns = dict(settings)
+    harm_pool = {f"harm_{part}": one for part, one in columns.pop("harm_pool", {}).items()}
+    house_rules = {name: columns.pop(name) for name in HOUSE_RULES if name in columns}
+    return {"rule_changes": house_rules | columns.pop("rules", {})} | columns | harm_pool
 
 
 class Signed(schema.Record):
@@ -242,6 +262,26 @@ class RulesUsed(schema.Record):
     trouble_bonus: StrictBool = False
     zero_buys_critical: StrictBool = False
 
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The same as a variant has it."""
+        changes = self.model_dump(exclude_defaults=True)
+        if not changes.pop("doubles_earn_advancement", True):
+            changes["doubles_earn"] = DoublesEarn.KARMA.value
+        if not changes.pop("doubles_earn_karma", True):
+            changes["doubles_earn"] = DoublesEarn.ADVANCEMENT.value
+        return changes
+
+
+def rules_in_a_file(rule_changes: dict[str, Any]) -> dict[str, Any]:
+    """A roll's `house_rules` and its other `rules`."""
+    rules = dict(rule_changes)
+    house_rules = {name: rules.pop(name) for name in HOUSE_RULES if name in rules}
+    if only := house_rules.pop("doubles_earn", None):
+        house_rules["doubles_earn_karma"] = only == DoublesEarn.KARMA
+        house_rules["doubles_earn_advancement"] = only == DoublesEarn.ADVANCEMENT
+    return {"house_rules": house_rules, "rules": rules}
+
 
 class RollFacts(schema.Record):
     """The fields that are stored under the same names."""
@@ -279,6 +319,7 @@ class RollFacts(schema.Record):
     advancement_earned: Small = 0
     outcome: _Outcome = ""
     spent: Small = 0
+    rerolled: StrictBool = False
     revealed: StrictBool = False
     fumble: StrictBool | None = None
     ruling_note: schema.Reason = ""
@@ -295,6 +336,8 @@ class RollRecord(RollFacts):
     at: Index | None = None
     # For a defence, the hit's place among the rolls.
     against: Index | None = None
+    # For a second try, the first one's place.
+    reroll_of: Index | None = None
     scene: Index | None = None
     request: Index | None = None
     # Its place among the character's traits now, whatever it was called then.
@@ -306,6 +349,7 @@ class RollRecord(RollFacts):
     # Places among its tags.
     tags_off: Annotated[list[Index], Field(max_length=MOST_TAGS)] = []
     house_rules: RulesUsed = RulesUsed()
+    rules: RuleChanges = Field(default_factory=dict)
     imported: StrictBool = False
     # The first is the roll itself, and gives its time and who rolled.
     events: Annotated[list[Event], Field(min_length=1)]

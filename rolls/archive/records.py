@@ -16,6 +16,8 @@ from characters.models import Campaign, Character, Encounter, Guise, LedgerEntry
 from characters.sheets.sheet import Sheet
 from characters.text import NAME_LENGTH
 from rolls.archive.format import (
+    EARLIER_ROLLS,
+    rules_in_a_file,
     CharacterRecord,
     CounterRecord,
     EncounterRecord,
@@ -268,18 +270,22 @@ class Records:
         return SceneRecord.model_validate(record)
 
     def rolls(self) -> Iterator[list[BaseModel]]:
-        ours = ("id", "position", "session", "character", "trait_pk", "house_rules", "imported")
+        ours = ("id", "position", "session", "character", "trait_pk", "rule_changes", "imported")
         pointers = ("at", "scene", "request", "skill_pk", "tags_off", "roller", "roller_known_as")
-        rolls = self.campaign.rolls.values(*ours, *pointers, "against", *RollFacts.model_fields)
-        defended = set(self.campaign.rolls.exclude(against=None).values_list("against", flat=True))
-        places, hit_places = count(), {}
+        rolls = self.campaign.rolls.values(*ours, *pointers, *EARLIER_ROLLS, *RollFacts.model_fields)
+        pointing = self.campaign.rolls.exclude(against=None, reroll_of=None)
+        pointed_at = set(chain.from_iterable(pointing.values_list(*EARLIER_ROLLS)))
+        places, earlier_places = count(), {}
         for batch in _batches(rolls, "position"):
             events = self._events([roll["id"] for roll in batch])
             for roll, place in zip(batch, places, strict=False):
                 self.roll_positions.append(roll.pop("position"))
-                if roll["id"] in defended:
-                    hit_places[roll["id"]] = place
-                roll["against"] = hit_places.get(roll["against"])
+                if roll["id"] in pointed_at:
+                    earlier_places[roll["id"]] = place
+                for name in EARLIER_ROLLS:
+                    roll[name] = earlier_places.get(roll[name])
+                if changes := roll.pop("rule_changes"):
+                    roll |= rules_in_a_file(changes)
                 roll["events"] = events[roll.pop("id")]
                 roll["session"] = self.session_places[roll["session"]]
                 roll["trait"] = self.trait_places.get(roll.pop("trait_pk"))

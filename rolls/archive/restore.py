@@ -31,6 +31,7 @@ from characters.models import (
     User,
 )
 from characters.sheets.sheet import Counts, Sheet
+from characters.sheets.variants import Variant
 from characters.web.pacing import give_way
 from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
@@ -43,12 +44,15 @@ from rolls.archive.format import (
     RollRecord,
     Signed,
     as_columns,
+    EARLIER_ROLLS,
 )
 from rolls.archive.storing import Positions, batches, insert
 from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest
 
 
 def import_campaign(user: User, file: CampaignFile) -> Membership:
+    settings = as_columns(file.settings.model_dump())
+    variant = Variant.read(file.system, settings["rule_changes"], "settings", "rules")
     checks.check_characters(file)
     checks.check_encounters(file)
     checks.check_scenes(file)
@@ -64,7 +68,7 @@ def import_campaign(user: User, file: CampaignFile) -> Membership:
         system=file.system,
         revision=max(positions.last, len(file.requests)),
         expires_at=timezone.now() + timedelta(hours=6),
-        **as_columns(file.settings.model_dump()),
+        **settings | {"rule_changes": variant.changes},
     )
     try:
         _fill(campaign, file, balances, positions)
@@ -163,7 +167,7 @@ def _fill(
                 roll.tags_off = [sheet.tags[place].pk for place in record.tags_off]
         _store_rolls([pair for _, pair in batch], line_ids)
         roll_ids.extend(roll.pk for _, (roll, _record) in batch)
-        _tie_defences([pair for _, pair in batch], roll_ids)
+        _tie_to_earlier_rolls([pair for _, pair in batch], roll_ids)
         answers |= {record.request: roll.pk for _, (roll, record) in batch}
     insert(
         [
@@ -278,15 +282,16 @@ def _store_rolls(rolls: list[tuple[Roll, RollRecord]], line_ids: list[int]) -> N
         insert(rows)
 
 
-def _tie_defences(rolls: list[tuple[Roll, RollRecord]], roll_ids: Sequence[int]) -> None:
-    """A hit may be in the same batch as its defence, and has no id until that is stored."""
-    defences = []
-    for roll, record in rolls:
-        if record.against is not None:
-            roll.against_id = roll_ids[record.against]
-            defences.append(roll)
-    with taking_turns():
-        Roll.objects.bulk_update(defences, ["against"])
+def _tie_to_earlier_rolls(rolls: list[tuple[Roll, RollRecord]], roll_ids: Sequence[int]) -> None:
+    """The earlier one may be in the same batch, and has no id until that is stored."""
+    for name in EARLIER_ROLLS:
+        tied = []
+        for roll, record in rolls:
+            if (place := getattr(record, name)) is not None:
+                setattr(roll, f"{name}_id", roll_ids[place])
+                tied.append(roll)
+        with taking_turns():
+            Roll.objects.bulk_update(tied, [name])
 
 
 def _end_sessions(sessions: list[GameSession]) -> None:

@@ -4,18 +4,19 @@ What is hidden is simply absent. Captions that only pages use are in templatetag
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from characters.models import Visibility
+from characters.sheets.variants import Variant
 from characters.text import isolated
 from rolls.cards.ladder import Rung, rungs
 from rolls.cards.throw import Throw
 from rolls.models import FREE
-from rolls.rules import RULES
-from rolls.rules.base import Offer, Rules, Test
+from rolls.rules import rules_of
+from rolls.rules.base import REROLL_PRICE, Offer, Rules, Test
 
 # What players read in place of the name of an NPC off stage.
 UNNAMED = "An NPC"
@@ -52,6 +53,9 @@ class Card:
     against_id: int | None = None
     # For a hit, the outcome of the latest defence against it, which is empty if that had none.
     defence: str | None = None
+    # The id of the test that it is the second try of, and whether one stands in its own place.
+    reroll_of_id: int | None = None
+    rerolled: bool = False
     # For those who may change the target's pools.
     may_apply: bool = False
     applied: str = ""
@@ -66,6 +70,7 @@ class Card:
     ruling_note: str = ""
     void_reason: str = ""
 
+    rule_changes: dict[str, Any] | None = None
     test: str | None = None
     trait_name: str | None = None
     trait_value: int | None = None
@@ -83,22 +88,23 @@ class Card:
     spent: int | None = None
     target_hidden: bool = False
     offer: Offer | None = None
+    may_reroll: bool = False
     can_undo: bool = False
     shortfall: str = ""
 
     target: int | None = None
     level: int | None = None
-    rules: Rules = field(init=False)
 
     is_entry = False
-
-    def __post_init__(self) -> None:
-        self.rules = RULES[self.system]
 
     @classmethod
     def of(cls, shown: dict[str, Any], *, secret: bool) -> "Card":
         known = {name: shown[name] for name in _FIELDS & shown.keys()}
         return cls(secret=secret, is_named="character_name" in shown, **known)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_of(Variant.of(self.system, self.rule_changes))
 
     @property
     def name(self) -> str:
@@ -192,7 +198,16 @@ class Card:
 
     @property
     def awaits_ruling(self) -> bool:
-        return bool(self.may_fumble) and self.fumble is None and not self.voided
+        return bool(self.may_fumble) and self.fumble is None and self.stands
+
+    @property
+    def stands(self) -> bool:
+        return not (self.voided or self.rerolled)
+
+    @property
+    def karma_to_reroll(self) -> int:
+        """What must be in hand for a second try. Doubles cannot pay for their own."""
+        return REROLL_PRICE + (self.karma_earned or 0)
 
     @property
     def is_hidden_from_table(self) -> bool:
@@ -203,7 +218,7 @@ class Card:
         """The Karma and Advancement that it has paid, if the viewer may know."""
         if self.karma_earned is None or self.awaits_reveal:
             return None
-        return (0, 0) if self.voided else (self.karma_earned, self.advancement_earned)
+        return (self.karma_earned, self.advancement_earned) if self.stands else (0, 0)
 
 
 _FIELDS = {item.name for item in fields(Card)}

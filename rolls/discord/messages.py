@@ -12,7 +12,7 @@ from rolls.cards import Card
 from rolls.cards.entry import EntryCard
 from rolls.markdown import escaped
 from rolls.models import Roll, RollEvent, RollRequest
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.visibility import Viewer
 
 Kind = RollEvent.Kind
@@ -20,6 +20,8 @@ CONTENT_LENGTH = 2000
 EVENTS_AT_A_TIME = 50
 # So many names of the greatest length, each sign escaped, still fit in one message.
 NAMES_IN_A_REQUEST = 6
+# Harm is for its target's player. A second try tells of itself, and so does its void.
+_UNTOLD = (*RollEvent.HARM, Kind.REROLLED, Kind.RESTORED)
 _SCENE_WORDS = {
     "start": "The scene starts",
     "round": "Round {round}",
@@ -34,10 +36,13 @@ def next_message(
     viewer = Viewer(campaign_id)
     changed = Roll.objects.filter(campaign=campaign_id, revision__gt=after)
     new = RollEvent.objects.filter(roll__in=changed, revision__gt=after, revision__lte=up_to)
-    events = list(new.exclude(kind__in=RollEvent.HARM).order_by("revision")[:EVENTS_AT_A_TIME])
-    rolls = viewer.rolls().prefetch_related("events").in_bulk({event.roll_id for event in events})
+    # Where one write made several events, the last tells of them all.
+    told = new.exclude(kind__in=_UNTOLD).order_by("revision", "pk")
+    events = list(told[:EVENTS_AT_A_TIME])
     if len(events) == EVENTS_AT_A_TIME:
         up_to = events[-1].revision
+        events = list(told.filter(revision__lte=up_to))
+    rolls = viewer.rolls().prefetch_related("events").in_bulk({event.roll_id for event in events})
     landed = viewer.entries().filter(position__range=(after + 1, up_to)).order_by("position")
     entries = list(landed[:EVENTS_AT_A_TIME])
     if len(entries) == EVENTS_AT_A_TIME:
@@ -66,7 +71,7 @@ def _requests(viewer: Viewer, after: int, up_to: int, origin: str) -> Iterator[t
             f"**{plain(str(one.character))}**" for one in requests[:NAMES_IN_A_REQUEST]
         )
         more = " and others" if len(requests) > NAMES_IN_A_REQUEST else ""
-        rules = RULES[first.character.campaign.system]
+        rules = rules_of(first.character.campaign.variant)
         terms = terms_of(first).in_words(rules, knows_difficulty=not first.hide_difficulty)
         # An NPC's roll will hide these numbers.
         terms = "" if all(one.character.npc for one in requests) else terms
@@ -126,7 +131,8 @@ def _line(viewer: Viewer, roll: Roll, event: RollEvent) -> str:
         # An NPC's Karma is hidden, but the channel must not be left with the old outcome.
         return f"{who}{about} · now **{card.verdict}**"
     if event.kind not in (Kind.ROLLED, Kind.REVEALED):
-        news = f"Voided. {event.note}" if event.kind == Kind.VOIDED else event.note
+        voided = "Second try voided" if card.reroll_of_id else "Voided"
+        news = f"{voided}. {event.note}" if event.kind == Kind.VOIDED else event.note
         return f"{who}{about} · {plain(news.strip())}"
     verdict = card.first_verdict if card.spent or card.fumble else card.verdict
     line = f"{who}{about}{_result(card, verdict or card.verdict)}"
@@ -150,6 +156,7 @@ def _result(card: Card, verdict: str) -> str:
         verdict and f"**{verdict}**",
         card.goal,
         card.may_fumble and card.fumble is None and "may be a fumble",
+        card.reroll_of_id and "second try",
         card.real_dice and "real dice",
         card.voided and "voided",
     ]

@@ -15,7 +15,7 @@ from characters.forms.campaigns import PartyForm
 from characters.models import Campaign, Character, Membership, Visibility
 from characters.text import LABEL_LENGTH, REASON_LENGTH, TRAIT_LENGTH
 from rolls.actions.orders import Order, Terms
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Rules, Test
 from rolls.rules.typed import TYPED_LENGTH, read_typed
 
@@ -82,7 +82,7 @@ class ChoiceForm(OnceForm):
         super().__init__(*args)
         self.initial["visibility"] = member.visibility
         self.fields["label"].widget.attrs["placeholder"] = "Label"
-        self.fields |= terms_fields(RULES[member.campaign.system])
+        self.fields |= terms_fields(rules_of(member.campaign.variant))
         if "difficulty" in self.fields:
             self.fields["difficulty"].widget.attrs["placeholder"] = "None"
 
@@ -97,13 +97,29 @@ class ChoiceForm(OnceForm):
         return replace(order, defender=defender, toggled=_toggled(self))
 
 
+class FacesField(forms.RegexField):
+    """Real dice, as in "2,5". With none, the server rolls."""
+
+    def __init__(self) -> None:
+        super().__init__(r"^\d{1,4}(,\d{1,4}){0,99}$", required=False)
+
+    def clean(self, value: Any) -> list[int] | None:
+        faces = super().clean(value)
+        return [int(face) for face in faces.split(",")] if faces else None
+
+
+class RerollForm(OnceForm):
+    reroll = forms.IntegerField(min_value=1, max_value=2**62)
+    faces = FacesField()
+
+
 class RollForm(ChoiceForm):
     trait = forms.IntegerField(required=False)
     test = forms.TypedChoiceField(choices=[(t, t) for t in Test], coerce=Test, required=False)
     request = forms.IntegerField(required=False)
     # The id of an earlier roll to repeat.
     again = forms.IntegerField(required=False)
-    faces = forms.RegexField(r"^\d{1,4}(,\d{1,4}){0,99}$", required=False)
+    faces = FacesField()
 
     def order(self) -> Order:
         data, choice = self.cleaned_data, self.choice()
@@ -114,7 +130,7 @@ class RollForm(ChoiceForm):
             trait=data["trait"],
             skill=choice.skill if test is Test.STANDARD else None,
             request=None if str(data["request"]) in _all(self, "put_off") else data["request"],
-            faces=[int(face) for face in data["faces"].split(",")] if data["faces"] else None,
+            faces=data["faces"],
         ).as_it_defends()
 
 
@@ -157,7 +173,7 @@ class TargetRollForm(OnceForm):
 
     def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        rules = RULES[member.campaign.system]
+        rules = rules_of(member.campaign.variant)
         if rules.takes_difficulty:
             self.fields["value"] = within("Stat", member.campaign.game.traits.values, required=True)
         middle = rules.ladder[len(rules.ladder) // 2] if rules.ladder else None
@@ -170,7 +186,7 @@ class RequestForm(PartyForm):
 
     def __init__(self, member: Membership, *args: Any, **kwargs: Any) -> None:
         super().__init__(member, *args, **kwargs)
-        self.rules = RULES[member.campaign.system]
+        self.rules = rules_of(member.campaign.variant)
         self.fields |= terms_fields(self.rules)
         if self.rules.takes_difficulty:
             self.fields["hide"] = forms.BooleanField(label="Hide the difficulty", required=False)

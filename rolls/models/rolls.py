@@ -1,6 +1,5 @@
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from django.db import models
 from django.db.models import F, Q
@@ -9,9 +8,10 @@ from django.urls import reverse
 from characters import text
 from characters.models import Campaign, Character, LedgerEntry, Scene, Signed, User, Visibility
 from characters.sheets.sheet import TagRow, Use
+from characters.sheets.variants import BETWEEN_ROLLS, Variant
 from rolls.models.table import GameSession
-from rolls.rules import RULES
-from rolls.rules.base import Attempt, HouseRules, Offer, Outcome, Test
+from rolls.rules import rules_of
+from rolls.rules.base import Attempt, Offer, Outcome, Rules, Test
 from rolls.rules.dice import NOTATION_LENGTH, Dice
 
 FREE = "free"
@@ -55,6 +55,10 @@ class Roll(models.Model):
     against = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="defences", db_index=False
     )
+    # The failed test that this is the second try of.
+    reroll_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="rerolls", db_index=False
+    )
     scene = models.ForeignKey(
         Scene, models.SET_NULL, null=True, related_name="rolls", db_index=False
     )
@@ -76,7 +80,8 @@ class Roll(models.Model):
     # An NPC's roll that was made under Open rolls, so players see it as they see each other's.
     in_the_open = models.BooleanField(default=False)
     system = models.CharField(max_length=30)
-    house_rules = models.JSONField(default=dict)
+    # The campaign's variant when it was made, as far as that bears on a roll.
+    rule_changes = models.JSONField(default=dict)
     test = models.CharField(max_length=9, choices=TESTS)
     # These let search and the recap follow a rename. No foreign keys, since a roll outlives them.
     trait_pk = models.BigIntegerField(null=True, editable=False)
@@ -117,6 +122,8 @@ class Roll(models.Model):
     revision = models.PositiveBigIntegerField()
     outcome = models.CharField(max_length=8, choices=OUTCOMES, blank=True)
     spent = models.PositiveSmallIntegerField(default=0)
+    # A second try stands in its place, and what it earned has been taken back.
+    rerolled = models.BooleanField("rolled again", default=False)
     revealed = models.BooleanField(default=False)
     fumble = models.BooleanField(null=True)
     ruling_note = models.CharField(max_length=text.REASON_LENGTH, blank=True)
@@ -168,6 +175,9 @@ class Roll(models.Model):
             models.Index(fields=["at"], condition=Q(at__isnull=False), name="aimed_rolls"),
             models.Index(fields=["against"], condition=Q(against__isnull=False), name="defences"),
             models.Index(
+                fields=["reroll_of"], condition=Q(reroll_of__isnull=False), name="second_tries"
+            ),
+            models.Index(
                 fields=["scene", "round"], condition=Q(scene__isnull=False), name="rolls_by_round"
             ),
         ]
@@ -184,25 +194,36 @@ class Roll(models.Model):
 
     @property
     def used_up(self) -> list[TagRow]:
-        return [TagRow(**tag) for tag in self.tags if tag["use"] == Use.ONCE]
+        """A second try has the first one's tags, and uses up none."""
+        tags = [] if self.reroll_of_id else self.tags
+        return [TagRow(**tag) for tag in tags if tag["use"] == Use.ONCE]
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(Variant.of(self.system, self.rule_changes))
+
+    @property
+    def may_reroll(self) -> bool:
+        """Whether Karma would have it rolled again, were this the character's latest test."""
+        is_first_try = not (self.reroll_of_id or self.rerolled)
+        return is_first_try and self.rules.offers_reroll(self.test, self.outcome)
 
     @property
     def offer(self) -> Offer | None:
         """What Karma would buy, were this the character's latest test."""
-        if self.price is None or self.spent:
+        if self.price is None or self.spent or self.rerolled:
             return None
         failed = self.first_outcome == Outcome.FAILURE
         return Offer(self.price, Outcome.SUCCESS if failed else Outcome.CRITICAL)
 
-    def resolve(self, attempt: Attempt, faces: list[int]) -> None:
+    def resolve(self, rules: Rules, attempt: Attempt, faces: list[int]) -> None:
         """Fill in everything that follows from the rules."""
-        rules = RULES[self.system]
         resolution = rules.resolve(attempt, faces)
         chance = rules.chance(attempt)
         self.test, self.modifier = attempt.test, attempt.modifier
         self.trait_value, self.skill_value = attempt.value, attempt.skill
-        defaults = asdict(HouseRules()).items()
-        self.house_rules = dict(asdict(attempt.house_rules).items() - defaults)
+        changes = rules.variant.changes.items()
+        self.rule_changes = {key: value for key, value in changes if key not in BETWEEN_ROLLS}
         self.dice, self.faces, self.target = str(rules.dice(attempt)), faces, rules.target(attempt)
         self.chance = None if chance is None else float(chance)
         self.result, self.level = resolution.result, resolution.level
@@ -246,6 +267,8 @@ class RollEvent(Signed):
         ROLLED = "rolled"
         SPENT = "spent"
         UNDONE = "undone"
+        REROLLED = "rerolled", "Rolled again"
+        RESTORED = "restored"
         REVEALED = "revealed"
         RULED = "ruled"
         VOIDED = "voided"
@@ -255,6 +278,8 @@ class RollEvent(Signed):
 
     # These are about the target's pools, and are told only to those who may see them.
     HARM = (Kind.APPLIED, Kind.REVERTED, Kind.DISMISSED)
+    # These are about the roller's Karma, which is hidden for an NPC.
+    KARMA = (Kind.SPENT, Kind.UNDONE, Kind.REROLLED, Kind.RESTORED)
 
     roll = models.ForeignKey(Roll, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=9, choices=Kind)

@@ -33,7 +33,8 @@ def _endings(viewer: Viewer, rolls: list[Roll], cursor: int) -> Iterator[Announc
     # A roll that is new to the page is announced by its card, ending and all.
     known = {roll.pk: roll for roll in rolls if roll.position <= cursor < roll.revision}
     events = RollEvent.objects.filter(roll__in=known, revision__gt=cursor)
-    events = events.exclude(kind__in=RollEvent.HARM)
+    # A second try tells of itself, and so does its void.
+    events = events.exclude(kind__in=(*RollEvent.HARM, _Kind.REROLLED, _Kind.RESTORED))
     for roll_id, event in {event.roll_id: event for event in events}.items():
         roll = known[roll_id]
         card = viewer.card(roll)

@@ -7,10 +7,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from characters.models import User
+from characters.sheets.variants import Variant
 from characters.templatetags.users_text import own
 from rolls.cards import Card
 from rolls.models import FREE
-from rolls.rules.base import HouseRules, Outcome, Seen, Sentence, Test
+from rolls.rules.base import Seen, Sentence, Test
 from rolls.rules.five_by_five_words import how_karma_is_earned
 
 
@@ -19,8 +20,8 @@ class Explanation:
     card: Card
     # The first Karma offer that can be taken is a lesson, even after some that could not.
     can_afford: bool = False
-    # For a player who is short of the price, the house rules by which they will earn more.
-    short_under: HouseRules | None = None
+    # For a player who is short of the price, the rules by which they will earn more.
+    short_under: Variant | None = None
 
     @cached_property
     def _sentences(self) -> list[Sentence]:
@@ -61,10 +62,6 @@ class Explanation:
 def _seen(card: Card) -> Seen:
     test = Test(card.test or "")
     has_a_sheet = bool(card.trait_name) or (test is Test.UNSKILLED and card.modifier is not None)
-    # Only a house rule lets a 0 be bought up, and the card tells of that by its offer alone.
-    can_improve = card.first_outcome == Outcome.FAILURE or (
-        card.first_outcome == Outcome.SUCCESS and test is Test.STANDARD and bool(card.result)
-    )
     karma, advancement = card.earned or (0, 0)
     return Seen(
         test,
@@ -81,7 +78,6 @@ def _seen(card: Card) -> Seen:
         karma=karma,
         advancement=advancement,
         is_bought=bool(card.spent),
-        has_price=bool(
-            card.offer or card.spent or (has_a_sheet and can_improve and not card.voided)
-        ),
+        has_karma=bool(card.offer or card.spent or (has_a_sheet and not card.voided)),
+        is_reroll=bool(card.reroll_of_id),
     )

@@ -249,6 +249,7 @@ class Feed:
         if self.cursor is None or self._were_all_rolls(self.rolls):
             return []
         found = announcements(self.viewer, self.rolls, self.cursor)
+        found.append(Announcement(self.member.campaign.rules_revision, "The rules have changed."))
         return [announcement for announcement in found if announcement.revision in self._writes]
 
     def layout(self, *of_the_page: object) -> str:

@@ -1,27 +1,21 @@
 """Every target and chance that a sheet's buttons can show, so the page needs no round trip."""
 
 from fractions import Fraction
-from functools import cache
 
 from characters.sheets.systems import SYSTEMS
-from rolls.rules import RULES
-from rolls.rules.base import Attempt, Test
+from rolls.rules.base import Attempt, Rules, Test
 
 
-@cache
-def targets_by_choice(system: str) -> dict[str, list[int | None]]:
-    """For "unskilled", and each Trait and Skill value as in "4+2", the target at each modifier."""
-    game, rules = SYSTEMS[system], RULES[system]
+def targets_by_choice(rules: Rules) -> dict[str, int | None]:
+    """The target of "unskilled", and of each Trait and Skill value as in "4+2", before any shift."""
+    game = SYSTEMS[rules.variant.system]
     skills = [0, *game.skills.values] if game.skills else [0]
-    choices = {f"{v}+{s}": (Test.STANDARD, v, s) for v in game.traits.values for s in skills}
-    return {
-        name: [rules.target(Attempt(test, value, skill, modifier)) for modifier in rules.modifiers]
-        for name, (test, value, skill) in (choices | {"unskilled": (Test.UNSKILLED, 0, 0)}).items()
-    }
+    choices = {f"{v}+{s}": Attempt(value=v, skill=s) for v in game.traits.values for s in skills}
+    choices["unskilled"] = Attempt(Test.UNSKILLED)
+    return {name: rules.target(attempt) for name, attempt in choices.items()}
 
 
-def figures_by_target(system: str) -> dict[int, tuple[str, Fraction]]:
-    rules = RULES[system]
+def figures_by_target(rules: Rules) -> dict[int, tuple[str, Fraction]]:
     return {
         target: (
             rules.goal(Test.STANDARD, target),

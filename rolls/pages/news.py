@@ -78,8 +78,8 @@ def _only_public_rolls(table: Viewer, after: int, revision: int) -> list[Roll]:
     # A tag that a roll uses up leaves a sheet that other players may have open.
     if any(roll.used_up and not roll.npc for roll in rolls):
         return []
-    # A defence also changes the card of its hit.
-    if any(roll.against_id for roll in rolls):
+    # A defence also changes the card of its hit, and a second try that of the first.
+    if any(roll.against_id or roll.reroll_of_id for roll in rolls):
         return []
     # A roll that starts a game session also ends every Defence split.
     since = min(roll.created_at for roll in rolls)

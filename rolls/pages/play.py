@@ -14,7 +14,6 @@ from rolls.actions.orders import (
     Terms,
     applied_tags,
     find_rows,
-    house_rules,
     repeat_of,
     rows_of,
     settle_terms,
@@ -26,7 +25,7 @@ from rolls.models.rolls import RollQuerySet
 from rolls.pages.explaining import Explanation
 from rolls.pages.feed import Feed, Hit
 from rolls.pages.ledger import LedgerLine, ledger_lines, linked
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Outcome, Rules, Test
 
 RECENT_LEDGER_LINES = 5
@@ -81,9 +80,9 @@ class Play:
     # The ids of the requests that the player has marked "Later".
     put_off: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
-        return RULES[self.character.campaign.system]
+        return rules_of(self.character.campaign.variant)
 
     @property
     def controls(self) -> bool:
@@ -103,6 +102,7 @@ class Play:
             character.claimable and character.has_secrets,
             character.retired,
             character.is_copy,
+            character.campaign.rules_revision,
         )
         return self.feed.layout(state)
 
@@ -190,11 +190,26 @@ class Play:
         if not (self.hits and self.tray):
             return bool(self.hits)
         is_older = self.tray[0].position < self.hits[0].card.position
-        return is_older and not (self.can_spend or self.tray[-1].can_undo)
+        return is_older and not (self.has_karma_button or self.tray[-1].can_undo)
 
     @property
     def can_spend(self) -> bool:
         return bool(self.tray and self.tray[-1].offer) and not self.karma_short
+
+    @property
+    def can_reroll(self) -> bool:
+        holder = self.tray[-1] if self.tray else None
+        return bool(holder and holder.may_reroll and holder.karma_to_reroll <= self.karma)
+
+    @property
+    def has_karma_button(self) -> bool:
+        return self.can_spend or self.can_reroll
+
+    @property
+    def rules_are_new(self) -> bool:
+        """Whether the campaign's rules have changed since the character last rolled."""
+        changed = self.character.campaign.rules_revision
+        return bool(changed) and changed > (self.latest_roll.position if self.latest_roll else 0)
 
     @cached_property
     def target(self) -> Character | None:
@@ -294,7 +309,7 @@ class Play:
             return [viewer.card(latest, holds_offer=True)]
         cards = [viewer.card(latest)]
         holder = self._rolls().holding_the_offer().first()
-        if holder and (holder.offer or holder.spent):
+        if holder and (holder.offer or holder.spent or holder.may_reroll):
             cards.append(viewer.card(holder, holds_offer=True))
         return cards
 
@@ -304,11 +319,11 @@ class Play:
         if not self.tray:
             return None
         card = self.tray[0]
-        is_short = bool(card.offer and self.karma_short and card.outcome == Outcome.FAILURE)
+        is_for_sale = card.may_reroll or (card.offer and card.outcome == Outcome.FAILURE)
         explanation = Explanation(
             card,
             can_afford=bool(card.offer and not self.karma_short),
-            short_under=house_rules(self.character.campaign) if is_short else None,
+            short_under=self.rules.variant if is_for_sale and not self.has_karma_button else None,
         )
         return explanation if explanation.is_open_for(self.feed.member.user) else None
 

@@ -14,7 +14,7 @@ from rolls.actions.orders import Order, applied_tags, total_modifier
 from rolls.cards import Card
 from rolls.models import DefenceShare, RollRequest
 from rolls.pages.feed import Hit
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Attempt, Offer, Outcome
 
 
@@ -100,7 +100,7 @@ class Row:
         campaign, own = self.character.campaign, (self.request or self.choice).modifier
         modifier = total_modifier(campaign, own, applied_tags(self.tags, self.choice))
         attempt = Attempt(value=self.usual.trait.value if self.usual else 0, modifier=modifier)
-        return ",".join(map(str, RULES[campaign.system].dice(attempt).sides))
+        return ",".join(map(str, rules_of(campaign.variant).dice(attempt).sides))
 
     @property
     def conditions(self) -> list[Tag]:
@@ -135,6 +135,11 @@ class Row:
         """What Karma would buy on its latest test, if it has enough."""
         offer = self.test.offer if self.test else None
         return offer if offer and self.karma and offer.cost <= self.karma.balance else None
+
+    @property
+    def can_reroll(self) -> bool:
+        test, karma = self.test, self.karma
+        return bool(test and karma and test.may_reroll and test.karma_to_reroll <= karma.balance)
 
     @property
     def can_buy_success(self) -> bool:

@@ -22,7 +22,7 @@ from rolls.pages.play import Play
 from rolls.pages.request_groups import RequestGroup
 from rolls.pages.rows import Gang, Row, gangs_of
 from rolls.pages.table import Table
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Rules, Test
 
 RECENT_CHANGES = 20
@@ -60,9 +60,9 @@ class Screen(Table):
     # The id of the character that the GM has chosen for the panel.
     chosen_id: int | None = None
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
-        return RULES[self.feed.member.campaign.system]
+        return rules_of(self.feed.member.campaign.variant)
 
     @property
     def has_unskilled(self) -> bool:

@@ -9,7 +9,7 @@ from characters.models import Character, Membership, Trait, Visibility
 from characters.sheets.sheet import Row
 from rolls.actions import combat, targets
 from rolls.actions.orders import Order, Terms, applied_tags
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Test
 from rolls.visibility import Viewer
 
@@ -65,7 +65,7 @@ class Split:
         if attacker.npc and not self.member.is_gm:
             return []
         campaign = attacker.campaign = self.member.campaign
-        rules, tags = RULES[campaign.system], applied_tags(list(attacker.tags.all()), Order())
+        rules, tags = rules_of(campaign.variant), applied_tags(list(attacker.tags.all()), Order())
         terms = Terms("", 0, faces, Visibility.PUBLIC, tags=tags)
         return [
             (stat, rules.chance(terms.attempt(campaign, Test.STANDARD, stat, None)))

@@ -19,7 +19,7 @@ from rolls.forms.review import SessionField
 from rolls.models import Entry, Roll
 from rolls.models.rolls import OUTCOMES, TESTS
 from rolls.review.search import Search
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Outcome, Test
 from rolls.visibility import Viewer
 
@@ -95,7 +95,7 @@ class RollFilter(filters.FilterSet):
         )
         # The rolls of spent copies are found by the names on them.
         self.characters: QuerySet[Character] = known.unspent()
-        self.finder = Search(self.viewer, self.characters, RULES[campaign.system].takes_difficulty)
+        self.finder = Search(self.viewer, self.characters, rules_of(campaign.variant).takes_difficulty)
         self.filters["session"].extra["campaign"] = campaign
         self.filters["character"].queryset = known.annotate(
             known_id=F("pk") if member.is_gm else PUBLIC_ID
@@ -107,7 +107,7 @@ class RollFilter(filters.FilterSet):
 
     def menus(self) -> list[forms.BoundField]:
         """The filters to show beside the search, less what the campaign's system cannot give."""
-        fields, rules = self.form.fields, RULES[self.campaign.system]
+        fields, rules = self.form.fields, rules_of(self.campaign.variant)
         absent = {"q", *set(Test) - set(rules.tests)}
         if not self.campaign.game.points:
             absent |= {"spent", Outcome.CRITICAL, "fumble"}

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from characters.models import Character, Scene, Trait, Visibility
 from characters.text import searchable
 from rolls.models import FREE, Entry, Roll
-from rolls.rules import RULES
+from characters.sheets.systems import SYSTEMS
 from rolls.rules.base import Outcome, Test
 from rolls.visibility import Sight, Viewer
 
@@ -21,7 +21,7 @@ _SINGLE_QUOTES = re.compile(r"(?<!\S)['‘](.+?)['’](?!\S)")
 _DICE = re.compile(r"\d*d\d+([+-](\d*d)?\d+)*")
 _VALUE = re.compile(r"[+-]?[0-9]{1,3}")
 _IN_STEPS = Q(
-    system__in=[key for key, rules in RULES.items() if "easier" in rules.modifier_words(1)]
+    system__in=[key for key, system in SYSTEMS.items() if system.shifts]
 )
 _WON = Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL])
 _LOST, _ATTACK = Q(outcome=Outcome.FAILURE), ~Q(defender_name="")
@@ -44,7 +44,7 @@ _OUR_PHRASES = [
     ("needed exactly", "target", _IN_STEPS & Q(target=0)),
     ("needed or more", "target", ~_IN_STEPS & _HAS_A_TARGET),
     ("against a hidden difficulty", "target_hidden", Q(target_hidden=True)),
-    ("may be a fumble", "may_fumble", Q(may_fumble=True, fumble=None)),
+    ("may be a fumble", "may_fumble", Q(may_fumble=True, fumble=None, rerolled=False)),
     ("ruled a fumble", "fumble", Q(fumble=True)),
     ("ruled no fumble", "fumble", Q(fumble=False)),
     ("harder", "modifier", _IN_STEPS & Q(modifier__lt=0)),
@@ -55,6 +55,8 @@ _OUR_PHRASES = [
     ("karma", "karma_earned", Q(karma_earned__gt=0)),
     ("and advancement", "advancement_earned", Q(advancement_earned__gt=0)),
     ("earned", "karma_earned", _EARNED),
+    ("rolled again", "rerolled", Q(rerolled=True)),
+    ("second try", "reroll_of_id", Q(reroll_of__isnull=False)),
     ("real dice", "real_dice", Q(real_dice=True)),
     ("private", "visibility", Q(visibility=Visibility.PRIVATE)),
     ("blind", "visibility", Q(visibility=Visibility.BLIND)),

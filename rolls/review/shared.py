@@ -75,6 +75,8 @@ class Shared:
             card.verdict and bold.format(card.verdict),
             card.goal,
             card.spent and f"bought up for {card.spent} Karma",
+            card.reroll_of_id and "second try",
+            card.rerolled and "rolled again",
             card.real_dice and "real dice",
             card.voided and bold.format("voided"),
         ]

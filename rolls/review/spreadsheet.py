@@ -14,6 +14,7 @@ from characters.web.downloads import attachment
 from characters.web.paging import page_of
 from rolls.cards import Card
 from rolls.models import Roll
+from rolls.rules.base import REROLL_PRICE
 from rolls.visibility import Viewer
 
 ROWS_AT_A_TIME = 200
@@ -22,7 +23,7 @@ COLUMNS = (
     *("Skill value", "Shift or modifier", "Defender", "Target", "Dice", "Faces", "Result"),
     *("First outcome", "Final outcome", "Level", "Fumble", "Karma earned", "Advancement earned"),
     *("Karma spent", "Label", "Secrecy", "Real dice", "Voided", "Imported", "Tags"),
-    *("Local time", "Void reason", "Ruling note", "Aimed at", "Round"),
+    *("Local time", "Void reason", "Ruling note", "Aimed at", "Round", "Re-roll"),
 )
 
 
@@ -77,7 +78,7 @@ def _row(card: Card, session: str, zone: tzinfo) -> list[object]:
         card.level,
         fumble,
         *(card.earned or (None, None)),
-        card.spent,
+        REROLL_PRICE if card.rerolled and card.spent is not None else card.spent,
         card.label,
         secrecy,
         card.real_dice,
@@ -90,6 +91,7 @@ def _row(card: Card, session: str, zone: tzinfo) -> list[object]:
         card.ruling_note,
         card.at_name,
         card.round,
+        "rolled again" if card.rerolled else "second try" if card.reroll_of_id else "",
     ]
 
 

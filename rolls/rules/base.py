@@ -8,7 +8,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from characters.errors import BadInput
+from characters.sheets.variants import Variant
 from rolls.rules.dice import Dice
+
+REROLL_PRICE = 1
 
 
 class Test(StrEnum):
@@ -26,14 +29,6 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class HouseRules:
-    doubles_earn_karma: bool = True
-    doubles_earn_advancement: bool = True
-    trouble_bonus: bool = False
-    zero_buys_critical: bool = False
-
-
-@dataclass(frozen=True)
 class Attempt:
     """All that is settled before the dice are thrown. A shift is Five by Five's modifier."""
 
@@ -42,7 +37,6 @@ class Attempt:
     skill: int = 0
     modifier: int = 0
     difficulty: int | None = None
-    house_rules: HouseRules = HouseRules()
 
 
 @dataclass(frozen=True)
@@ -80,9 +74,10 @@ class Seen:
     is_target_hidden: bool = False
     karma: int = 0
     advancement: int = 0
-    # Whether Karma could change it, when it was rolled.
-    has_price: bool = False
+    # Whether it was a character's, whose Karma could change it.
+    has_karma: bool = False
     is_bought: bool = False
+    is_reroll: bool = False
 
 
 class Sentence(NamedTuple):
@@ -102,7 +97,14 @@ class Rules(ABC):
     takes_difficulty: bool
     ladder: tuple[int, ...] = ()
     face_joiner: str
-    reminder: tuple[str, ...]
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+
+    @property
+    @abstractmethod
+    def reminder(self) -> tuple[str, ...]:
+        """The rules in a few lines, for a printed sheet."""
 
     @abstractmethod
     def dice(self, attempt: Attempt) -> Dice: ...
@@ -124,9 +126,10 @@ class Rules(ABC):
     @abstractmethod
     def modifier_words(self, modifier: int) -> str: ...
 
-    def reminder_under(self, house: HouseRules) -> tuple[str, ...]:
-        """The rules in a few lines, for a printed sheet."""
-        return self.reminder
+    def offers_reroll(self, test: str, outcome: str | None) -> bool:
+        """Whether Karma can have such a test rolled again."""
+        is_failed = outcome == Outcome.FAILURE and test in (Test.STANDARD, Test.UNSKILLED)
+        return is_failed and self.variant.buys_a_reroll
 
     def explain(self, roll: Seen) -> list[Sentence]:
         """Why the roll came out as it did, in two or three sentences of its own numbers."""

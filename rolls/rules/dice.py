@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, groupby
-from math import prod
+from itertools import accumulate, groupby, product
+from math import comb, prod
 from operator import sub
 
 from characters.errors import BadInput
@@ -56,14 +57,29 @@ class Dice:
     def total(self, faces: Sequence[int]) -> int:
         return sum(faces) + self.bonus
 
-    def distribution(self) -> dict[int, Fraction]:
-        throws = prod(self.sides)
-        counts = enumerate(count_sums(self.sides), start=self.lowest)
-        return {total: Fraction(count, throws) for total, count in counts}
+    def throws_by_total(self) -> dict[int, int]:
+        """How many of the equally likely throws give each total."""
+        counts = [1]
+        for sides in self.sides:
+            # One more die makes each count the sum of a window of the old ones, and a difference
+            # of running totals gives every window in one pass.
+            running = list(accumulate(counts + [0] * (sides - 1)))
+            counts = list(map(sub, running, [0] * sides + running))
+        return dict(enumerate(counts, start=self.lowest))
 
     def chance_of_at_least(self, total: int) -> Fraction:
-        reaching = count_sums(self.sides)[max(total - self.lowest, 0) :]
-        return Fraction(sum(reaching), prod(self.sides))
+        """By inclusion and exclusion, which is quick however many dice there are."""
+        count, under = len(self.sides), 0
+        # For each kind of die, the ways to have so many of them show more than they can.
+        overflows = [
+            [(over * sides, (-1) ** over * comb(same, over)) for over in range(same + 1)]
+            for sides, same in Counter(self.sides).items()
+        ]
+        for overflow in product(*overflows):
+            room = total - 1 - self.bonus - sum(excess for excess, _ in overflow)
+            if room >= count:
+                under += prod(ways for _, ways in overflow) * comb(room, count)
+        return 1 - Fraction(under, prod(self.sides))
 
 
 @dataclass(frozen=True)
@@ -77,18 +93,6 @@ class TensAndUnits(Dice):
 
     def total(self, faces: Sequence[int]) -> int:
         return 10 * faces[0] + faces[1] + self.bonus
-
-
-@lru_cache(maxsize=128)
-def count_sums(dice: tuple[int, ...]) -> tuple[int, ...]:
-    """How many throws give each sum, from the lowest up."""
-    counts = [1]
-    for sides in dice:
-        # One more die makes each count the sum of a window of the old ones, and a difference
-        # of running totals gives every window in one pass.
-        running = list(accumulate(counts + [0] * (sides - 1)))
-        counts = list(map(sub, running, [0] * sides + running))
-    return tuple(counts)
 
 
 @lru_cache(maxsize=256)

@@ -72,37 +72,44 @@ def _stat(roll: Seen) -> str:
 
 
 class Dicex(AgainstDifficulty):
-    reminder = (
-        "Add modifiers to the stat. Roll a D6 for each full 3 points and add the rest. "
-        "2 points roll 1D3, and 1 point rolls 1D3-1.",
-        *_JUDGING,
-    )
+    @property
+    def reminder(self) -> tuple[str, ...]:
+        sides, per_die = self.variant.sides, self.variant.points_per_die
+        small = (f"{points} rolls {self.dice(Attempt(value=points))}" for points in range(1, per_die))
+        return (
+            f"Add modifiers to the stat. Roll a D{sides} for each full {per_die} points and add "
+            f"the rest. Under that, {', '.join(small)}.",
+            *_JUDGING,
+        )
 
     def dice(self, attempt: Attempt) -> Dice:
         points = max(attempt.value + attempt.modifier, 0)
-        if points in (1, 2):
+        if 0 < points < self.variant.points_per_die:
             return Dice((3,), points - 2)
-        count, remainder = divmod(points, 3)
-        return Dice((6,) * count, remainder)
+        count, remainder = divmod(points, self.variant.points_per_die)
+        return Dice((self.variant.sides,) * count, remainder)
 
     def _how_chosen(self, roll: Seen, value: int) -> Sentence:
-        points, dice = (
-            max(value + roll.modifier, 0),
-            self.dice(Attempt(value=value + roll.modifier)),
-        )
+        points, per_die = max(value + roll.modifier, 0), self.variant.points_per_die
+        dice, die = self.dice(Attempt(value=points)), f"D{self.variant.sides}"
         start = f"{_stat(roll)} is an input of {points}"
-        if points < 3:
-            return Sentence("small dice", f"{start}: under 3 is too little for a D6, so {dice}.")
+        if points < per_die:
+            text = f"{start}: under {per_die} is too little for a {die}, so {dice}."
+            return Sentence("small dice", text)
         rest = f", and the {dice.bonus} left over is added" * bool(dice.bonus)
-        text = f"{start}: each full 3 is a D6{rest}, so it rolls {dice}."
+        text = f"{start}: each full {per_die} is a {die}{rest}, so it rolls {dice}."
         return Sentence("modifier" if roll.modifier else "dice", text)
 
 
 class Rollover(AgainstDifficulty):
-    reminder = ("Roll 3D6, and add the stat and any modifiers.", *_JUDGING)
+    @property
+    def reminder(self) -> tuple[str, ...]:
+        return (f"Roll {self.variant.dice}, and add the stat and any modifiers.", *_JUDGING)
 
     def dice(self, attempt: Attempt) -> Dice:
-        return Dice((6, 6, 6), attempt.value + attempt.modifier)
+        count, sides = map(int, self.variant.dice.split("D"))
+        return Dice((sides,) * count, attempt.value + attempt.modifier)
 
     def _how_chosen(self, roll: Seen, value: int) -> Sentence:
-        return Sentence("rollover", f"The dice are always 3D6, and {_stat(roll)} is added to them.")
+        text = f"The dice are always {self.variant.dice}, and {_stat(roll)} is added to them."
+        return Sentence("rollover", text)

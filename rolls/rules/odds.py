@@ -1,74 +1,101 @@
-"""The tables of the odds page, all worked out through the rules that resolve real rolls."""
+"""Exact odds for the workshop, all worked out through the rules that resolve real rolls."""
 
-from dataclasses import dataclass
+from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate
+from math import ceil, prod
+from typing import NamedTuple
 
-from characters.sheets.systems import LADDER, LEVELS
-from rolls.rules import RULES
-from rolls.rules.base import Attempt, Outcome, Resolution, Rules, Test
+from rolls.rules.base import REROLL_PRICE, Attempt, Outcome, Resolution, Rules, Test
 from rolls.rules.dice import Dice
-from rolls.rules.five_by_five import TraitAndSkill
+from rolls.rules.five_by_five import THROWS
 
-FIVE = TraitAndSkill()
-SKILL_LEVELS = (0, *LEVELS)
-
-
-def trait_and_skill_table() -> dict[int, list[tuple[int | None, Fraction]]]:
-    attempts = {t: [Attempt(value=t, skill=skill) for skill in SKILL_LEVELS] for t in LEVELS}
-    return {t: [(FIVE.target(a), FIVE.chance(a)) for a in row] for t, row in attempts.items()}
+# A test is counted over two throws, since the first may be rolled again.
+_WAYS = len(THROWS) ** 2
 
 
-def ladder_chances() -> dict[int, Fraction]:
-    return {target: FIVE.chance(Attempt(difficulty=target)) for target in LADDER}
+class Turn(NamedTuple):
+    """How one test ends, for a player who spends Karma only to turn a failure round."""
+
+    succeeded: bool
+    earned: int
+    spent: int
 
 
-def outcome_chances(target: int) -> dict[str, Fraction]:
-    attempt = Attempt(difficulty=target)
-    return {
-        "Critical": FIVE.average(attempt, lambda r: r.outcome is Outcome.CRITICAL),
-        "Plain success": FIVE.average(attempt, lambda r: r.outcome is Outcome.SUCCESS),
-        "Failure": FIVE.average(attempt, lambda r: r.outcome is Outcome.FAILURE),
-        "Of which, possible fumble": FIVE.average(attempt, lambda r: r.may_fumble),
-    }
+class Run(NamedTuple):
+    """What a number of tests come to, on average."""
+
+    successes: Fraction
+    earned: Fraction
+    spent: Fraction
 
 
-def chance_with_karma(target: int, karma: int) -> Fraction:
-    def succeeds(resolution: Resolution) -> bool:
-        affordable = resolution.offer is not None and resolution.offer.cost <= karma
-        return resolution.outcome is not Outcome.FAILURE or affordable
+class LadderOdds:
+    """A Five by Five variant's Standard tests, by target."""
 
-    return FIVE.average(Attempt(difficulty=target), succeeds)
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        # These go with the object, so nothing is kept of the variants that visitors try.
+        self.throws, self.turns = cache(self._throws), cache(self._turns)
+
+    def _throws(self, target: int) -> Counter[Resolution]:
+        attempt = Attempt(difficulty=target)
+        return Counter(self.rules.judge(attempt, faces) for faces in THROWS)
+
+    def _turns(self, target: int, karma: int) -> Counter[Turn]:
+        """The player buys a success if they can afford it, and failing that a second try."""
+        turns: Counter[Turn] = Counter()
+        for first, ways in self.throws(target).items():
+            turn = _turn(first, karma)
+            may_reroll = self.rules.offers_reroll(Test.STANDARD, first.outcome)
+            if turn.succeeded or not may_reroll or karma < REROLL_PRICE:
+                turns[turn] += ways * len(THROWS)
+                continue
+            for second, more_ways in self.throws(target).items():
+                turns[_turn(second, karma, paid=REROLL_PRICE)] += ways * more_ways
+        return turns
+
+    def success(self, target: int, karma: int = 0) -> Fraction:
+        turns = self.turns(target, karma).items()
+        return Fraction(sum(ways for turn, ways in turns if turn.succeeded), _WAYS)
+
+    def critical(self, target: int) -> Fraction:
+        throws = self.throws(target).items()
+        ways = sum(ways for throw, ways in throws if throw.outcome is Outcome.CRITICAL)
+        return Fraction(ways, len(THROWS))
+
+    def run(self, target: int, karma: int, tests: int) -> Run:
+        # The ways to hold each amount of Karma, and the totals so far, out of _WAYS ** tests.
+        holding, successes, earned, spent = Counter({karma: 1}), 0, 0, 0
+        for _ in range(tests):
+            before, holding = holding, Counter()
+            successes, earned, spent = successes * _WAYS, earned * _WAYS, spent * _WAYS
+            for held, ways_here in before.items():
+                for turn, ways in self.turns(target, held).items():
+                    weight = ways_here * ways
+                    holding[held + turn.earned - turn.spent] += weight
+                    successes += weight * turn.succeeded
+                    earned += weight * turn.earned
+                    spent += weight * turn.spent
+        return Run(*(Fraction(total, _WAYS**tests) for total in (successes, earned, spent)))
 
 
-def karma_per_test() -> dict[str, Fraction]:
-    return {test.title(): FIVE.average(Attempt(test, value=1), lambda r: r.karma) for test in Test}
+def _turn(throw: Resolution, karma: int, paid: int = 0) -> Turn:
+    if throw.outcome is not Outcome.FAILURE:
+        return Turn(True, throw.karma, paid)
+    if throw.offer and paid + throw.offer.cost <= karma:
+        return Turn(True, throw.karma, paid + throw.offer.cost)
+    return Turn(False, throw.karma, paid)
 
 
-def chances_to_reach(dice: Dice) -> dict[int, Fraction]:
-    """For each output, the chance of that or more: the chance against that difficulty."""
-    exactly = dice.distribution()
-    return dict(zip(exactly, reversed([*accumulate(reversed(exactly.values()))]), strict=True))
+def chances_to_reach(dice: Dice, totals: range) -> list[Fraction]:
+    """For each of these totals, the chance of that or more: the chance against that difficulty."""
+    under = [0, *accumulate(dice.throws_by_total().values())]
+    places = (min(max(total - dice.lowest, 0), len(under) - 1) for total in totals)
+    return [1 - Fraction(under[place], prod(dice.sides)) for place in places]
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """An attack and a Defence in one system, under one change."""
-
-    stat: int
-    difficulty: int
-    chance: Fraction | None
-
-
-def compared(rules: Rules, stat: int, difficulty: int) -> Comparison:
-    return Comparison(stat, difficulty, rules.chance(Attempt(value=stat, difficulty=difficulty)))
-
-
-def even_difficulty(rules: Rules, stat: int) -> int:
-    """The hardest difficulty that this stat reaches at least half the time."""
-    chances = chances_to_reach(rules.dice(Attempt(value=stat)))
-    return max(total for total, chance in chances.items() if chance >= Fraction(1, 2))
-
-
-def systems_with_difficulty() -> dict[str, Rules]:
-    return {key: rules for key, rules in RULES.items() if rules.takes_difficulty}
+def even_difficulty(dice: Dice) -> int:
+    """The hardest that these dice reach at least half the time. Their spread is symmetrical."""
+    return max(ceil(dice.mean), 0)

@@ -107,6 +107,8 @@ def facts(card: Card) -> list[Caption]:
         said.append(Caption("Voided"))
         said.append(Caption(card.void_reason, is_typed=True))
         said.append(Caption(card.shortfall))
+    elif card.rerolled:
+        said.append(Caption("Its second try stands in its place"))
     elif earnings and card.awaits_reveal:
         said.append(Caption(f"Earns {earnings} once revealed"))
     elif earnings:
@@ -122,6 +124,10 @@ def _as_sentence(text: str) -> str:
 @register.filter
 def marks(card: Card) -> list[Caption]:
     said = [Caption("defence")] if card.against_id else []
+    if card.reroll_of_id:
+        said.append(Caption("second try"))
+    if card.rerolled:
+        said.append(Caption("rolled again"))
     if card.real_dice:
         said.append(Caption("real dice"))
     if card.visibility not in (None, Visibility.PUBLIC):

@@ -16,7 +16,7 @@ from rolls.cards.entry import EntryCard
 from rolls.charts import clock_segments
 from rolls.pages.explaining import Explanation
 from rolls.pages.figures import figures_by_target, targets_by_choice
-from rolls.rules import RULES
+from rolls.rules.base import Rules
 from rolls.visibility import Viewer
 
 register = template.Library()
@@ -98,14 +98,10 @@ def modifier_words(modifier: int, system: System) -> str:
 
 
 @register.simple_tag
-def figures_table(system: str) -> str:
+def figures_table(rules: Rules) -> str:
     """The table from which choices.js fills in the roll buttons."""
-    figures = {
-        target: [goal, percent(chance)]
-        for target, (goal, chance) in figures_by_target(system).items()
-    }
-    lowest = RULES[system].modifiers[0]
-    table = {"lowest": lowest, "targets": targets_by_choice(system), "figures": figures}
+    figures = [[goal, percent(chance)] for goal, chance in figures_by_target(rules).values()]
+    table = {"ladder": rules.ladder, "targets": targets_by_choice(rules), "figures": figures}
     return json_script(table, "figures")
 
 

@@ -26,6 +26,7 @@ from rolls.pages.feed import Feed
 from rolls.pages.ledger import ledger_lines, linked
 from rolls.pages.screen import Screen
 from rolls.views.live import feed_for, rolled, update
+from rolls.views.sheet import reroll
 from rolls.visibility import get_roll
 
 
@@ -76,6 +77,8 @@ def roll_row(request: Request, character_id: int) -> HttpResponse:
     """A roll from a row or the panel. With `gang`, those NPCs all make it."""
     gm, character = get_character(request.user, character_id)
     require_gm(gm)
+    if "reroll" in request.POST:
+        return rolled(gm, reroll(request, gm, character))
     form = RollForm(gm, request.POST)
     key = cleaned(form)["key"]
     if "gang" not in request.POST:

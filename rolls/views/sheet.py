@@ -12,7 +12,7 @@ from characters.views.replies import changed
 from characters.web.access import Request, get_character, get_own_character
 from rolls.actions import karma, rolling
 from rolls.actions.orders import Order, repeat_of, tags_of
-from rolls.forms.play import ChoiceForm, FreeRollForm, RollForm
+from rolls.forms.play import ChoiceForm, FreeRollForm, RerollForm, RollForm
 from rolls.models import FREE, Roll
 from rolls.pages.feed import Feed
 from rolls.pages.play import Play
@@ -50,6 +50,9 @@ def sheet_feed(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def roll(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
+    if "reroll" in request.POST:
+        second = reroll(request, member, character)
+        return _karma_moved(request, member, second) if request.htmx else redirect(character)
     form = RollForm(member, request.POST)
     cleaned(form)
     order = form.order()
@@ -68,6 +71,13 @@ def roll(request: Request, character_id: int) -> HttpResponse:
     if order.request or order.against or made.used_up:
         return _answer(request, play, "sheet/page.html#tray-and-choices")
     return _answer(request, play)
+
+
+def reroll(request: Request, member: Membership, character: Character) -> Roll:
+    """The second try that a roll form asks for."""
+    data = cleaned(RerollForm(request.POST))
+    first = get_object_or_404(Viewer.of(member).rolls(), character=character, pk=data["reroll"])
+    return rolling.reroll(member, first, data["faces"], data["key"])
 
 
 @require_POST

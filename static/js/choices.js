@@ -38,12 +38,12 @@ function fillInFigures() {
     armedRequest()?.dataset.modifier ?? one("#id_modifier").value,
     ...all(".rolling [name=tag]:checked").map((chip) => chip.dataset.modifier),
   ];
-  const column = parts.reduce((sum, part) => sum + Math.round(Number(part)), -table.lowest);
+  const shift = parts.reduce((sum, part) => sum + Math.round(Number(part)), 0);
   const skill = one(".rolling [name=skill]:checked")?.dataset.value ?? 0;
   for (const button of all(".roll-buttons :is(.standard, .unskilled)")) {
-    const targets =
-      table.targets[button.dataset.value ? `${button.dataset.value}+${skill}` : "unskilled"];
-    const figures = table.figures[targets[Math.min(Math.max(column, 0), targets.length - 1)]];
+    const choice = button.dataset.value ? `${button.dataset.value}+${skill}` : "unskilled";
+    const step = table.ladder.indexOf(table.targets[choice]) + shift;
+    const figures = table.figures[Math.min(Math.max(step, 0), table.ladder.length - 1)];
     for (const [place, part] of all(".odds > *", button).entries()) setText(part, figures[place]);
   }
 }

@@ -20,7 +20,9 @@ const pendingRolls = new Map();
 const boxOf = (form) => one(".pending", form) ?? document.getElementById(form.dataset.pending);
 
 // A request and Roll again bring their own label and steps, so what was typed is for the next roll.
+// A second try uses nothing that is chosen.
 function choicesUsed(values) {
+  if (values.has("reroll")) return new URLSearchParams();
   const unused = values.has("again") || values.get("request") ? ["label", "modifier"] : [];
   if (values.has("again")) unused.push("skill", "difficulty");
   return new URLSearchParams([...values].filter(([name]) => !unused.includes(name)));
@@ -64,6 +66,7 @@ on("htmx:configRequest", (event) => {
 
 // A blind roll always uses the server's dice, and so does one for a whole gang.
 function takesRealDice(form, values) {
+  if (values.has("reroll")) return values.has("real_dice");
   if (values.has("gang")) return false;
   const isAskedBlind =
     values.get("request") && form.elements.request.dataset.visibility === "blind";
