@@ -19,7 +19,7 @@ from rolls.models import Share
 from rolls.pages.feed import Feed, newest_first
 from rolls.review.filters import RollFilter
 from rolls.review.luck import luck_of
-from rolls.review.recap import recap_of
+from rolls.review.recap import Recap
 from rolls.review.recap.markdown import recap_markdown
 from rolls.review.shared import Shared
 from rolls.review.spreadsheet import csv_response
@@ -94,7 +94,11 @@ def recap(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     form = ScopeForm(member.campaign, request.GET)
     viewer = _reader(request, member)
-    found = recap_of(member.campaign, viewer, cleaned(form)["session"])
+    # The Karma accounts are apart from what is read aloud, and need no switch.
+    session, accounts_for = cleaned(form)["session"], _audience(request, member)
+    found = Recap(member.campaign, viewer, session, accounts_for)
+    if "statistics" in request.GET:
+        return render(request, "review/recap.html#statistics", {"recap": found})
     context = {"member": member, "feed": Feed(member), "form": form, "recap": found}
     return render(request, "review/recap.html", context | {"secrets": bool(viewer.user_id)})
 
@@ -111,7 +115,7 @@ def luck(request: Request, campaign_id: int) -> HttpResponse:
     return render(
         request,
         "review/luck.html",
-        {"member": member, "feed": Feed(member), "form": form, "lucks": found},
+        {"member": member, "feed": Feed(member), "form": form, "luck": found},
     )
 
 
@@ -127,7 +131,7 @@ def export_recap(request: Request, campaign_id: int) -> HttpResponse:
     campaign, viewer = member.campaign, _reader(request, member)
     session = cleaned(ScopeForm(campaign, request.GET))["session"]
     return HttpResponse(
-        recap_markdown(recap_of(campaign, viewer, session)),
+        recap_markdown(Recap(campaign, viewer, session)),
         content_type="text/markdown; charset=utf-8",
         headers=attachment(f"{campaign} {session or ''} recap{' GM only' * viewer.is_gm}", "md"),
     )

@@ -45,7 +45,8 @@ def long_campaigns(server):
             (small, _), (usual, empty), (large, _) = (
                 medians([partial(tab.get, path + page), tab.empty], 15) for path in paths
             )
-            report_ratio(f"{name} of 10,000, {who}, against an empty request", usual, empty, 30)
+            most = 25 if name.startswith("Recap") else 30
+            report_ratio(f"{name} of 10,000, {who}, against an empty request", usual, empty, most)
             detail = f"{small:.0f}, {usual:.0f} and {large:.0f} ms"
             report(f"{name}, {who}: 100,000 against 10,000", large / usual, 10, detail=detail)
 

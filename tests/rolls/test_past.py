@@ -27,7 +27,7 @@ from rolls.actions.rulings import rule_fumble, void_roll
 from rolls.archive.format import CampaignFile
 from rolls.archive.restore import import_campaign
 from rolls.models import GameSession, RollRequest
-from rolls.review.recap import recap_of
+from rolls.review.recap import Recap
 from rolls.rules.base import Test
 from rolls.visibility import Viewer
 from tests.cast import Table, export_campaign
@@ -83,18 +83,15 @@ def test_the_recap_tells_the_story(table, night):
     )
     page = table.gm.reads("recap", table.campaign, session="last", secrets=1)
     assert (
-        "We fled. What happened Wren Leap the gap a critical success "
-        "Wren Sneak a fumble: Knocks over a vase Wren Door rescued with 3 Karma "
-        "Wren Cannot leave a lock alone fell to their Trouble Wren The plot a critical success "
-        "secret "
-        "The GM asked Swim 1 of 2 succeeded, but not Ogre Met Ogre "
-        "Awards, wounds and advances Wren +2 Wounds (Ogre's club) secret "
-        "Wren, Anselm +2 Advancement (Good night) secret Wren advanced Bluff to 2 secret "
-        "How they ended Wren Karma 4 · Advancement 1 · Wounds 3 · Broken arm "
+        "Session 1 We fled. Leap the gap. Wren rolled a critical success. "
+        "Sneak. Wren fumbled. Knocks over a vase. Door. Wren spent 3 Karma to succeed. "
+        "The plot. Wren rolled a critical success. secret "
+        "Swim. Wren succeeded. Ogre failed. On stage Ogre "
     ) in page
+    assert "Awards, wounds and advances secret Wren +2 Wounds (Ogre's club) " in page
     assert "GMs' notes secret The butler" in page
     safe = markdown(table.gm, night, player_safe=1)
-    assert ("We fled" in safe, "Knocks over a vase" in safe, "Broken arm" in safe) == (True,) * 3
+    assert ("We fled" in safe, "Knocks over a vase" in safe) == (True, True)
     assert not re.search("butler|plot|Wounds|Good night|Karma 4|Never used", safe)
 
 
@@ -122,9 +119,11 @@ LATER = {
 
 def answers(table, session):
     page = table.gm.reads("recap", table.campaign, session=session.pk, secrets=1)
-    texts = [page[page.index("What happened") : page.index("Download")]]
+    texts = [page[page.index("Leap the gap") : page.index("Download")]]
     texts += [markdown(table.gm, session), markdown(table.gm, session, player_safe=1)]
-    return [re.sub(r" II|The sheet now has.*?came since\. ", "", text) for text in texts]
+    return [
+        re.sub(r" II|That has changed since. The sheet now has \d+\. ", "", text) for text in texts
+    ]
 
 
 def test_nothing_later_changes_a_finished_recap_but_names(table, night):
@@ -154,7 +153,7 @@ def test_a_deleted_accounts_name_stays(table, night):
     assert ("selected>Olu (no account)" in page.text, len(page.context["rows"])) == (True, 1)
 
 
-def test_an_npcs_new_names_stay_hidden_in_the_recap_of_its_days_as_a_hero(table, night):
+def test_an_npcs_new_names_stay_hidden_in_the_Recap_its_days_as_a_hero(table, night):
     stage.make_npc(table.gm.member, table.hero)
     edit(table, table.hero, rename)
     assert " II" not in markdown(table.other, night) + markdown(table.gm, night, player_safe=1)
@@ -170,7 +169,7 @@ def karma(table, gm=None):
     """Wren's accounts, session by session."""
     gm = gm or table.gm.member
     sessions = gm.campaign.sessions.order_by("number")
-    recaps = [recap_of(gm.campaign, Viewer.of(gm), one) for one in sessions]
+    recaps = [Recap(gm.campaign, Viewer.of(gm), one) for one in sessions]
     accounts = [recap.accounts[0] for recap in recaps]
     return [(one.start, one.earned, one.awarded, one.spent, one.left) for one in accounts]
 
@@ -221,14 +220,16 @@ def test_a_session_started_by_mistake_is_removed(table, rolled):
     assert table.gm.post("remove-session", table.campaign, first).status_code == 409
 
 
-def test_a_fight_names_its_foes(db):
+def test_those_who_rolled_or_were_aimed_at_were_on_stage(db):
     table = Table("dicex")
     copies = editing.copy_npc(table.gm.member, table.npc, 2, on_stage=True)
     table.roll(4, 4, 4, defender=copies[0].pk, label="First blood")
     table.roll(4, 4, 4, who=copies[1], defender=table.hero.pk)
     table.roll(4, 4, 4, defender=table.friend.pk)
     table.roll(4, 4, 4, who=table.npc)
-    assert "Ilse First blood hit Met Guard ×2 " in table.player.reads("recap", table.campaign)
+    stage.clear_away(table.gm.member, copies)
+    page = table.player.reads("recap", table.campaign)
+    assert "First blood. Ilse hit Guard 2. On stage Guard ×2 " in page
 
 
 def test_the_recap_makes_no_more_queries_for_more_characters(table, night):

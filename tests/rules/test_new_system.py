@@ -44,8 +44,8 @@ def test_its_pages_speak_its_words(table, hero, admin_client):
     assert "ability" in gm.reads("build", campaign)
     assert "1D20+5" in gm.reads("log-csv", campaign)
     assert "17 + 5 = 22" in next_message(campaign.pk, 0, 99)[0]
-    for route in ("recap", "luck"):
-        assert "Ilse" in gm.reads(route, campaign)
+    assert "Used most: Might" in gm.reads("recap", campaign, statistics=1)
+    assert "The D20 was thrown" in gm.reads("luck", campaign)
     assert "Might" in text_of(admin_client.get(f"/admin/characters/character/{hero.pk}/change/"))
 
 

@@ -6,14 +6,15 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from characters.models import Character, Trait, Visibility
-from characters.text import fold, isolated
+from characters.models import Trait, Visibility
+from characters.text import fold
 from rolls.review.recap.party import PartyMember
+from rolls.review.recap.story import Scope
 from rolls.rules.base import Outcome, Test
 
 TRAITS_LISTED = 3
 COUNTED = (
-    *("character_id", "roller_name", "test", "trait_pk", "trait_name", "visibility", "revealed"),
+    *("character_id", "test", "trait_pk", "trait_name", "visibility", "revealed"),
     *("first_outcome", "outcome", "may_fumble", "fumble"),
 )
 
@@ -24,9 +25,9 @@ def counted(number: int, noun: str) -> str:
 
 @dataclass
 class RollCount:
-    """One character's part in the rolls. With no character, everyone else's."""
+    """One character's part in the rolls. With no member, everyone else's."""
 
-    character: Character | None
+    member: PartyMember | None
     rolls: int = 0
     secret: int = 0
     criticals: int = 0
@@ -35,11 +36,9 @@ class RollCount:
     rescues: int = 0
     # By the name that each Trait was rolled under.
     uses: Counter[str] = field(default_factory=Counter)
-    member: PartyMember | None = None
     # Whether it counts anything that the whole table may not see.
     is_secret: bool = False
     present_names: dict[str, str] = field(default_factory=dict)
-    pools: list[tuple[str, int]] = field(default_factory=list)
     # Set for a finished session, whose answers a later rename must not change.
     is_past: bool = False
 
@@ -78,20 +77,6 @@ class RollCount:
         return [name for name in kept if fold(name) not in used]
 
     @property
-    def tags(self) -> list[str]:
-        end = self.member and self.member.at_end
-        return end.tags if end and end.in_party else []
-
-    @property
-    def balances(self) -> list[str]:
-        return [f"{isolated(name)} {balance}" for name, balance in self.pools]
-
-    @property
-    def ending(self) -> list[str]:
-        """How the character ended: its pools, if the viewer may see them, and its tags."""
-        return [*self.balances, *self.tags]
-
-    @property
     def highlights(self) -> str:
         counts = {
             "critical": self.criticals,
@@ -113,8 +98,20 @@ class RollCount:
         self.rescues += count * (group.get("first_outcome") == Outcome.FAILURE != group["outcome"])
         is_hidden = group["visibility"] != Visibility.PUBLIC and not group["revealed"]
         self.is_secret |= is_hidden or (group["npc"] and "trait_name" in group)
-        if self.character and group.get("test") == Test.STANDARD:
+        if self.member and group.get("test") == Test.STANDARD:
             self.uses[group["trait_name"]] += count
             for trait in self.traits:
                 if trait.pk == group["trait_pk"]:
                     self.present_names[group["trait_name"]] = trait.name
+
+
+def count_rolls(scope: Scope, party: list[PartyMember]) -> list[RollCount]:
+    """Those who were there, with the busiest first, and then everyone else as one."""
+    shares = {one.character.pk: RollCount(one, is_past=scope.is_past) for one in party}
+    others = RollCount(None)
+    for group, count in scope.viewer.tally(scope.rolls(), *COUNTED):
+        share = others if group.get("npc") else shares.get(group.get("character_id", 0), others)
+        share.add(group, count)
+    present = [one for one in shares.values() if one.rolls or (one.member and one.member.was_there)]
+    present.sort(key=lambda one: -one.rolls)
+    return [*present, others] if others.rolls else present

@@ -17,7 +17,6 @@ from rolls.pages import ledger
 from rolls.pages.ledger import LedgerLine
 
 Kind = LedgerEntry.Kind
-MOST_LINES = 60
 _TAKEN_OR_GIVEN_BACK = (Kind.TAKEN_BACK, Kind.REFUNDED)
 
 
@@ -70,21 +69,12 @@ class Ledgers:
         lines = self._all_lines.filter(ledger.up_to(self.session))
         return dict(lines.values_list("pool").annotate(Sum("amount")).order_by())
 
-    @cached_property
-    def balances(self) -> dict[int, list[tuple[str, int]]]:
-        """The pools that each character ended with, by its id. Its own are left out at 0."""
-        found = defaultdict(list)
-        for pk, pool in self._pools.items():
-            if self._closing.get(pk) or pool.built_in:
-                found[pool.character_id].append((pool.name, self._closing.get(pk, 0)))
-        return found
-
-    def changes(self) -> list[LedgerEntry]:
+    def changes(self, most: int) -> list[LedgerEntry]:
         """The latest awards, wounds and advances, oldest first."""
         built_in = [pk for pk, pool in self._pools.items() if pool.built_in and pool.name != KARMA]
         listed = Q(kind=Kind.ADJUSTED) | Q(kind=Kind.SPENT, pool__in=built_in)
-        # A tap with no reason tells no story, and the character's last balance shows it.
-        entries = list(self._lines.filter(listed, unexplained=False)[:MOST_LINES])[::-1]
+        # A tap with no reason tells no story.
+        entries = list(self._lines.filter(listed, unexplained=False)[:most])[::-1]
         for entry in entries:
             entry.pool = self._pools[entry.pool_id]
         return entries

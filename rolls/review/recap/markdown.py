@@ -1,11 +1,12 @@
-"""The recap as Markdown. It uses lists, since chat apps draw no tables."""
+"""The recap as Markdown. It has no tables, since chat apps draw none."""
 
 from collections.abc import Iterator
 
+from characters.prose import as_plain_text
 from rolls.markdown import as_text
 from rolls.review.recap import Recap
 from rolls.review.recap.counts import counted
-from rolls.review.recap.story import Moment
+from rolls.review.recap.story import Event
 
 _SECRET = "**(secret)**"
 
@@ -17,47 +18,54 @@ def recap_markdown(recap: Recap) -> str:
 def _lines(recap: Recap) -> Iterator[str]:
     yield f"# {as_text(recap.campaign.name)}: {as_text(str(recap.session or 'the story so far'))}"
     if recap.session and recap.session.summary:
-        yield from ("", *_paragraphs(recap.session.summary))
-    for heading, lines in _story(recap):
-        yield from ("", f"## {heading}", "", *lines) if lines else ()
+        yield from ("", *_lines_of(recap.session.summary))
+    if recap.events.is_cut:
+        yield from ("", "*There is room only for the latest events. The log has the earlier ones.*")
+    for event in recap.events.shown:
+        yield from ("", *_event(event))
+    for heading, lines in _ending(recap):
+        if lines:
+            yield from ("", f"## {heading}", "", *lines)
     yield from _statistics(recap)
 
 
-def _paragraphs(text: str) -> list[str]:
-    return [f"{as_text(line.strip())}  " for line in text.splitlines()]
-
-
-def _item(who: str, *rest: str, is_secret: bool = False) -> str:
-    parts = [f"- **{as_text(who)}**", *(as_text(part) for part in rest if part)]
-    return _marked(" · ".join(parts), is_secret)
+def _lines_of(prose: str) -> list[str]:
+    return [f"{as_text(line.strip())}  " for line in as_plain_text(prose).splitlines()]
 
 
 def _marked(line: str, is_secret: bool = True) -> str:
     return f"{line} {_SECRET}" if is_secret else line
 
 
-def _moments(moments: list[Moment]) -> list[str]:
-    return [_item(one.who, one.what, one.ending, is_secret=one.is_secret) for one in moments]
+def _event(event: Event) -> list[str]:
+    if event.session:
+        return [f"## {as_text(str(event.session))}", *_lines_of(event.text)]
+    if event.heading:
+        return [_marked(f"### {event.heading.markdown}", event.is_secret)]
+    if event.entry:
+        writer = _marked(f"> **{as_text(event.entry.name)}**", event.is_secret)
+        picture = ["*The log has its picture.*"] if event.entry.picture_id else []
+        return [f"{writer}  ", *(f"> {line}" for line in _lines_of(event.text) + picture)]
+    occasion = [f"**{event.occasion.markdown}**"] if event.occasion else []
+    told = " ".join(occasion + [one.markdown for one in event.sentences])
+    return [_marked(told, event.is_secret)]
 
 
-def _story(recap: Recap) -> Iterator[tuple[str, list[str]]]:
+def _ending(recap: Recap) -> Iterator[tuple[str, list[str]]]:
     """Each heading, with its lines."""
-    yield "What happened", _moments(recap.moments) or _paragraphs(recap.in_place_of_a_story)
-    for scene in recap.scenes:
-        moments = _moments(scene.moments)
-        heading = _marked(as_text(scene.name), scene.has_a_secret_name)
-        yield heading, [as_text(scene.outline), *[""] * bool(moments), *moments]
-    yield "Who was met", [f"- {as_text(name)}" for name in recap.met]
-    changes = recap.changes_in_words.items()
-    yield (
-        "Awards, wounds and advances",
-        [_item(names, words, is_secret=True) for words, names in changes],
-    )
-    yield (
-        "How they ended" if recap.session else "How they stand",
-        [_item(one.name, *one.ending, is_secret=bool(one.pools)) for one in recap.endings],
-    )
-    yield _marked("GM's notes"), _paragraphs(recap.notes)
+    names = [f"- {as_text(name)}" for name in recap.on_stage.shown]
+    if recap.on_stage.is_cut:
+        names.append("- There is no room for the others.")
+    yield "On stage", names
+    yield "Counters", [_marked(f"- {it.sentence.markdown}", it.is_secret) for it in recap.counters]
+    yield _marked("GMs' notes"), _lines_of(recap.notes)
+    changes = [
+        f"- {as_text(f'{line.pool.character}: {line.amount:+} {line.pool_name} ({line.reason})')}"
+        for line in recap.changes.shown
+    ]
+    if recap.changes.is_cut:
+        changes.insert(0, "- There is room only for the latest. Each ledger has the earlier ones.")
+    yield _marked("Awards, wounds and advances"), changes
 
 
 def _statistics(recap: Recap) -> Iterator[str]:
@@ -71,15 +79,16 @@ def _statistics(recap: Recap) -> Iterator[str]:
             yield f"  - Used most: {used}"
         if share.rolls and share.never_used:
             yield f"  - Never used: {', '.join(map(as_text, share.never_used))}"
-    if recap.rolls and recap.left_out:
+    if recap.left_out:
         yield from ("", f"Left out: {', '.join(map(as_text, recap.left_out))}")
+        if recap.has_unseen_rolls:
+            yield from ("", "Secret rolls do not count here, since who made them is secret too.")
     if recap.accounts:
         yield from ("", _marked("## Karma"), "")
     for account in recap.accounts:
-        awarded = f"{'was given' if account.awarded > 0 else 'lost'} {abs(account.awarded)}, "
         yield (
-            f"- {as_text(account.pool.character.name)}: started with {account.start}, "
-            f"earned {account.earned}, {awarded if account.awarded else ''}spent {account.spent}, "
+            f"- {as_text(str(account.pool.character))}: started with {account.start}, "
+            f"earned {account.earned}, from GMs {account.awarded:+}, spent {account.spent}, "
             f"{account.left} left"
         )
         for late in account.late:

@@ -11,7 +11,9 @@ from characters.history import snapshot_of
 from characters.models import Campaign, Character, SheetChange
 from characters.sheets.sheet import SheetSnapshot
 from rolls.models import GameSession
-from rolls.visibility import Viewer
+from rolls.review.recap.story import Scope
+
+_HAND_OVERS = (SheetChange.Kind.NEW_PLAYER, SheetChange.Kind.NO_PLAYER)
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class PartyMember:
     is_followed: bool
     at_start: SheetSnapshot | None
     at_last_roll: SheetSnapshot | None
-    at_end: SheetSnapshot | None
+    # The id of whoever played it then, if it is theirs still. Otherwise only their name is known.
+    player_id: int | None
 
     @property
     def was_there(self) -> bool:
@@ -37,13 +40,13 @@ class PartyMember:
         return [snapshot for snapshot in both if snapshot and snapshot.in_party]
 
 
-def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) -> list[PartyMember]:
+def party_in(campaign: Campaign, session: GameSession | None) -> list[PartyMember]:
     """Everyone who may have been in the party then. With no session, as they stand now."""
     characters = campaign.characters.unspent().select_related("owner")
     characters = characters.prefetch_related("rows", "tags")
     if session is None:
         now = {one: snapshot_of(one) for one in characters.filter(npc=False)}
-        return [PartyMember(one, one.name, True, None, it, it) for one, it in now.items()]
+        return [PartyMember(one, one.name, True, None, it, one.owner_id) for one, it in now.items()]
 
     last_roll = session.last_roll_at or session.closed_at
     changes = SheetChange.objects.filter(character=OuterRef("pk"))
@@ -55,22 +58,20 @@ def party_in(campaign: Campaign, viewer: Viewer, session: GameSession | None) ->
     marked: Any = characters.annotate(
         at_start=ended_after(session.started_at),
         at_last_roll=ended_after(last_roll),
-        at_end=ended_after(session.closed_at),
+        changed_hands=Exists(changes.filter(created_at__gt=last_roll, kind__in=_HAND_OVERS)),
         rolled_as=Subquery(rolled.values("character_name")[:1]),
         existed=Exists(changes.filter(created_at__lte=last_roll)),
         was_in_party=Exists(changes.filter(before__in_party=True)),
     )
     members = []
     for one in marked.filter(Q(npc=False) | Q(was_in_party=True) | Q(rolled_as__isnull=False)):
-        start, last, end = (
-            _snapshot(one, it) for it in (one.at_start, one.at_last_roll, one.at_end)
-        )
+        start, last = _snapshot(one, one.at_start), _snapshot(one, one.at_last_roll)
         last = last if one.existed or one.rolled_as else None
         if one.npc and not (one.rolled_as or (last and last.in_party)):
             continue
-        followed = viewer.is_gm or not one.npc
-        name = one.name if followed else one.rolled_as or (last.name if last else "")
-        members.append(PartyMember(one, name, followed, start, last, end))
+        name = (one.rolled_as or (last.name if last else "")) if one.npc else one.name
+        player_id = None if one.changed_hands else one.owner_id
+        members.append(PartyMember(one, name, not one.npc, start, last, player_id))
     return members
 
 
@@ -80,17 +81,39 @@ def _snapshot(character: Character, ended_later: dict[str, Any] | None) -> Sheet
     return SheetSnapshot(**ended_later) if ended_later else None
 
 
-def left_out(party: list[PartyMember], rolled: set[int], people: set[str]) -> list[str]:
-    """The players who were there and rolled nothing, as in "Anselm (Olu)".
+def left_out(scope: Scope, party: list[PartyMember]) -> list[str]:
+    """The players who were there and made no roll that the viewer knows of, as in "Olu (Anselm)".
 
-    `rolled` holds the ids of the characters with rolls, and `people` the names on any roll.
+    A GM's roll for a character is not its player's. Who made a secret roll is secret too, unless
+    it had no sheet, and so bears its roller's name.
     """
-    active = people | {
-        it.player for one in party if one.character.pk in rolled for it in one.throughout
-    }
-    idle = defaultdict(list)
+    known = scope.rolls()
+    if not scope.viewer.is_gm:
+        known = known.filter(scope.viewer.knows("roller_id") | Q(character=None, off_stage=False))
+    ids, played = set(), set()
+    names: set[str] = set()
+    names_with_no_account: set[str] = set()
+    rows = known.values_list("roller", "roller_name", "roller_known_as", "character", "by_gm")
+    for roller, name, later_name, character, by_gm in rows.distinct():
+        ids.add(roller)
+        names |= {name, later_name} - {""}
+        if roller is None:
+            names_with_no_account |= {name, later_name} - {""}
+        if not by_gm:
+            played.add(character)
+
+    def has_rolled(one: PartyMember) -> bool:
+        called = {snapshot.player for snapshot in one.throughout}
+        if one.player_id:
+            return one.player_id in ids or bool(called & names_with_no_account)
+        return one.character.pk in played or bool(called & names)
+
+    players = defaultdict(list)
     for one in party:
-        player = one.throughout[0].player if one.was_there else ""
-        if player and not active & {it.player for it in one.throughout if it.player}:
-            idle[player].append(one.name)
-    return [f"{' and '.join(names)} ({player})" for player, names in idle.items()]
+        if one.was_there and (player := one.throughout[0].player):
+            players[one.player_id, player].append(one)
+    return [
+        f"{player} ({', '.join(one.name for one in theirs)})"
+        for (_, player), theirs in players.items()
+        if not any(map(has_rolled, theirs))
+    ]

@@ -1,168 +1,187 @@
-"""The rolls worth retelling, and who was met. All of it is read from what the viewer may see."""
+"""What was recorded, in the order that it happened. Nothing here is inferred."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import accumulate, pairwise
+from typing import Generic, TypeVar
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
-from characters.text import numbered
+from characters.models import Campaign, Scene
 from rolls.cards import Card
-from rolls.models import Roll, RollRequest
-from rolls.rules.base import Outcome, Test
+from rolls.cards.entry import EntryCard
+from rolls.models import Entry, GameSession, Roll
+from rolls.review.recap.sentences import Sentence, occasion_of, result_of, sentence
+from rolls.rules.base import Outcome
 from rolls.visibility import Viewer
 
-MOST_ROLLS = 60
-MOST_GROUP_TESTS = 10
-_WHEN_NOTHING_STOOD_OUT = 5
+# One recap holds the latest events, up to this many and this much of users' Markdown.
+MOST_EVENTS = 150
+MOST_CHARACTERS = 100_000
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
-
-class Kind(IntEnum):
-    """From the most worth telling to the least."""
-
-    FUMBLE = 1
-    GROUP = 2
-    CRITICAL = 3
-    RESCUE = 4
-    TROUBLE = 5
-    ROLL = 6
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Moment:
-    kind: Kind
-    position: int
-    roll_id: int
-    who: str
-    what: str
-    ending: str
-    scene_id: int | None = None
-    round: int | None = None
+class Part(Generic[T]):
+    """As much of a list as a recap has room for."""
+
+    shown: list[T]
+    is_cut: bool
+
+
+@dataclass
+class Event:
+    """The start of a session or a scene, an entry, or else some sentences."""
+
+    at: datetime
+    # Orders those of one instant. Only rolls and entries keep theirs in a campaign's file.
+    position: int = 0
+    session: GameSession | None = None
+    heading: Sentence | None = None
+    entry: EntryCard | None = None
+    occasion: Sentence | None = None
+    sentences: list[Sentence] = field(default_factory=list)
+    ends_a_scene: bool = False
     # Whether the whole table would be told less.
     is_secret: bool = False
 
+    @property
+    def html(self) -> list[str]:
+        return [one.html for one in self.sentences]
 
-def moments(viewer: Viewer, rolls: QuerySet[Roll], has_karma: bool) -> list[Moment]:
-    """The latest of these rolls that are worth telling, oldest first."""
-    knows = viewer.knows
-    labelled = knows("label") & ~Q(label="")
-    in_a_scene = knows("outcome") & Q(scene__isnull=False)
-    worth_telling = (
-        ((labelled | in_a_scene) & Q(outcome=Outcome.CRITICAL))
-        | (knows("fumble") & Q(fumble=True))
-        | (knows("spent") & Q(spent__gt=0, first_outcome=Outcome.FAILURE))
-        | (knows("test") & Q(test=Test.TROUBLE))
+    @property
+    def text(self) -> str:
+        if self.session:
+            return self.session.summary
+        return self.entry.text if self.entry else ""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One game session, or with none the whole campaign, as one viewer may see it."""
+
+    campaign: Campaign
+    viewer: Viewer
+    session: GameSession | None
+
+    @property
+    def is_past(self) -> bool:
+        return bool(self.session and self.session.is_finished)
+
+    @property
+    def start(self) -> datetime:
+        """What happens between two sessions belongs to the later."""
+        previous = self.session and self.session.previous
+        return previous.closed_at if previous else _LONG_AGO
+
+    def before_the_end(self, time: str) -> Q:
+        return Q(**{f"{time}__lt": self.session.closed_at}) if self.session else Q()
+
+    def rolls(self) -> QuerySet[Roll]:
+        rolls = self.viewer.rolls().filter(voided=False)
+        return rolls.filter(session=self.session) if self.session else rolls
+
+    def entries(self) -> QuerySet[Entry]:
+        entries = self.viewer.entries().filter(position__isnull=False)
+        return entries.filter(session=self.session) if self.session else entries
+
+
+def story_of(scope: Scope) -> Part[Event]:
+    """The latest events, oldest first."""
+    events = [*_sessions(scope), *_scenes(scope), *_falls(scope), *_rolls(scope), *_entries(scope)]
+    events.sort(key=lambda event: (event.at, event.position), reverse=True)
+    lengths = accumulate(len(event.text) for event in events[:MOST_EVENTS])
+    kept = sum(length <= MOST_CHARACTERS for length in lengths)
+    return Part(_tidied(events[:kept][::-1]), is_cut=kept < len(events))
+
+
+def _tidied(events: list[Event]) -> list[Event]:
+    """Rolls in a row for one thing make one paragraph, and an empty session gets no heading."""
+    tidy: list[Event] = []
+    for event, following in pairwise([*events, None]):
+        if event is None or (event.session and not event.text and _is_a_break(following)):
+            continue
+        last = tidy[-1] if tidy and event.occasion else None
+        if last and (last.occasion, last.is_secret) == (event.occasion, event.is_secret):
+            last.sentences += event.sentences
+        else:
+            tidy.append(event)
+    return tidy
+
+
+def _is_a_break(event: Event | None) -> bool:
+    return event is None or event.session is not None
+
+
+def _sessions(scope: Scope) -> Iterator[Event]:
+    if not scope.session:
+        latest = list(scope.campaign.sessions.defer("notes")[: MOST_EVENTS + 1])
+        starts = [earlier.closed_at for earlier in latest[1:]] + [_LONG_AGO]
+        yield from (Event(at, session=one) for one, at in zip(latest, starts, strict=False))
+
+
+def _scenes(scope: Scope) -> Iterator[Event]:
+    scenes = scope.campaign.scenes.filter(scope.before_the_end("started_at"))
+    for scene in scenes.exclude(ended_at__lt=scope.start).reverse()[:MOST_EVENTS]:
+        name = scope.viewer.name_of(scene) or str(scene)
+        words = "{name}, continued" if scene.started_at < scope.start else "{name}"
+        heading = sentence(words, name=name)
+        yield Event(scene.started_at, heading=heading, is_secret=name != str(scene))
+        yield _end_of(scene, scope)
+
+
+def _end_of(scene: Scene, scope: Scope) -> Event:
+    end = scope.session.closed_at if scope.session else datetime.max.replace(tzinfo=UTC)
+    rounds = scene.round
+    if scene.ended_at and scene.ended_at < end:
+        end = scene.ended_at
+        words = "The scene ended after {rounds} rounds." if rounds > 1 else "The scene ended."
+    elif scope.is_past:
+        # A change of round has no time of its own, so this is the last in which anyone rolled.
+        rolled = scene.rolls.filter(created_at__lt=end)
+        rounds = rolled.aggregate(last=Max("round", default=1))["last"]
+        words = "Play stopped with the scene unfinished, in round {rounds}."
+    else:
+        words = "The scene is still going on, in round {rounds}."
+    return Event(end, sentences=[sentence(words, rounds=rounds)], ends_a_scene=True)
+
+
+def _falls(scope: Scope) -> Iterator[Event]:
+    falls = scope.viewer.falls().filter(
+        scope.before_the_end("line__created_at"), line__created_at__gte=scope.start
     )
-    # A system with no criticals, fumbles or Karma has only its labels to go by.
-    chosen = worth_telling if has_karma else labelled & ~Q(outcome="")
-    cards = viewer.cards(list(rolls.filter(chosen).order_by("-position")[:MOST_ROLLS]))
-    groups = _group_tests(viewer, rolls)
-    grouped = {card.id for answers in groups for card in answers}
-    singles = [[card] for card in cards if has_karma or card.id not in grouped]
-    return _as_moments(viewer, singles + groups)
+    for fall in falls.select_related("line").order_by("-line")[: MOST_EVENTS + 1]:
+        told = sentence("{who} went down in round {round}.", who=fall.name, round=fall.round)
+        yield Event(fall.line.created_at, sentences=[told], is_secret=not fall.shown)
 
 
-def last_rolls(viewer: Viewer, rolls: QuerySet[Roll]) -> list[Moment]:
-    """For a story in which nothing stood out."""
-    latest = rolls.filter(viewer.knows("outcome")).order_by("-position")[:_WHEN_NOTHING_STOOD_OUT]
-    return moments_of(viewer, list(latest))
+def _rolls(scope: Scope) -> Iterator[Event]:
+    viewer, table = scope.viewer, Viewer(scope.campaign.pk)
+    labelled = viewer.knows("label") & ~Q(label="")
+    critical = viewer.knows("outcome") & Q(outcome=Outcome.CRITICAL)
+    fumbled = viewer.knows("fumble") & Q(fumble=True)
+    bought = viewer.knows("spent") & Q(spent__gt=0)
+    told = scope.rolls().filter(labelled | critical | fumbled | bought).order_by("-position")
+    cards = viewer.cards(list(told[: MOST_EVENTS + 1]))
+    # The table sees only a part of an NPC's public roll.
+    npcs = [] if viewer == table else [card.id for card in cards if card.npc]
+    in_part = {roll.pk: table.card(roll) for roll in table.rolls().filter(pk__in=npcs)}
+    for card in cards:
+        event = _roll(card)
+        differs = card.id in in_part and _roll(in_part[card.id]) != event
+        event.is_secret = card.is_hidden_from_table or differs
+        yield event
 
 
-def moments_of(viewer: Viewer, rolls: list[Roll]) -> list[Moment]:
-    return _as_moments(viewer, [[card] for card in viewer.cards(rolls)])
+def _roll(card: Card) -> Event:
+    occasion, sentences = occasion_of(card), result_of(card)
+    return Event(card.created_at, card.position, occasion=occasion, sentences=sentences)
 
 
-def best_of(moments: list[Moment], most: int) -> list[Moment]:
-    best = sorted(moments, key=lambda one: (one.kind, -one.position))[:most]
-    return sorted(best, key=lambda one: one.position)
-
-
-def _as_moments(viewer: Viewer, groups: list[list[Card]]) -> list[Moment]:
-    """A moment for each roll or group test. It is secret if the table's own telling differs."""
-    table = Viewer(viewer.campaign_id)
-    ids = [] if viewer == table else [card.id for cards in groups for card in cards]
-    public = {roll.pk: table.card(roll) for roll in table.rolls().filter(pk__in=ids)}
-    found = []
-    for cards in groups:
-        theirs = [public.get(card.id, card) for card in cards]
-        moment = _moment(cards)
-        is_secret = any(card.secret for card in theirs) or _moment(theirs) != moment
-        found.append(replace(moment, is_secret=is_secret))
-    return sorted(found, key=lambda moment: moment.position)
-
-
-def _moment(cards: list[Card]) -> Moment:
-    card = cards[0]
-    kind, who, what, ending = _one_roll(card) if len(cards) == 1 else _group_test(cards)
-    return Moment(kind, cards[-1].position, card.id, who, what, ending, card.scene_id, card.round)
-
-
-def _one_roll(card: Card) -> tuple[Kind, str, str, str]:
-    kind, ending = Kind.ROLL, card.verdict.lower() or _rolled(card)
-    if card.fumble:
-        kind, ending = Kind.FUMBLE, "a fumble" + (card.ruling_note and f": {card.ruling_note}")
-    elif card.outcome == Outcome.CRITICAL:
-        kind, ending = Kind.CRITICAL, "a critical success"
-    elif card.spent:
-        kind, ending = Kind.RESCUE, f"rescued with {card.spent} Karma"
-    elif card.test == Test.TROUBLE:
-        resisted = card.outcome == Outcome.SUCCESS
-        kind, ending = Kind.TROUBLE, f"{'overcame' if resisted else 'fell to'} their Trouble"
-    if card.at_name and card.scene_id:
-        ending += f", against {card.at_name}"
-    return kind, card.character_name, card.label or card.trait_name or card.what, ending
-
-
-def _group_tests(viewer: Viewer, rolls: QuerySet[Roll]) -> list[list[Card]]:
-    asked = RollRequest.objects.filter(character__campaign=viewer.campaign_id)
-    known = rolls.filter(viewer.knows("outcome"), pk__in=asked.values("roll"))
-    batches = known.values("request__batch").annotate(answers=Count("*")).filter(answers__gt=1)
-    latest = batches.order_by("-request__batch")[:MOST_GROUP_TESTS]
-    answers = known.filter(request__batch__in=[row["request__batch"] for row in latest])
-    groups = defaultdict(list)
-    for roll in answers.select_related("request").order_by("position"):
-        groups[roll.request.batch].append(viewer.card(roll))
-    return list(groups.values())
-
-
-def _group_test(answers: list[Card]) -> tuple[Kind, str, str, str]:
-    judged = [card for card in answers if card.outcome]
-    failed = [card.character_name for card in judged if card.outcome == Outcome.FAILURE]
-    told = [f"{len(judged) - len(failed)} of {len(judged)} succeeded"] if judged else []
-    told += [f"but not {listed(failed)}"] if 0 < len(failed) < len(judged) else []
-    # With no difficulty, a roll has only its total.
-    told += [f"{card.character_name} {_rolled(card)}" for card in answers if not card.outcome]
-    return Kind.GROUP, "The GM asked", answers[0].label or "", ", ".join(told)
-
-
-def _rolled(card: Card) -> str:
-    return "rolled" if card.result is None else f"rolled {card.result}"
-
-
-def listed(names: Iterable[str]) -> str:
-    """Such as "Wren, An NPC ×2"."""
-    return ", ".join(name + f" ×{count}" * (count > 1) for name, count in Counter(names).items())
-
-
-def met(viewer: Viewer, rolls: QuerySet[Roll], party: Iterable[str]) -> list[str]:
-    """The NPCs who rolled on stage or were aimed at, in order. Copies read as "Raider ×3"."""
-    on_stage = rolls.filter(npc=True, off_stage=False)
-    attacks = rolls.filter(viewer.knows_target(), npc=False)
-    firsts = [
-        *on_stage.values_list("character_name").annotate(first=Min("position")).order_by(),
-        *attacks.values_list("at_name").annotate(first=Min("position")).order_by(),
-    ]
-    names = dict.fromkeys(name for name, _ in sorted(firsts, key=lambda row: row[1]))
-    for name in party:
-        names.pop(name, None)
-    return with_copies_counted(names)
-
-
-def with_copies_counted(names: Iterable[str]) -> list[str]:
-    stems = {name: numbered(name)[0] for name in names}
-    copies = Counter(stems.values())
-    shown = (
-        name if copies[stem] == 1 else f"{stem} ×{copies[stem]}" for name, stem in stems.items()
-    )
-    return list(dict.fromkeys(shown))
+def _entries(scope: Scope) -> Iterator[Event]:
+    latest = scope.entries().order_by("-position")[: MOST_EVENTS + 1]
+    for card in scope.viewer.entry_cards(latest):
+        yield Event(card.created_at, card.position or 0, entry=card, is_secret=card.private)
