@@ -39,15 +39,15 @@ def bar_chart(
     top: float = 0,
     beside: Mapping[Label, SupportsFloat] | None = None,
 ) -> BarChart:
-    beside = beside or values
-    top = top or max(map(float, [*values.values(), *beside.values()])) or 1
+    others = beside or values
+    top = top or max(map(float, [*values.values(), *others.values()])) or 1
     slot, every = WIDTH / len(values), ceil(len(values) / MOST_TICKS)
     bars = []
     for index, (key, value) in enumerate(values.items()):
         height = HEIGHT * float(value) / top
         box = (slot * (index + 0.1), HEIGHT - height, slot * 0.8, height, slot * (index + 0.5))
         x, y, width, height, middle = (round(number, 2) for number in box)
-        other = None if beside[key] == value else round(HEIGHT * (1 - float(beside[key]) / top), 2)
+        other = None if others[key] == value else round(HEIGHT * (1 - float(others[key]) / top), 2)
         labelled = index % every == 0
         bars.append(Bar(str(key), x, y, width, height, middle, labelled, key in marked, other))
     return BarChart(bars, top)

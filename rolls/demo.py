@@ -105,7 +105,9 @@ def dicex_demo(user: User) -> Character:
 
 
 def _campaign(user: User, name: str, system: str, **chosen: bool) -> Membership:
-    return create_campaign(user, name, system, expires_at=timezone.now() + DEMO_LIFE, show_harm=True, **chosen)
+    return create_campaign(
+        user, name, system, expires_at=timezone.now() + DEMO_LIFE, show_harm=True, **chosen
+    )
 
 
 def _character(gm: Membership, text: str, cast: Cast) -> Character:

@@ -41,7 +41,7 @@ def long_campaign_file(count):
         roll.label, roll.real_dice = dice.choice(LABELS), dice.random() < 0.3
         roll.visibility = "private" if dice.random() < 0.1 else "public"
         faces = [1, 1] if index == 0 else [dice.randint(1, 6), dice.randint(1, 6)]
-        roll.resolve(Attempt(value=TRAITS[trait], modifier=dice.randint(-1, 3)), faces)
+        roll.resolve(roll.rules, Attempt(value=TRAITS[trait], modifier=dice.randint(-1, 3)), faces)
         earned = [post(who, pool, "earned", 1, signed) for pool in (0, 1) if roll.karma_earned]
         events = [{"kind": "rolled", "ledger": earned} | signed]
         if (offer := roll.offer) and offer.cost <= balances[who][0]:

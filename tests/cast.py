@@ -15,6 +15,7 @@ from django.utils.html import strip_tags
 
 from characters.actions.accounts import create_token
 from characters.models import Campaign, Pool, User
+from characters.sheets.variants import Variant
 from rolls.archive.export import export_pieces
 from tests.factories import (
     WREN,
@@ -109,7 +110,12 @@ class Table:
         return (who or self.hero).pools.get(name=name).balance
 
     def configure(self, **settings):
-        type(self.campaign).objects.filter(pk=self.campaign.pk).update(**settings)
+        """Any of the campaign's columns, or of its variant's keys."""
+        campaigns = Campaign.objects.filter(pk=self.campaign.pk)
+        if rules := {name: settings.pop(name) for name in Variant.model_fields.keys() & settings}:
+            variant = Variant.of(self.campaign.system, campaigns.get().rule_changes | rules)
+            settings["rule_changes"] = variant.changes
+        campaigns.update(**settings)
 
 
 _first_tables = {}

@@ -27,6 +27,7 @@ from rolls.actions import (
     karma,
     removal,
     requests,
+    rolling,
     rulings,
     seats,
     sessions,
@@ -45,6 +46,12 @@ def roll(table, who=None, faces=(2, 3), **order):
 
 def latest(table):
     return table.campaign.rolls.latest("position")
+
+
+def change_the_rules(table):
+    five = {"karma_buys": "both", "doubles_earn": "karma", "table": [[5] * 6] * 5}
+    rules = five if table.campaign.game.points else {"sides": 8}
+    membership.configure_campaign(table.gm.member, {"rule_changes": rules})
 
 
 def last_batch():
@@ -243,6 +250,12 @@ MOVES = {
     "spread targets": lambda t: gangs.spread_targets(t.gm.member, gang(t)),
     "the gang rolls": roll_for_the_gang,
     "the gang rolls blind": lambda t: roll_for_the_gang(t, visibility="blind"),
+    "change the rules": change_the_rules,
+    "fail with doubles": lambda t: roll(t, faces=(3, 3)),
+    "roll it again": lambda t: rolling.reroll(t.gm.member, latest(t), [4, 5]),
+    "void the second try": lambda t: rulings.void_roll(t.gm.member, latest(t)),
+    "fail once more": lambda t: roll(t, faces=(4, 4)),
+    "roll that again": lambda t: rolling.reroll(t.player.member, latest(t), [1, 2]),
     "split": lambda t: combat.split_defence(t.gm.member, t.hero, {t.friend: 1}),
     "new session": lambda t: sessions.start_session(t.gm.member, ""),
     "add": lambda t: CharacterFactory(member=t.other.member, text="Odo\nKind 3"),

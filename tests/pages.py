@@ -8,7 +8,8 @@ from rolls.pages.news import read_news
 from tests.cast import url
 
 ARTICLE = re.compile(
-    r'<(?:article|p class="round caption")\s+id="((?:ro\w+|entry)-\d+)".*?(</article>|Round \d+</p>)',
+    r'<(?:article|p class="round caption")\s+id="((?:ro\w+|entry)-\d+)"'
+    r".*?(</article>|Round \d+</p>)",
     re.S,
 )
 # Digests, form keys, CSRF tokens and the cursor. A pattern with a fixed start is found sooner.

@@ -30,22 +30,22 @@ ONLY_THE_PLAYER = (404, "in", 404, 404, "sign in")
 RULES = {
     ANYONE: "home rules blank-sheet odds dice-odds compare-odds healthz login sign-up demo join "
     "solo display display-feed shared-roll use-device-link first-admin reset-password "
-    "api:odds api:openapi-json api:openapi-view",
+    "workshop play-variant api:odds_under_a_variant api:odds api:openapi-json api:openapi-view",
     ("in", "in", "in", 404, 404): "portrait",
     USERS: "account password make-device-link tokens delete-account logout new-campaign "
     "import-campaign api:me api:create_campaign api:import_campaign api:accept_invite "
-    "api:list_campaigns sent start-from",
+    "api:list_campaigns sent start-from variant-campaign",
     MEMBERS: "table table-feed table-dice secrecy real-dice "
     "dismiss-last-time discord-id log log-csv recap recap-markdown luck sessions "
     "people build paste upload sheet sheet-feed claim roll api:create_character api:read_character "
     "api:paste_characters api:list_rolls api:export_rolls api:list_characters api:roll_dice "
     "api:preview_paste news-feed people-feed see-rolls claim-seat choose-again undo-changes "
-    "api:start_scene api:read_scene api:go_to_round api:end_scene api:list_hits "
+    "campaign-rules api:start_scene api:read_scene api:go_to_round api:end_scene api:list_hits "
     "post-entry entry-dice new-entry journal entry roll-entry restore-entry api:restore_entry "
     "api:write_entry api:list_entries api:change_counter counter api:list_counters api:add_counter",
     OWNER: "make-roll sheet-dice split ledger print remove-character edit advance history unretire "
     "as-text download adjust-pool spend undo remove-member api:make_roll api:spend_karma "
-    "api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
+    "api:reroll api:undo_spend api:change_pool edit-tag edit-notes api:set_tag api:remove_tag "
     "edit-looks api:set_portrait api:remove_portrait "
     "delete-character give-tag edit-entry pin-entry show-entry hand-out hide-entry remove-entry "
     "api:change_entry api:remove_entry api:set_picture api:remove_picture "
@@ -59,7 +59,7 @@ RULES = {
     "api:list_encounters api:create_encounter "
     "restore-campaign purge-campaign api:delete_campaign api:restore_campaign "
     "new-handout new-counter remove-counter restore-counter api:remove_counter "
-    "cast-csv answer-claim display-settings api:open_display api:revoke_display",
+    "campaign-workshop cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm dismiss api:dismiss_hit",
     ("in", 404, 404, 404, "sign in"): "edit-encounter delete-encounter "
@@ -84,11 +84,10 @@ BODY = {
     "api:roll_dice": {"dice": "d6"},
     "api:change_pool": {"name": "Wounds", "change": 1},
     **{f"api:{call}": {"name": "A"} for call in ("list_encounters", "create_encounter")},
-    **dict.fromkeys(("api:write_entry", "api:list_entries"), {"text": "A", "visibility": "public"}),
-    **dict.fromkeys(
-        ("api:add_counter", "api:list_counters"), {"name": "A", "visibility": "public"}
-    ),
-    **dict.fromkeys(("api:change_entry", "api:remove_entry"), {"pinned": True}),
+    "api:write_entry": {"text": "A", "visibility": "public"},
+    "api:add_counter": {"name": "A", "visibility": "public"},
+    "api:change_entry": {"pinned": True},
+    "api:odds_under_a_variant": {"value": 3},
     "api:change_counter": {"change": 1},
     "api:set_acted": {"acted": True},
     "api:apply_harm": {"amount": 1},
@@ -97,6 +96,10 @@ BODY = {
 }
 # This call shares its path with that one.
 BODY["api:list_characters"] = BODY["api:create_character"]
+BODY["api:list_entries"] = BODY["api:write_entry"]
+BODY["api:list_counters"] = BODY["api:add_counter"]
+BODY["api:remove_entry"] = BODY["api:change_entry"]
+BODY["api:odds"] = BODY["api:odds_under_a_variant"]
 BODY["api:delete_campaign"] = BODY["api:change_campaign"]
 
 

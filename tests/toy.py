@@ -20,4 +20,4 @@ class Twenty(AgainstDifficulty):
 
 def install(put=dict.__setitem__):
     put(SYSTEMS, KEY, SYSTEM)
-    put(RULES, KEY, Twenty())
+    put(RULES, KEY, Twenty)

@@ -1,5 +1,7 @@
 """The four house rules join a campaign's other changes to the rules, in one column."""
 
+from typing import Any
+
 from django.db import migrations, models
 
 STANDARD = {
@@ -10,7 +12,7 @@ STANDARD = {
 }
 
 
-def gather_house_rules(apps, schema_editor):
+def gather_house_rules(apps: Any, schema_editor: Any) -> None:
     campaigns = apps.get_model("characters", "Campaign").objects
     for rules in campaigns.values(*STANDARD).distinct():
         if changes := {name: value for name, value in rules.items() if value != STANDARD[name]}:

@@ -19,8 +19,8 @@ from rolls.api.schemas import (
     DiceIn,
     Odds,
     OddsIn,
-    RerollIn,
     PathId,
+    RerollIn,
     RollIn,
     RollOut,
     RollPage,
@@ -86,7 +86,9 @@ def make_roll(
 def _modifier(campaign: Campaign, body: RollIn) -> int:
     """A system with a ladder takes `shift`. Any other takes `modifier`, whatever it calls one."""
     given = {"shift": body.shift, "modifier": body.modifier}
-    right, wrong = ("shift", "modifier") if rules_of(campaign.variant).ladder else ("modifier", "shift")
+    right, wrong = (
+        ("shift", "modifier") if rules_of(campaign.variant).ladder else ("modifier", "shift")
+    )
     if given[wrong]:
         raise BadInput(f"{campaign.game.name} has no {wrong}.")
     return given[right] or 0

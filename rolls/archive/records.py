@@ -17,7 +17,6 @@ from characters.sheets.sheet import Sheet
 from characters.text import NAME_LENGTH
 from rolls.archive.format import (
     EARLIER_ROLLS,
-    rules_in_a_file,
     CharacterRecord,
     CounterRecord,
     EncounterRecord,
@@ -32,6 +31,7 @@ from rolls.archive.format import (
     SceneRecord,
     Session,
     places_by_name,
+    rules_in_a_file,
 )
 from rolls.models import DefenceShare, Entry, RollEvent, RollRequest
 
@@ -272,7 +272,9 @@ class Records:
     def rolls(self) -> Iterator[list[BaseModel]]:
         ours = ("id", "position", "session", "character", "trait_pk", "rule_changes", "imported")
         pointers = ("at", "scene", "request", "skill_pk", "tags_off", "roller", "roller_known_as")
-        rolls = self.campaign.rolls.values(*ours, *pointers, *EARLIER_ROLLS, *RollFacts.model_fields)
+        rolls = self.campaign.rolls.values(
+            *ours, *pointers, *EARLIER_ROLLS, *RollFacts.model_fields
+        )
         pointing = self.campaign.rolls.exclude(against=None, reroll_of=None)
         pointed_at = set(chain.from_iterable(pointing.values_list(*EARLIER_ROLLS)))
         places, earlier_places = count(), {}

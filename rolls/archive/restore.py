@@ -37,6 +37,7 @@ from characters.writes import taking_turns
 from rolls.actions.removal import purge_campaign
 from rolls.archive import checks, kinds, story
 from rolls.archive.format import (
+    EARLIER_ROLLS,
     CampaignFile,
     CharacterRecord,
     GivenColours,
@@ -44,7 +45,6 @@ from rolls.archive.format import (
     RollRecord,
     Signed,
     as_columns,
-    EARLIER_ROLLS,
 )
 from rolls.archive.storing import Positions, batches, insert
 from rolls.models import DefenceShare, GameSession, Roll, RollEvent, RollRequest

@@ -29,7 +29,7 @@ _NUMBERS = {
     "sides": "Sides of a die",
     "points_per_die": "Points for each die",
 }
-_MENUS = {
+_MENUS: dict[str, tuple[str, dict[str, str]]] = {
     "karma_buys": (
         "Karma buys",
         {

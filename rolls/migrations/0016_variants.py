@@ -1,10 +1,12 @@
 """A roll keeps its campaign's variant in place of its house rules, and may be rolled again."""
 
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def name_what_doubles_earn(apps, schema_editor):
+def name_what_doubles_earn(apps: Any, schema_editor: Any) -> None:
     rolls = apps.get_model("rolls", "Roll").objects
     for old in list(rolls.values_list("rule_changes", flat=True).order_by().distinct()):
         new = dict(old)

@@ -7,7 +7,7 @@ from rolls.rules.base import Attempt, Rules, Test
 
 
 def targets_by_choice(rules: Rules) -> dict[str, int | None]:
-    """The target of "unskilled", and of each Trait and Skill value as in "4+2", before any shift."""
+    """The unshifted target of "unskilled", and of each Trait and Skill value, as in "4+2"."""
     game = SYSTEMS[rules.variant.system]
     skills = [0, *game.skills.values] if game.skills else [0]
     choices = {f"{v}+{s}": Attempt(value=v, skill=s) for v in game.traits.values for s in skills}

@@ -32,7 +32,7 @@ def sample_play() -> Play:
     trait = sheet.traits[1]
     roll = Roll(0, system=campaign.system, character_name=sheet.name, created_at=timezone.now())
     roll.trait_name, roll.label = trait.name, "Spot the tripwire"
-    roll.resolve(Attempt(value=trait.value), [2, 3])
+    roll.resolve(play.rules, Attempt(value=trait.value), [2, 3])
     roll.sight, roll.owner_id, roll.known_id = Sight.ALL, None, None
     play.tray = [Viewer.of(play.feed.member).card(roll, holds_offer=True)]
     play.lesson = None

@@ -129,7 +129,10 @@ class LadderFigures:
         return Grid(
             f"{TESTS_IN_A_RUN} tests at target {self.target}",
             ["What", "On average"],
-            [(name, [Figure(*pair, "mean")]) for name, *pair in zip(names, ours, theirs, strict=True)],
+            [
+                (name, [Figure(value, was, "mean")])
+                for name, value, was in zip(names, ours, theirs, strict=True)
+            ],
             note=f"The player starts with {karma} Karma, and spends it on every failure they can: "
             "on steps if they can afford those, and otherwise on a second try.",
         )

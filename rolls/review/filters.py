@@ -95,7 +95,9 @@ class RollFilter(filters.FilterSet):
         )
         # The rolls of spent copies are found by the names on them.
         self.characters: QuerySet[Character] = known.unspent()
-        self.finder = Search(self.viewer, self.characters, rules_of(campaign.variant).takes_difficulty)
+        self.finder = Search(
+            self.viewer, self.characters, rules_of(campaign.variant).takes_difficulty
+        )
         self.filters["session"].extra["campaign"] = campaign
         self.filters["character"].queryset = known.annotate(
             known_id=F("pk") if member.is_gm else PUBLIC_ID

@@ -7,9 +7,9 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 
 from characters.models import Character, Scene, Trait, Visibility
+from characters.sheets.systems import SYSTEMS
 from characters.text import searchable
 from rolls.models import FREE, Entry, Roll
-from characters.sheets.systems import SYSTEMS
 from rolls.rules.base import Outcome, Test
 from rolls.visibility import Sight, Viewer
 
@@ -20,9 +20,7 @@ _TERM = re.compile(f"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|([^\\s{_QUOTES}]+)")
 _SINGLE_QUOTES = re.compile(r"(?<!\S)['‘](.+?)['’](?!\S)")
 _DICE = re.compile(r"\d*d\d+([+-](\d*d)?\d+)*")
 _VALUE = re.compile(r"[+-]?[0-9]{1,3}")
-_IN_STEPS = Q(
-    system__in=[key for key, system in SYSTEMS.items() if system.shifts]
-)
+_IN_STEPS = Q(system__in=[key for key, system in SYSTEMS.items() if system.shifts])
 _WON = Q(outcome__in=[Outcome.SUCCESS, Outcome.CRITICAL])
 _LOST, _ATTACK = Q(outcome=Outcome.FAILURE), ~Q(defender_name="")
 _EARNED = Q(karma_earned__gt=0) | Q(advancement_earned__gt=0)

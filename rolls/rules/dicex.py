@@ -75,7 +75,9 @@ class Dicex(AgainstDifficulty):
     @property
     def reminder(self) -> tuple[str, ...]:
         sides, per_die = self.variant.sides, self.variant.points_per_die
-        small = (f"{points} rolls {self.dice(Attempt(value=points))}" for points in range(1, per_die))
+        small = (
+            f"{points} rolls {self.dice(Attempt(value=points))}" for points in range(1, per_die)
+        )
         return (
             f"Add modifiers to the stat. Roll a D{sides} for each full {per_die} points and add "
             f"the rest. Under that, {', '.join(small)}.",

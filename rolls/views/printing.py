@@ -6,8 +6,8 @@ from django.shortcuts import render
 
 from characters.history import read_sheet
 from characters.sheets.systems import SYSTEMS
-from characters.web.access import Request, get_own_character
 from characters.sheets.variants import Variant
+from characters.web.access import Request, get_own_character
 from rolls.printing import printed
 
 

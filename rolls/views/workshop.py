@@ -105,7 +105,7 @@ def _figures(request: Request, form: WorkshopForm, gm: Membership | None) -> dic
     else:
         figures = DiceFigures(variant, other, form.foil, **form.question)
     query = form.query_for(form.cleaned_data)
-    context = {
+    context: dict[str, Any] = {
         "figures": figures,
         "changes": changes_in_words(variant),
         "warnings": list(warnings(variant)),

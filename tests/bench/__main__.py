@@ -24,6 +24,8 @@ MEASURES = {
     "portraits": portraits.uploads,
     "paste": paste.previews,
     "odds": odds.distribution,
+    "workshop": odds.workshop,
+    "entries": review.among_entries,
 }
 
 parser = ArgumentParser(prog="make bench ARGS=")

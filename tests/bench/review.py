@@ -19,11 +19,34 @@ PAGES = {
 }
 
 
-def load(server, gm, size):
-    path = server.folder / "long.json"
-    path.write_text(CampaignFile.model_validate(long_campaign_file(size)).model_dump_json())
+def load(server, gm, size, entries=0):
+    path, file = server.folder / "long.json", long_campaign_file(size)
+    file["version"], file["entries"] = (
+        4,
+        [_entry(file, place * size // entries) for place in range(entries)],
+    )
+    path.write_text(CampaignFile.model_validate(file).model_dump_json())
     server.manage("import_campaign", path, gm.api("GET", "/me")["username"]).check_returncode()
     return re.search(r"/campaigns/\d+/", gm.http.get("/").text)[0]
+
+
+def _entry(file, after):
+    roll = file["rolls"][after]
+    place = {"after": after + 1, "session": roll["session"], "at": roll["events"][0]["at"]}
+    return place | {"by": "Pat", "text": "The **bell** rings twice.", "private": after % 30 == 0}
+
+
+def among_entries(server):
+    gm, player = Visitor(server.url).sign_up(), Visitor(server.url).sign_up()
+    paths = [load(server, gm, size, entries=size // 10) for size in (1_000, 100_000)]
+    for path in paths:
+        player.post(re.search(r"/join/\w+/", gm.http.get(f"{path}people/").text)[0])
+        gm.api("POST", f"{path}scene", {})
+    for who, tab in (("GM", Tab(gm)), ("player", Tab(player))):
+        for name, page in (("First page of the log", "log/"), ("The Table in a scene", "")):
+            small, large = medians([partial(tab.get, path + page) for path in paths], 40)
+            measure = f"{name}, {who}: 10,000 entries in 100,000 rolls against 100 in 1,000"
+            report_ratio(measure, large, small, 1.5)
 
 
 def long_campaigns(server):

@@ -254,7 +254,7 @@ def test_dicex_two_against_one(devices):
     expect(gm.locator("#stage-rows")).to_contain_text("Gate Guard")
     follow(link(more(panel(gm, "Gate Guard")), "Open the sheet"))
     button(gm, "Split Defence").click()
-    gm.get_by_label("Ilse", exact=True).fill("6")
+    gm.locator("#editor").get_by_label("Ilse", exact=True).fill("6")
     gm.get_by_label("Marlo", exact=True).fill("7")
     expect(gm.locator("#left")).to_contain_text("more than 12")
     button(gm, "Less against Marlo").click()

@@ -22,15 +22,14 @@ SHEETS = {
     "five-by-five": f"{NAME}\n{TRAIT} 4\nNimble 3\nSkills: {TRAIT} 2\nTrouble: {TRAIT}\nKarma 999",
     "dicex": f"{NAME}\n{TRAIT} 99\nNimble 3\nDefence 12",
 }
-PUBLIC = "/ /sign-in/ /sign-up/ /rules/ /rules/blank/five-by-five/ /odds/ /odds/dice/ "
-PUBLIC += "/odds/dice/?value=x /odds/compare/ /join/{invite}/ /join/expired/ /nowhere/ /solo/"
+PUBLIC = """/ /sign-in/ /sign-up/ /rules/ /rules/blank/five-by-five/ /odds/dice/?value=x
+/workshop/?t31=20&karma_buys=both /workshop/?system=rollover&dice=10d100
+/join/{invite}/ /join/expired/ /nowhere/ /solo/"""
 ACCOUNT = "/ /account/ /account/password/ /account/tokens/ /account/delete/ /campaigns/new/ "
 ACCOUNT += "/campaigns/import/"
-CAMPAIGN = "./ screen/ log/ journal/ entries/new/ recap/?secrets luck/ sessions/ people/ settings/ discord/ display/ "
-CAMPAIGN += "delete/ "
-CAMPAIGN += (
-    "characters/new/?ready=wren characters/paste/ characters/upload/ sessions/{session}/ prepare/"
-)
+CAMPAIGN = """./ screen/ log/ journal/ entries/new/ recap/?secrets luck/ sessions/ people/ settings/
+discord/ display/ delete/ rules/ workshop/ characters/new/?ready=wren characters/paste/
+characters/upload/ sessions/{session}/ prepare/"""
 CHARACTER = "./ edit/ portrait/ advance/ history/ ledger/ text/ print/ remove/ delete-for-good/"
 ADMIN = """characters/character/ characters/character/add/
 characters/character/{character}/change/ characters/campaign/?reach=no-gm

@@ -44,16 +44,6 @@ def test_times_are_the_viewers_own(devices, party):
     expect(cards(page).locator("time")).to_contain_text(f"{local:%H:%M}")
 
 
-def test_odds_follow_the_form_into_a_link_that_can_be_shared(devices):
-    page, friend = devices.phone(), devices.laptop()
-    page.goto("/odds/dice/")
-    page.get_by_label("Stat", exact=True).fill("10")
-    page.get_by_label("Difficulty", exact=True).fill("6")
-    expect(page.locator(".headline")).to_contain_text("98.1%")
-    friend.goto(page.url)
-    expect(friend.locator(".headline")).to_contain_text("98.1%")
-
-
 def test_the_api_docs_need_no_other_host(devices):
     page, asked = devices.laptop(), []
     page.on("request", lambda request: asked.append(request.url))

@@ -61,16 +61,16 @@ def test_players_see_only_the_names_of_npcs_on_stage(table):
 
 
 def test_a_stale_settings_page_changes_only_what_was_touched(table):
-    shown = {"name": "The Salt Road", "doubles_earn": "both", "starting_karma": 0}
+    shown = {"name": "The Salt Road"}
     shown |= {"harm_name": "Wounds", "harm_maximum": 5, "harm_counts": "up"}
     stale = shown | {f"initial-{name}": value for name, value in shown.items()}
     table.configure(name="Renamed", sheets_locked=True, harm_maximum=9)
-    table.gm.post("settings", table.campaign, **stale | {"starting_karma": 3})
+    table.gm.post("settings", table.campaign, **stale | {"harm_name": "Cuts"})
     campaign = Campaign.objects.get()
-    assert (campaign.name, campaign.sheets_locked, campaign.starting_karma) == ("Renamed", True, 3)
+    assert (campaign.name, campaign.sheets_locked, campaign.harm_name) == ("Renamed", True, "Cuts")
     assert campaign.harm_maximum == 9
-    refused = table.gm.post("settings", table.campaign, **stale | {"starting_karma": 21})
-    assert "This must be 20 or less." in text_of(refused)
+    refused = table.gm.post("settings", table.campaign, **stale | {"harm_maximum": 0})
+    assert "This must be 1 or more." in text_of(refused)
 
 
 def test_back_cannot_bring_up_the_join_form_again(table):

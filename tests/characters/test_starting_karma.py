@@ -25,7 +25,7 @@ def test_the_new_campaign_page_suggests_three(table):
 )
 def test_the_choice_is_kept_where_there_is_karma(table, system, sent, kept):
     table.gm.post("new-campaign", name="New", system=system, starting_karma=sent)
-    assert Campaign.objects.get(name="New").starting_karma == kept
+    assert Campaign.objects.get(name="New").variant.starting_karma == kept
 
 
 @pytest.mark.parametrize("sent", [-1, 21, "x"])
@@ -36,10 +36,10 @@ def test_a_number_that_is_not_on_offer_is_refused(table, sent):
 
 def test_the_api_still_starts_from_none(table):
     table.gm.api("POST", "/campaigns", {"name": "New", "system": "five-by-five"})
-    assert Campaign.objects.get(name="New").starting_karma == 0
+    assert Campaign.objects.get(name="New").variant.starting_karma == 0
 
 
 @pytest.mark.parametrize(("system", "karma"), [("five-by-five", 3), ("dicex", 0)])
 def test_a_solo_game_takes_the_suggestion(db, system, karma):
     Person().post("solo", system=system)
-    assert Campaign.objects.get().starting_karma == karma
+    assert Campaign.objects.get().variant.starting_karma == karma

@@ -175,6 +175,24 @@ def test_a_hit_is_taken_dismissed_defended_and_unbought_all_at_once(server):
     gm.api("POST", "/campaigns/import", file)
 
 
+def test_one_failure_is_rolled_again_or_bought_but_never_both_or_twice(server):
+    table = BusyTable(server.url)
+    gm = table.gm
+    rules = {"rules": {"karma_buys": "both"}}
+    gm.api("PATCH", f"/campaigns/{table.campaign['id']}", rules)
+    wren = gm.paste(table.campaign, "Wren\nNimble 4\nKarma 99")
+    clients = [table.client() for _ in range(8)]
+    for _ in range(5):
+        failure = gm.roll(wren, faces=[1, 5])["id"]
+        calls = 4 * [(f"/rolls/{failure}/reroll", {"faces": [1, 2]}), (f"/rolls/{failure}/spend",)]
+        with ThreadPoolExecutor(8) as pool:
+            replies = list(
+                pool.map(lambda call, client: client.call("POST", *call), calls, clients)
+            )
+        assert sorted(reply.status_code for reply in replies)[1:] == [409] * 7
+    assert gm.api("GET", f"/characters/{wren['id']}")["pools"][0]["balance"] == 94
+
+
 def test_several_campaigns_set_and_remove_one_picture_at_once(server):
     gm = Visitor(server.url).sign_up()
     paths = [f"/api/v1/characters/{gm.paste(gm.new_campaign())['id']}/portrait" for _ in range(4)]

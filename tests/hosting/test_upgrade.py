@@ -19,6 +19,7 @@ import psycopg
 import pytest
 from django.apps import apps
 
+from characters.sheets.variants import HOUSE_RULES
 from tests.cast import undo_in
 from tests.servers import PASSWORD, ROOT, QuickServer, Visitor
 
@@ -120,6 +121,10 @@ def test_migrating_keeps_every_value_of_every_row(old):
     assert moved == {one["key"] for one in receipts + sent}
     for share in before["rolls_defenceshare"]:
         share["revision"] = share.pop("defence_revision")
+    # The house rules have a test of their own.
+    for row in before["characters_campaign"] + before["rolls_roll"]:
+        for column in (*HOUSE_RULES, "house_rules"):
+            row.pop(column, None)
     for name, stored in before.items():
         kept = after[name][: len(stored)] if name in GROWING else after[name]
         for was, now in zip(stored, kept, strict=True):
@@ -129,6 +134,35 @@ def test_migrating_keeps_every_value_of_every_row(old):
             ):
                 assert now[column] == was[column], (name, column)
     assert not any(one["retired"] and one["on_stage"] for one in after["characters_character"])
+
+
+def test_migrating_gathers_the_house_rules_of_campaigns_and_rolls(old):
+    written = {
+        1: ({"doubles_earn_karma": False}, {"doubles_earn": "advancement"}),
+        2: (
+            {"trouble_bonus": True, "doubles_earn_advancement": False},
+            {"trouble_bonus": True, "doubles_earn": "karma"},
+        ),
+        3: ({"zero_buys_critical": True}, {"zero_buys_critical": True}),
+        4: ({}, {}),
+    }
+    with old.connect() as database:
+        database.execute(
+            "UPDATE characters_campaign SET doubles_earn = 'karma', trouble_bonus = true, "
+            "zero_buys_critical = false, starting_karma = 4 WHERE id = 1"
+        )
+        for pk, (was, _) in written.items():
+            database.execute(
+                f"UPDATE rolls_roll SET house_rules = '{json.dumps(was)}' WHERE id = {pk}"
+            )
+    assert old.server.manage("migrate").returncode == 0
+    after = old.tables()
+    campaign, *rolls = (
+        row["rule_changes"] if old.url else json.loads(row["rule_changes"])
+        for row in after["characters_campaign"][:1] + after["rolls_roll"][:4]
+    )
+    assert campaign == {"doubles_earn": "karma", "trouble_bonus": True, "starting_karma": 4}
+    assert rolls == [now for _, now in written.values()]
 
 
 @pytest.mark.parametrize("release", ["1.0", "1.1"])

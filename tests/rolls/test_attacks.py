@@ -9,12 +9,13 @@ from characters.actions.scenes import start_scene
 from characters.actions.stage import set_on_stage
 from characters.models import Campaign
 from characters.sheets.systems import SYSTEMS
+from characters.sheets.variants import Variant
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
 from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Attempt
 from tests.cast import export_campaign
 from tests.factories import CharacterFactory
@@ -148,7 +149,7 @@ def test_the_split_dialog_does_not_guess_what_a_wolf_attacks_with(fight):
 def test_the_suggested_sheet_can_both_hit_and_miss_itself(system):
     suggested = dict(SYSTEMS[system].traits.suggested)
     attempt = Attempt(value=suggested["Attack"], difficulty=suggested["Defence"])
-    assert 0.25 < RULES[system].chance(attempt) < 0.75
+    assert 0.25 < rules_of(Variant.of(system)).chance(attempt) < 0.75
 
 
 def test_an_open_roll_tells_nothing_of_the_npcs_sheet_or_of_a_later_name(table):

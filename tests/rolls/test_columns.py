@@ -13,7 +13,7 @@ FOR_THOSE_IN_CONTROL = ["price", "shortfall"]
 # And these only to the target's player and the GMs.
 FOR_THE_TARGET = ["applied", "dismissed"]
 NEVER_SHOWN = [
-    *("campaign_id", "revision", "off_stage", "in_the_open", "house_rules"),
+    *("campaign_id", "revision", "off_stage", "in_the_open"),
     *("key", "fingerprint", "karma_owed", "at_id", "roller_known_as"),
 ]
 

@@ -127,40 +127,6 @@ def test_when_a_split_lapses(fight, wait, event, then):
     assert [faced(fight, fight.hero) for _ in "12"] == [then, then]
 
 
-@pytest.mark.parametrize(
-    ("route", "query", "shown"),
-    [
-        ("odds", {"target": 4, "karma": 2}, "succeeds 55.6%"),
-        (
-            "dice-odds",
-            {"value": 10, "difficulty": 6},
-            "Against 6, 3D6+1 succeeds 98.1% of the time. Exactly 53/54",
-        ),
-        ("dice-odds", {"value": 0, "difficulty": 0}, "Against 0, no dice succeeds 100%"),
-        ("dice-odds", {"value": 99, "modifier": 99, "difficulty": 70}, ">99.9%"),
-        ("compare-odds", {}, "1 10 21 50.0% 2 20 42 0%"),
-        ("compare-odds", {"value": 3, "dicex": 3}, "1 3 3 66.7% 2 6 6 72.2%"),
-    ],
-)
-def test_the_odds_pages(dicex, route, query, shown):
-    assert shown in dicex.visitor.reads(route, **query)
-
-
-@pytest.mark.parametrize(
-    ("route", "query"),
-    [
-        ("odds", {"target": 7}),
-        ("dice-odds", {"value": 10**9}),
-        ("dice-odds", {"modifier": "-100"}),
-        ("dice-odds", {"system": "five-by-five"}),
-        ("compare-odds", {"rollover": "9" * 5000}),
-    ],
-)
-def test_odds_out_of_range_are_refused(dicex, route, query):
-    response = dicex.visitor.get(route, **query)
-    assert (response.status_code, 'role="alert" id="id_' in response.text) == (422, True)
-
-
 @pytest.mark.parametrize(("difficulty", "target", "defender"), [("", 10, "Marlo"), (4, 4, "")])
 def test_a_request_with_no_difficulty_can_be_answered_with_an_attack(
     dicex, difficulty, target, defender
@@ -169,13 +135,6 @@ def test_a_request_with_no_difficulty_can_be_answered_with_an_attack(
     dicex.gm.tap("ask", dicex.campaign, characters=dicex.hero.pk, **ask)
     roll = dicex.roll(1, 2, 3, request=dicex.hero.requests.get().pk, defender=dicex.friend.pk)
     assert (roll.label, roll.target, roll.defender_name) == ("Strike", target, defender)
-
-
-@pytest.mark.parametrize(
-    ("route", "name"), [("odds", "karma"), ("dice-odds", "value"), ("compare-odds", "value")]
-)
-def test_a_blank_figure_on_the_odds_pages_is_one_left_out(dicex, route, name):
-    assert dicex.visitor.reads(route, **{name: " "}) == dicex.visitor.reads(route)
 
 
 def test_a_split_replaces_another_only_once_its_user_has_been_told(dicex):

@@ -365,7 +365,7 @@ def test_an_encounter_is_brought_over_with_its_npcs_once(ready, dicex):
 
 @pytest.mark.parametrize("with_party", [False, True])
 def test_starting_from_a_campaign_takes_what_was_prepared_and_no_past(ready, with_party):
-    ready.configure(show_harm=True, starting_karma=2, display_code="code")
+    ready.configure(show_harm=True, starting_karma=2, karma_buys="both", display_code="code")
     start(ready)
     ready.roll()
     form = {"source": ready.gm.member.pk, "name": "Table 2", "with_party": with_party}
@@ -376,7 +376,8 @@ def test_starting_from_a_campaign_takes_what_was_prepared_and_no_past(ready, wit
     assert "Start from…" in ready.gm.reads("new-campaign")
     ready.gm.post("start-from", **form)
     new = Campaign.objects.get(name="Table 2")
-    assert (new.show_harm, new.starting_karma, new.display_code, new.scene) == (True, 2, None, None)
+    assert (new.show_harm, new.display_code, new.scene) == (True, None, None)
+    assert new.rule_changes == {"starting_karma": 2, "karma_buys": "both"}
     assert (
         new.rolls.count(),
         new.members.count(),

@@ -11,9 +11,10 @@ from characters.models import Character, User
 from characters.sheets.ready import ready_sheets
 from characters.sheets.sheet import check_sheet
 from characters.sheets.systems import LADDER, SYSTEMS
+from characters.sheets.variants import Variant
 from rolls.actions.karma import spend_karma
 from rolls.actions.rolling import roll_target
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Attempt, Seen, Test
 from tests.cast import Person
 from tests.factories import DiceRollFactory, MemberFactory
@@ -63,7 +64,7 @@ def test_five_by_five_in_its_own_numbers(table, faces, order, words):
 
 @pytest.mark.parametrize("test", Test)
 def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test):
-    rules = RULES["five-by-five-ranked"]
+    rules = rules_of(Variant.of("five-by-five-ranked"))
     for rank, faces in product(LADDER[1:], product(range(1, 7), repeat=2)):
         attempt = Attempt(test, rank)
         end = rules.resolve(attempt, faces)

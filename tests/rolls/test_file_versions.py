@@ -47,7 +47,7 @@ def test_a_released_file_loads_unchanged_after_a_correction(table, monkeypatch, 
 
 
 def stored(campaign):
-    figures = ("chance", "level", "may_fumble", "price", "house_rules")
+    figures = ("chance", "level", "may_fumble", "price", "rule_changes")
     return list(campaign.rolls.order_by("position").values(*RollFacts.model_fields, *figures))
 
 

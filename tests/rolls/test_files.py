@@ -60,7 +60,7 @@ def as_exported_now(raw):
     file["characters"] = list(map(with_its_harm_pool, file["characters"]))
     for session in file["sessions"][:-1]:
         session.setdefault("ended_at", ANY)
-    return {"encounters": [], "scenes": [], "requests": []} | file
+    return {name: [] for name in ("counters", "encounters", "scenes", "requests", "entries")} | file
 
 
 def as_downloaded_now(raw):

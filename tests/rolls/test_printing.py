@@ -1,10 +1,8 @@
 """A printed sheet says enough to be played with no server."""
 
-from dataclasses import replace
-
 import pytest
 
-from characters.sheets.systems import SYSTEMS
+from characters.sheets.variants import Variant
 from rolls.printing import printed
 from tests.cast import Person
 
@@ -23,11 +21,10 @@ def test_a_blank_ranked_sheet_has_its_own_prices(db):
 
 
 def test_the_prices_are_the_systems():
-    system = SYSTEMS["five-by-five"]
-    dearer = replace(system, traits=replace(system.traits, price_factor=3))
+    dearer = Variant.of("five-by-five", {"trait_price": 3})
     assert "2/3/4/5 costs 6/9/12/15." in printed(dearer, None).between_rolls[-1]
 
 
 @pytest.mark.parametrize("system", ["dicex", "rollover"])
 def test_a_system_with_neither_says_nothing_of_them(system):
-    assert printed(SYSTEMS[system], None).between_rolls == []
+    assert printed(Variant.of(system), None).between_rolls == []

@@ -29,6 +29,7 @@ from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order, Terms
 from rolls.actions.requests import request_rolls
+from rolls.actions.rolling import reroll
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
 from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
@@ -71,6 +72,7 @@ def everything(table, person, roll, since, heard):
     replies["search"] = person.get("log", campaign, q="plot")
     replies["dialog"] = person.opens(roll)
     replies["session"] = person.get("recap", campaign, session="last")
+    replies["statistics"] = person.get("recap", campaign, session="last", statistics=1)
     replies["own secrets"] = person.get("recap", campaign, session="last", secrets=1)
     for news, cursor in (("afterwards", since), ("since the roll", since - 1)):
         headers = {"Fivefold-Cursor": str(cursor)}
@@ -92,6 +94,7 @@ def everything(table, person, roll, since, heard):
         move: person.tap(move, roll)
         for move in ("spend", "undo", "rule", "reveal", "void", "apply", "dismiss")
     }
+    replies["reroll"] = person.api("POST", f"/rolls/{roll.pk}/reroll", {"faces": [1, 2]})
     replies["display"] = person.get("display", "code")
     replies["share"] = table.gm.api("POST", f"/rolls/{roll.pk}/share")
     replies["shared afterwards"] = person.get("shared-roll", share_the_next_roll(table))
@@ -165,6 +168,32 @@ def test_a_hidden_roll_changes_nothing_that_a_player_can_fetch(table, visibility
         assert first == second
 
     check()
+
+
+@pytest.mark.parametrize(("visibility", "viewer"), [("private", "other"), ("blind", "player")])
+def test_a_hidden_failure_that_could_be_rolled_again_looks_like_any_other(
+    table, visibility, viewer
+):
+    table.configure(karma_buys="both")
+    table.roll(2, 3)
+    first, second = (
+        as_seen(table, getattr(table, viewer), lambda: table.roll(*thrown, visibility=visibility))  # noqa: B023
+        for thrown in ((3, 3), (6, 1))
+    )
+    assert first == second
+
+
+def test_a_private_second_try_looks_like_any_other_private_roll(table):
+    table.configure(karma_buys="reroll")
+    table.roll(2, 3)
+    first, second = (
+        as_seen(table, table.other, lambda: table.roll(3, 3, visibility="private"), then)
+        for then in (
+            lambda gm, roll: reroll(gm, roll, [1, 2]),
+            lambda gm, roll: table.roll(4, 5, visibility="private"),
+        )
+    )
+    assert first == second
 
 
 def test_the_comparison_can_fail_in_pages_and_in_pushed_cards(table):

@@ -50,7 +50,7 @@ STAYS_BEHIND = {
 # What one server keeps in order to run: what was sent twice, and counts of its own writes.
 BOOKKEEPING = {
     "Hit Submission": "*",
-    "Campaign": "revision log_revision created_at expires_at deleted_at",
+    "Campaign": "revision log_revision rules_revision created_at expires_at deleted_at",
     "Character": "revision defence_revision alias",
     "Guise": "number",
     "Pool LedgerEntry SheetChange Encounter GameSession Tick RollEvent DefenceShare": "revision",
@@ -59,7 +59,7 @@ BOOKKEEPING = {
 # The test below compares each of these.
 IN_THE_FILE = {
     "Campaign": "name system scene allow_real_dice sheets_locked open_rolls show_harm "
-    "manual_sessions allow_sharing doubles_earn trouble_bonus zero_buys_critical starting_karma "
+    "manual_sessions allow_sharing rule_changes "
     "harm_name harm_maximum harm_counts",
     "Portrait": "digest large small",
     "Character": "campaign played_by name concept notes npc on_stage claimable retired is_copy "
@@ -84,12 +84,12 @@ IN_THE_FILE = {
     "withdrawn",
     "DefenceShare": "defender attacker share",
     "Roll": "campaign session character at scene round opens_round position created_at "
-    "character_name roller_name by_gm npc off_stage in_the_open system house_rules test trait_pk "
+    "character_name roller_name by_gm npc off_stage in_the_open system rule_changes test trait_pk "
     "skill_pk trait_name trait_value skill_name skill_value modifier tags tags_off at_name target "
     "target_hidden defender_name label visibility real_dice dice faces chance result "
     "first_outcome may_fumble level karma_earned advancement_earned price outcome spent revealed "
     "fumble ruling_note voided void_reason shortfall applied karma_owed name_key label_key "
-    "trait_key tag_key roller_known_as at_off_stage against dismissed",
+    "trait_key tag_key roller_known_as at_off_stage against dismissed reroll_of rerolled",
     "RollEvent": "roll actor_name created_at kind note entries",
     "Entry": "campaign position session scene round created_at writer_name by_gm character "
     "character_name text picture private to pinned edited size text_key",

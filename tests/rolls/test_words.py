@@ -44,6 +44,3 @@ def test_words_that_depend_on_the_case(table):
     table.configure(doubles_earn="karma")
     assert "Doubles earn" not in table.player.reads("advance", table.hero)
     assert "A roll by an NPC" in table.player.reads("roll", table.roll(2, 3, who=table.npc))
-    emptied = table.visitor.get("dice-odds", headers={"HX-Request": "true"}, difficulty="")
-    assert "Type a number" in emptied.text
-    assert table.visitor.get("dice-odds", modifier="").status_code == 200

@@ -4,12 +4,13 @@ import icepool
 import pytest
 
 from characters.errors import BadInput
-from rolls.rules import RULES, odds
+from characters.sheets.variants import Variant
+from rolls.rules import odds, rules_of
 from rolls.rules.base import Attempt
 from rolls.rules.dice import parse_dice
 from rolls.rules.typed import read_typed
 
-DICEX, ROLLOVER = RULES["dicex"], RULES["rollover"]
+DICEX, ROLLOVER = rules_of(Variant.of("dicex")), rules_of(Variant.of("rollover"))
 
 
 def test_the_table_of_dice():
@@ -34,8 +35,9 @@ def test_odds_agree_with_icepool(points):
     dicex = small[points] if points < 3 else (points // 3) @ icepool.d6 + points % 3
     for rules, die in ((DICEX, dicex), (ROLLOVER, 3 @ icepool.d6 + points)):
         dice = rules.dice(Attempt(value=points))
-        assert dice.distribution() == {total: die.probability(total) for total in die}
-        assert odds.chances_to_reach(dice) == {t: die.probability(">=", t) for t in die}
+        assert dice.throws_by_total() == dict(die.items())
+        totals = range(dice.lowest - 1, dice.highest + 2)
+        assert odds.chances_to_reach(dice, totals) == [die.probability(">=", t) for t in totals]
         for difficulty in range(0, dice.highest + 3, 3):
             chance = rules.chance(Attempt(value=points, difficulty=difficulty))
             assert chance == die.probability(">=", difficulty)

@@ -4,10 +4,11 @@ from itertools import product
 import pytest
 
 from characters.errors import BadInput
-from rolls.rules import RULES, odds
-from rolls.rules.base import Attempt, HouseRules, Offer, Test
+from characters.sheets.variants import Variant
+from rolls.rules import odds, rules_of
+from rolls.rules.base import Attempt, Offer, Test
 
-RANKED, SKILLED = RULES["five-by-five-ranked"], RULES["five-by-five"]
+RANKED, SKILLED = rules_of(Variant.of("five-by-five-ranked")), rules_of(Variant.of("five-by-five"))
 THROWS = list(product(range(1, 7), repeat=2))
 SUCCESSES = {0: 10, 2: 12, 3: 14, 4: 16, 5: 18, 6: 20, 8: 22, 10: 24, 12: 26, 15: 28, 20: 30}
 STEPS = list(SUCCESSES)
@@ -67,10 +68,13 @@ def test_every_throw_at_trouble(shift):
 
 
 def test_the_trait_and_skill_table():
-    table = odds.trait_and_skill_table()
-    assert {trait: [target for target, _ in row] for trait, row in table.items()} == TARGETS
-    for target, chance in (cell for row in table.values() for cell in row):
-        assert chance * 36 == SUCCESSES[target]
+    for trait, row in TARGETS.items():
+        for skill, target in enumerate(row):
+            attempt = Attempt(value=trait, skill=skill)
+            assert (SKILLED.target(attempt), SKILLED.chance(attempt) * 36) == (
+                target,
+                SUCCESSES[target],
+            )
 
 
 @pytest.mark.parametrize(
@@ -101,23 +105,24 @@ def test_a_shift_moves_along_the_ladder_and_stops_at_its_ends(value, shift, targ
 @pytest.mark.parametrize(
     ("house", "doubles", "trouble"),
     [
-        (HouseRules(), (1, 1), (2, 1)),
-        (HouseRules(doubles_earn_advancement=False), (1, 0), (2, 0)),
-        (HouseRules(doubles_earn_karma=False), (0, 1), (1, 1)),
-        (HouseRules(trouble_bonus=True), (1, 1), (3, 1)),
+        ({}, (1, 1), (2, 1)),
+        ({"doubles_earn": "karma"}, (1, 0), (2, 0)),
+        ({"doubles_earn": "advancement"}, (0, 1), (1, 1)),
+        ({"trouble_bonus": True}, (1, 1), (3, 1)),
     ],
 )
 def test_house_rules_for_earning(house, doubles, trouble):
+    rules = rules_of(Variant.of("five-by-five-ranked", house))
     for test, earned in ((Test.STANDARD, doubles), (Test.TROUBLE, trouble)):
-        got = RANKED.resolve(Attempt(test, value=4, house_rules=house), (6, 6))
+        got = rules.resolve(Attempt(test, value=4), (6, 6))
         assert (got.karma, got.advancement) == earned
-    assert RANKED.resolve(Attempt(Test.TROUBLE, house_rules=house), (1, 2)).karma == 1
+    assert rules.resolve(Attempt(Test.TROUBLE), (1, 2)).karma == 1
 
 
 def test_the_house_rule_that_buys_up_a_zero():
-    house = HouseRules(zero_buys_critical=True)
-    assert RANKED.resolve(Attempt(value=4, house_rules=house), (6, 1)).offer == Offer(3, "critical")
-    assert RANKED.resolve(Attempt(value=0, house_rules=house), (6, 1)).offer is None
+    rules = rules_of(Variant.of("five-by-five-ranked", {"zero_buys_critical": True}))
+    assert rules.resolve(Attempt(value=4), (6, 1)).offer == Offer(3, "critical")
+    assert rules.resolve(Attempt(value=0), (6, 1)).offer is None
 
 
 @pytest.mark.parametrize("faces", [(), (1,), (1, 2, 3), (0, 1), (1, 7)])
@@ -126,7 +131,7 @@ def test_impossible_faces_are_refused(faces):
         SKILLED.resolve(Attempt(value=3), faces)
 
 
-def test_the_odds_page_figures():
-    assert [chance * 36 for chance in odds.outcome_chances(6).values()] == [2, 18, 16, 6]
-    assert [odds.chance_with_karma(4, karma) * 36 for karma in (0, 2, 7, 99)] == [16, 20, 30, 30]
-    assert [mean * 6 for mean in odds.karma_per_test().values()] == [1, 1, 7]
+def test_the_workshops_figures():
+    ladder = odds.LadderOdds(RANKED)
+    assert (ladder.critical(6) * 36, ladder.success(6) * 36) == (2, 20)
+    assert [ladder.success(4, karma) * 36 for karma in (0, 2, 7, 99)] == [16, 20, 30, 30]

@@ -3,12 +3,13 @@ from collections import Counter
 
 import pytest
 
+from characters.sheets.variants import Variant
 from rolls.review.luck import UNUSUAL
-from rolls.rules import RULES
+from rolls.rules import rules_of
 from rolls.rules.base import Attempt
 from rolls.rules.significance import chi_squared_tail, faces_p, successes_p
 
-RANKED = RULES["five-by-five-ranked"]
+RANKED = rules_of(Variant.of("five-by-five-ranked"))
 
 
 def flagged(weights, tests, campaigns=400):

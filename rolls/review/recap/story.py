@@ -164,7 +164,8 @@ def _rolls(scope: Scope) -> Iterator[Event]:
     critical = viewer.knows("outcome") & Q(outcome=Outcome.CRITICAL)
     fumbled = viewer.knows("fumble") & Q(fumble=True)
     bought = viewer.knows("spent") & Q(spent__gt=0)
-    told = scope.rolls().filter(labelled | critical | fumbled | bought).order_by("-position")
+    standing = scope.rolls().filter(rerolled=False)
+    told = standing.filter(labelled | critical | fumbled | bought).order_by("-position")
     cards = viewer.cards(list(told[: MOST_EVENTS + 1]))
     # The table sees only a part of an NPC's public roll.
     npcs = [] if viewer == table else [card.id for card in cards if card.npc]
