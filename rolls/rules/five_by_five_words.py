@@ -52,7 +52,7 @@ def explain(roll: Seen, unshifted: int | None, rules: Rules) -> Iterator[Sentenc
     else:
         yield _dice(roll)
         yield from _price(roll, rules)
-    if roll.is_reroll:
+    if may_reroll and roll.is_reroll:
         yield Sentence("second try", "This is a second try, so it cannot be rolled again.")
     elif may_reroll:
         yield Sentence("reroll", REROLL)

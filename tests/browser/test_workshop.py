@@ -100,7 +100,7 @@ def test_a_scene_of_d20_and_stat(devices):
     party = Party(devices, "rollover", sheets)
     path = f"/campaigns/{party.campaign['id']}"
     party.gm.api("PATCH", path, {"rules": {"dice": "1D20"}, "open_rolls": True})
-    guard = party.gm.paste(party.campaign, "Guard\nAttack 99, Defence 14\nNPC: yes")
+    guard = party.gm.paste(party.campaign, "Guard\nAttack 99, Defence 14\nWounds 0/20\nNPC: yes")
     party.gm.api("POST", f"/characters/{guard['id']}/stage", {"on_stage": True})
     party.gm.api("POST", f"{path}/scene", {})
     gm, phone = party.gm_screen, party.pats_phone
