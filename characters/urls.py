@@ -13,7 +13,9 @@ from characters.views import (
     signin,
     solo,
     tags,
+    pasting,
     transfer,
+    uploads,
 )
 
 account_urls = [
@@ -33,8 +35,8 @@ campaign_urls = [
     path("people/<int:member_id>/role/", members.set_role, name="set-role"),
     path("people/<int:member_id>/remove/", members.remove_member, name="remove-member"),
     path("characters/new/", editing.build, name="build"),
-    path("characters/paste/", transfer.paste, name="paste"),
-    path("characters/upload/", transfer.upload, name="upload"),
+    path("characters/paste/", pasting.paste, name="paste"),
+    path("characters/upload/", uploads.upload, name="upload"),
     path("cast.csv", transfer.download_cast, name="cast-csv"),
     path("award/", pools.award, name="award"),
     path("stage/", npcs.stage_several, name="stage-several"),

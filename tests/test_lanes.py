@@ -17,6 +17,7 @@ METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 DOWNLOADS = ("log-csv", "cast-csv", "export-campaign", "api:export_rolls", "api:export_campaign")
 DOWNLOADS += ("admin-backup", "admin-daily-backup")
 IMPORTS = {("POST", "import-campaign"), ("POST", "api:import_campaign")}
+IMPORTS |= {("POST", "upload"), ("POST", "api:upload_cast")}
 IMPORTS |= {("POST", "edit-looks"), ("PUT", "api:set_portrait")}
 
 
@@ -54,7 +55,7 @@ def test_only_downloads_imports_and_deletes_take_the_heavy_lane():
     lanes = Lanes(None)
     lanes.quick, lanes._run = AsyncMock(), AsyncMock()
     downloads = {(method, name) for method in ("GET", "HEAD") for name in DOWNLOADS}
-    others = {("POST", name) for name in ("purge-campaign", "bring-over", "start-from", "upload")}
+    others = {("POST", name) for name in ("purge-campaign", "bring-over", "start-from")}
     # Creating a character shares its path, and so its name, with listing them.
     others |= {("POST", "api:list_characters")}
     assert requests_that(is_heavy) == downloads | IMPORTS | others

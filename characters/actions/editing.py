@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -172,6 +172,28 @@ def edit_character(
             character.save(update_fields=["name", "concept", "notes"])
             store_rows(character, sheet)
             _store_pools(write, character, sheet.pools, "Added to the sheet")
+
+
+def revise_npc(
+    gm: Membership, npc: Character, revise: Callable[[Sheet], Sheet], origin: str
+) -> None:
+    """Store what `revise` makes of the sheet as it now stands, its balances and tags included."""
+    with writing(gm, as_gm=True) as write:
+        reread(write, npc)
+        with recording_edit(write, npc, f"({origin}.)") as before:
+            sheet = write.campaign.harm_pool.mark(write.campaign.game, revise(before))
+            check_sheet(write.campaign.game, sheet)
+            npc.concept, npc.notes = sheet.concept, sheet.notes
+            npc.save(update_fields=["concept", "notes"])
+            store_rows(npc, sheet)
+            tags.replace_tags(npc, sheet.tags)
+            # A balance must fit under its maximum at each step.
+            wanted = {pool.pk: pool.balance for pool in sheet.pools if pool.pk}
+            npc.pools.filter(pk__in=wanted).update(maximum=None)
+            for pool in npc.pools.filter(pk__in=wanted):
+                if change := wanted[pool.pk] - pool.balance:
+                    points.post(write, pool, change, points.Kind.ADJUSTED, origin, sets_balance=True)
+            _store_pools(write, npc, sheet.pools, origin)
 
 
 def edit_notes(member: Membership, character: Character, notes: str, opened: str) -> None:

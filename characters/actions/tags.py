@@ -141,6 +141,14 @@ def require_unlocked(write: Write, tags: Iterable[Tag | TagRow]) -> None:
         raise PermissionDenied("The sheets are locked, so only a GM changes a tag with a modifier.")
 
 
+def replace_tags(character: Character, tags: Sequence[TagRow]) -> None:
+    """Those with a `pk` keep their rows."""
+    character.tags.exclude(pk__in=[tag.pk for tag in tags if tag.pk]).delete()
+    for tag in (tag for tag in tags if tag.pk):
+        character.tags.filter(pk=tag.pk or 0).update(**tag.model_dump())
+    store_tags(character, tags)
+
+
 def store_tags(character: Character, tags: Iterable[TagRow]) -> None:
     """Add the tags that the character lacks, as far as its sheet has room."""
     stored = list(character.tags.all())

@@ -16,6 +16,9 @@ from characters.sheets.sheet import (
     MOST_POINTS,
     MOST_POOLS,
     MOST_ROWS,
+    MOST_TAGS,
+    TagRow,
+    Use,
     Counts,
     PoolRow,
     Row,
@@ -121,7 +124,10 @@ class RowForm(ListedForm):
         value.widget.attrs |= {"min": scale.values[0], "max": scale.values[-1]}
         suggested = {str(number) for _, number in scale.suggested}
         if len(scale.values) <= LONGEST_MENU:
-            value.widget = forms.Select(choices=[(legal, legal) for legal in scale.values])
+            # A pasted value that is not legal must stay in sight, beside its message.
+            typed = self.data.get(self.add_prefix("value"), "") if self.is_bound else None
+            menu = dict.fromkeys([*map(str, scale.values), *([] if typed is None else [typed])])
+            value.widget = forms.Select(choices=[(one, one) for one in menu])
         elif self.data.get(self.add_prefix("value"), "").strip() not in suggested:
             self.needs_a_name += ("value",)
         if not system.has_defence:
@@ -219,7 +225,7 @@ class SheetForms:
 
     def sheet(self) -> Sheet | None:
         """The sheet as typed or, with each problem put beside its field, None."""
-        formsets: dict[str, Any] = self.lists | {"pools": self.pools}
+        formsets = self._formsets()
         valid = [form.is_valid() for form in (self.about, *formsets.values())]
         if not all(valid):
             return None
@@ -235,6 +241,7 @@ class SheetForms:
             traits=[Row(**form.cleaned_data) for form in filled["traits"]],
             skills=[Row(**form.cleaned_data) for form in filled.get("skills", [])],
             pools=[self._pool(form) for form in filled["pools"]],
+            tags=[TagRow(**form.cleaned_data) for form in filled.get("tags", [])],
         )
         if about["trouble"] and self.system.has_trouble:
             sheet.trouble = Trouble(name=about["trouble"], description=about["trouble_description"])
@@ -242,6 +249,9 @@ class SheetForms:
         for problem in problems:
             filled[problem.section][problem.row or 0].add_error(problem.field, problem.message)
         return None if problems else sheet
+
+    def _formsets(self) -> dict[str, Any]:
+        return self.lists | {"pools": self.pools}
 
     def _pool(self, form: PoolForm) -> PoolRow:
         data = form.cleaned_data
@@ -262,23 +272,6 @@ def _about(sheet: Sheet | None) -> dict[str, Any]:
 
 def _suggested(scale: Scale) -> list[dict[str, Any]]:
     return [{"name": name, "value": value} for name, value in scale.suggested]
-
-
-class PasteForm(NewCharacterForm):
-    text = forms.CharField(
-        label="Stat block",
-        strip=False,
-        widget=forms.Textarea(attrs={"rows": 14, "spellcheck": "false", "dir": "auto"}),
-    )
-    field_order = ["text"]
-
-
-class UploadForm(NewCharacterForm):
-    file = forms.FileField(
-        label="Character file or spreadsheet",
-        widget=forms.FileInput({"accept": ".json,.csv,.tsv,.txt"}),
-    )
-    field_order = ["file"]
 
 
 class AdvanceForm(forms.Form):

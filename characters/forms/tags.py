@@ -10,7 +10,7 @@ from characters.forms.base import SnapshotField
 from characters.models import Character, Membership, Scene, Tag
 from characters.sheets.sheet import MOST_ROUNDS, WHOLE_SCENE, TagRow, Use
 
-_USES = [
+USES = [
     (Use.ALWAYS.value, "Always"),
     (Use.CHOSEN.value, "When chosen"),
     (Use.ONCE.value, "Once"),
@@ -36,7 +36,7 @@ class TagForm(forms.Form):
         max_length=text.TRAIT_LENGTH,
         widget=forms.TextInput({"list": "tag-names", "placeholder": "Broken arm, Rope…"}),
     )
-    use = forms.ChoiceField(label="It applies", choices=_USES, initial=Use.ALWAYS.value)
+    use = forms.ChoiceField(label="It applies", choices=USES, initial=Use.ALWAYS.value)
     description = LineInput(max_length=text.DESCRIPTION_LENGTH, required=False)
     until = forms.RegexField(
         rf"^([1-9][0-9]{{0,2}}|{WHOLE_SCENE})$",

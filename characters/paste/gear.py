@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from characters.paste import markup, signs
+from characters.paste import markup
 from characters.sheets.sheet import Use
 from characters.sheets.systems import System
 from characters.text import TRAIT_LENGTH
 
 MOST_WORDS_IN_AN_ITEM = 8
-_EFFECT = r"(?:(?P<steps>\d\d?) (?:steps? )?(?P<way>harder|easier)|(?P<signed>[-+−]\d\d?))"
+_EFFECT = r"(?:(?P<steps>\d\d?) (?:steps? )?(?P<way>harder|easier)|(?P<signed>[-+]\d\d?))"
 _USE = r"(?:,? (?P<use>always|chosen|once))?"
 _WITH_EFFECT = [
     re.compile(rf"(?P<name>.+?) ?\({_EFFECT}{_USE}\)", re.IGNORECASE),
@@ -17,7 +17,7 @@ _WITH_EFFECT = [
 ]
 # A comma or a semicolon that is outside brackets and numbers, and does not lead to an effect.
 _BETWEEN_ITEMS = re.compile(
-    rf"[,{signs.COMMAS}]"
+    rf"[,{markup.COMMAS}]"
     r"(?!\d{3}|[^(]*\)| ?(?:\d\d? (?:steps? )?(?:harder|easier)|always|chosen|once)\b)",
     re.IGNORECASE,
 )
@@ -32,11 +32,6 @@ _WITH_DETAILS = re.compile(
 def has_details(text: str) -> bool:
     """Whether this is one item with its price or weight, as in "Pike, 6 lbs"."""
     return bool(_WITH_DETAILS.search(text))
-
-
-def is_one_item(raw: str) -> bool:
-    """Whether a bullet or a backslash marks this line as a single item, commas and all."""
-    return raw.startswith("\\") or (signs.unbulleted(raw) != raw and not markup.is_heading(raw))
 
 
 def is_a_remark(text: str) -> bool:
@@ -59,7 +54,7 @@ def read_tag(system: System, item: str, use: Use) -> dict[str, Any] | None:
     tag: dict[str, Any] = {"name": item, "description": ""}
     if match := next(filter(None, (pattern.fullmatch(item) for pattern in _WITH_EFFECT)), None):
         sign = -1 if (match["way"] or "").lower() == "harder" else 1
-        modifier = sign * int((match["steps"] or match["signed"]).replace("−", "-"))
+        modifier = sign * int(match["steps"] or match["signed"])
         if abs(modifier) <= system.most_modifier:
-            tag |= {"name": match["name"], "modifier": modifier, "use": match["use"] or use}
+            tag |= {"name": match["name"], "modifier": modifier, "use": (match["use"] or use).lower()}
     return tag if len(tag["name"]) <= TRAIT_LENGTH else None

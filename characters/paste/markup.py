@@ -1,97 +1,96 @@
-"""Takes off what forums, editors and chat apps put round a line."""
+"""Takes off what forums, editors and chat apps put round a line, in any script."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 
+from characters.text import one_line
+
+# Stands where a secret was taken out.
+SECRET = "\ufffc"
+# A line that is taken as it stands. It says what it is, or else belongs to the list that it is in.
+EXACT = re.compile(
+    r"^(?:(name|concept|trait|skill|trouble|pool|tag|description|defends with|note|skip): )?"
+    r"\\(?: |$)(.*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+FORMATTING = {
+    *("b", "i", "u", "s", "em", "strong", "size", "color", "colour", "font", "code", "quote"),
+    *("center", "left", "right", "indent", "list", "ul", "ol", "li", "p", "br", "h1", "h2", "h3"),
+}
+
+
+def _signs(is_wanted: Callable[[str, str], bool]) -> str:
+    """The inside of a pattern's [], by what Unicode says of the blocks that hold punctuation."""
+    signs = map(chr, [*range(0x3100), *range(0xFE00, 0x10000)])
+    found = (s for s in signs if is_wanted(unicodedata.category(s), unicodedata.name(s, "")))
+    return re.escape("".join(found))
+
+
+def _punctuation(*words: str) -> str:
+    return _signs(lambda category, name: category == "Po" and name.endswith(words))
+
+
+OPENING = _signs(lambda category, name: category == "Ps" and "QUOTATION" not in name)
+CLOSING = _signs(lambda category, name: category == "Pe" and "QUOTATION" not in name)
+COLONS = _punctuation(" COLON") + ":=＝"
+# The plain comma is left out, since it also stands inside numbers.
+COMMAS = _punctuation(" COMMA", "SEMICOLON")
+_DASHES = _signs(lambda category, name: category == "Pd")
+# The two joiners stay, since Persian, Indic scripts and emoji are spelt with them.
+_FORMATS = _signs(lambda category, name: category == "Cf" and "JOINER" not in name)
+_INVISIBLE = re.compile(f"[{_FORMATS}\u2060{SECRET}]")
+# A dash that touches a number, and not the word before it, is a minus sign.
+_MINUS = re.compile(rf"(?<![^\s(:,])[{_DASHES}−](?=\d)")
+# Word's own bullets are private characters of its symbol fonts, or letters before a tab.
+_DOTS = _punctuation("BULLET", "MIDDLE DOT") + "∙■-◿★☆\ue000-\uf8ff"
+_BULLET = re.compile(rf"[{_DOTS}{_DASHES}+]\s*|\*\s*(?!\*)|#{{1,6}}\s+|\d{{1,2}}[.)]\s+")
+_BULLET_AND_TAB = re.compile(rf"^\s*[oØü§v{_DOTS}{_DASHES}]\t+(?=[^\W\d])")
+_TAG = re.compile(rf"[\[<]/?(?:\*|{'|'.join(FORMATTING)})(?:=[^\]]{{0,80}}| ?/)?[\]>]", re.I)
 # Each line is read by itself, since a stat block's line breaks mean more than Markdown's.
 _MARKDOWN = MarkdownIt("zero").enable(["escape", "entity", "emphasis", "backticks"])
-_MARKED = re.compile(r"[\\&*_`]")
+_MARKS = re.compile(r"[\\&*_`]")
 # No sheet has more on one line, and each takes the parser time.
-MOST_MARKS = 24
+_MOST_MARKS = 24
 # A longer run is an ornament, which is never parsed, and so counts as one.
-MARK_OR_ORNAMENT = re.compile(f"{_MARKED.pattern}{{{MOST_MARKS + 1},}}|{_MARKED.pattern}")
-_BBCODE = re.compile(
-    r"\[/?(?:[biu*]|list|center|code|quote|spoiler|size|color|font)(?:=[^\]]{0,80})?\]", re.I
-)
-_LOOSE_BOLD = re.compile(r"(\*\*|__)(.+?)\1")
+MARK_OR_ORNAMENT = re.compile(f"{_MARKS.pattern}{{{_MOST_MARKS + 1},}}|{_MARKS.pattern}")
 _ORNAMENTS = "-=~—─═"
-_LEADER = re.compile(r"(?<![.…_])[.…_]{3,} ?(?=\d+$)")
-ROLES = (
-    "name",
-    "concept",
-    "trait",
-    "skill",
-    "trouble",
-    "pool",
-    "tag",
-    "description",
-    "note",
-    "skip",
-)
-# A line, or the head of a column, that says what it is.
-STATED = re.compile(rf"\s*({'|'.join(ROLES)}): \\(?: |$)(.*)", re.I)
-# As forums, Reddit and Discord write one. Two pipes in a table's row are an empty cell.
-SPOILER = re.compile(
-    r"\[(spoiler|sblock)\b[^\]]{0,200}\]((?:\[\1\b[^\[]*\[/\1\]|.)*?)(?:\[/\1\]|\Z)"
-    # Hide is also a Skill's name, so that one must be closed.
-    r"|\[hide(?:=[^\]]{0,80})?\]((?:(?!\[hide\b).)*?)\[/hide\]|>!(.+?)(?:!<|$)"
-    r"|(?<!\|)\|\|(?![\d\s]*\|)([^|]+)\|\|(?![\w-]*\|(?!\|))|(?<!\S)\|\|([^|\n]+)$",
-    re.I | re.S | re.M,
-)
-
-_IN_PIPES = re.compile(r"(?<![^\s|])\|\|([^\s|].*?)\|\|")
 
 
-def without_spoilers(raws: list[str]) -> tuple[list[str | None], dict[int, str]]:
-    """The lines, with None for one that is gone or skipped, and the spoilers by line number."""
-    hidden: dict[int, str] = {}
-
-    def hide(found: re.Match[str]) -> str:
-        first = found.string.count("\n", 0, found.start()) + 1
-        for number, part in enumerate(found[found.lastindex or 0].split("\n"), first):
-            hidden[number] = f"{hidden.get(number, '')} {unstyled(part)}".strip()
-        return "\n" * found[0].count("\n")
-
-    kept = {n: raw for n, raw in enumerate(raws) if STATED.match(raw) or raw.startswith("\\ ")}
-    text = "\n".join("" if n in kept else _settled(raw) for n, raw in enumerate(raws))
-    left = [kept.get(n, raw) for n, raw in enumerate(SPOILER.sub(hide, text).split("\n"))]
-    return [
-        None if raw.lower().startswith("skip: \\") or (n in hidden and not raw.strip("> ")) else raw
-        for n, raw in enumerate(left, 1)
-    ], hidden
-
-
-def _settled(raw: str) -> str:
-    """A line whose pipes all pair up is no table's row, whatever stands between them."""
-    settled = _IN_PIPES.sub(lambda pair: f">!{pair[1].replace('|', '/')}!<", raw)
-    return raw if "|" in settled else settled
+def visible(text: str) -> str:
+    return _BULLET_AND_TAB.sub("- ", _INVISIBLE.sub("", text))
 
 
 def is_heading(text: str) -> bool:
     return bool(re.fullmatch(r"#{1,6} .+|\*\*[^*]+\*\*|\[b\].+\[/b\]|==.+==", text, re.I))
 
 
-def is_literal(text: str) -> bool:
-    """Whether a backslash says to take this as it stands, and is not Markdown's own escape."""
-    return text.startswith("\\ ") or bool(re.fullmatch(r"\\(?![-*+] )[^\\]+", text))
-
-
 def unstyled(text: str) -> str:
-    text = _without_markdown(_BBCODE.sub("", text).strip())
+    text = _without_markdown(_TAG.sub("", visible(text)).strip())
     if not (text[:2] + text[-2:]).strip(_ORNAMENTS):
         text = text.strip(f"{_ORNAMENTS} ")
     if bracketed := re.fullmatch(r"[\[【]([^\]】]+)[\]】]", text):
         text = bracketed[1]
-    return " ".join(_LEADER.sub(" ", text).split())
+    # An entity may have stood for an invisible character.
+    return _MINUS.sub("-", one_line(visible(text)))
 
 
 def _without_markdown(text: str) -> str:
-    if not 0 < len(_MARKED.findall(text)) <= MOST_MARKS:
+    if not 0 < len(_MARKS.findall(text)) <= _MOST_MARKS:
         return text
     # A star that opens nothing marks a speciality.
     if not re.search(r"(?<![\w)\]*])\*+[^\s*]", text):
         text = re.sub(r"(?<!\\)\*", r"\\*", text)
     [line] = _MARKDOWN.parseInline(text)
     # Chat apps also take "**Nimble:**4" for bold, which CommonMark does not.
-    return _LOOSE_BOLD.sub(r"\2", "".join(token.content for token in line.children or []))
+    return re.sub(r"(\*\*|__)(.+?)\1", r"\2", "".join(one.content for one in line.children or []))
+
+
+def unbulleted(text: str) -> str:
+    if bullet := _BULLET.match(text):
+        text = text[bullet.end() :]
+    first, _, rest = text.partition(" ")
+    is_symbol = all(unicodedata.category(sign) in ("So", "Sk", "Sm", "Mn", "Cf") for sign in first)
+    return rest.removesuffix(f" {first}") if rest and is_symbol else text

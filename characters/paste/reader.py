@@ -1,41 +1,49 @@
 """Reads a paste: refuses one past its limits, runs the stages, and reports what they found."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass, field
 
 from characters.errors import BadInput
-from characters.paste import doubts, markup
-from characters.paste.lines import Line, lines_in
-from characters.paste.sorter import Sorter
+from characters.paste import markup, secrets, table
+from characters.paste.draft import Draft
+from characters.paste.lines import lines_in
+from characters.paste.sorter import sort
 from characters.sheets.sheet import Sheet
 from characters.sheets.systems import System
 
-PASTE_LENGTH = 60_000
+# The fullest sheet fits, as Copy as text writes it.
+PASTE_LENGTH = 200_000
 MOST_CHARACTERS = 30
-MOST_LINES = 600
-MOST_NUMBERS = 1_000
-MOST_CELLS = 2_000
-MOST_STYLE_MARKS = 4_000
-_COUNTED = {
-    "numbers": (re.compile(r"\d+"), MOST_NUMBERS),
-    "cells": (re.compile(r"[\t|] *[^\s|]|[,;](?=[^\s,;])"), MOST_CELLS),
-    "Markdown marks": (markup.MARK_OR_ORNAMENT, MOST_STYLE_MARKS),
+# Quoted and exact lines take no time to read, so these limits are on the rest.
+_TAKEN_AS_IT_IS = re.compile(rf"{markup.EXACT.pattern}|^> .*|^>$", markup.EXACT.flags)
+LIMITS = {
+    "lines": (re.compile(r"\S.*"), 600),
+    "numbers": (re.compile(r"\d+"), 1_000),
+    "Markdown marks": (markup.MARK_OR_ORNAMENT, 4_000),
+    "words": (re.compile(r"\w+"), 12_000),
 }
 
 
 @dataclass(frozen=True)
 class Paste:
-    sheets: list[Sheet]
-    unread: list[str]
-    problems: list[str]
-    guesses: list[str] = field(default_factory=list)
-    # What each line became, by its number, and each column, by its head's line and text.
-    roles: dict[int | tuple[int, str], list[str]] = field(default_factory=dict, compare=False)
+    """Each of its drafts has been finished, and has its warnings and problems by line."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    refusal: str = ""
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [draft.sheet for draft in self.drafts if draft.sheet]
 
     @property
     def warnings(self) -> list[str]:
-        kept = [f"{line} (not understood, and kept in the notes)" for line in self.unread]
-        return self.guesses + kept
+        return [told for draft in self.drafts for told in by_line(draft.warnings)]
+
+    @property
+    def problems(self) -> list[str]:
+        found = [told for draft in self.drafts for told in by_line(draft.problems)]
+        return [self.refusal] if self.refusal else found
 
     def checked_sheets(self) -> list[Sheet]:
         if self.problems:
@@ -43,57 +51,73 @@ class Paste:
         return self.sheets
 
 
+def by_line(remarks: list[tuple[int, str]]) -> list[str]:
+    return [f"Line {number}: {text}" for number, text in sorted(remarks)]
+
+
 def read_paste(system: System, text: str) -> Paste:
     if len(text) > PASTE_LENGTH:
-        return Paste([], [], [f"A paste holds up to {PASTE_LENGTH:,} characters of text."])
-    if sum(bool(line.strip()) for line in text.splitlines()) > MOST_LINES:
-        return Paste([], [], [f"A paste holds up to {MOST_LINES} lines. Paste it in parts."])
-    for what, (pattern, most) in _COUNTED.items():
-        if len(pattern.findall(text)) > most:
-            return Paste([], [], [f"A paste holds up to {most:,} {what}. Paste it in parts."])
-    raws = text.replace("\ufeff", "").splitlines()
-    open_raws, spoilers = markup.without_spoilers(raws)
-    lines = lines_in(open_raws)
-    # On forums a whole sheet is folded away in a spoiler.
-    folded = spoilers
-    if not _has_rows(lines) and _has_rows(lines_in(list(spoilers.values()))):
-        open_raws, spoilers = markup.without_spoilers(
-            markup.SPOILER.sub(_unfolded, text).splitlines()
-        )
-        lines = lines_in(open_raws)
-    if not lines:
-        return Paste([], [], ["Paste a character's name, then a Trait on each line."])
-    sorter = Sorter(system, lines)
-    drafts = sorter.read()
+        return Paste(refusal=f"A paste holds up to {PASTE_LENGTH:,} characters of text.")
+    text = "\n".join(text.replace("\ufeff", "").splitlines())
+    to_read = _TAKEN_AS_IT_IS.sub("", text) if not text.startswith(">") else text
+    for what, (pattern, most) in LIMITS.items():
+        if len(pattern.findall(to_read)) > most:
+            return Paste(refusal=f"A paste holds up to {most:,} {what}. Paste it in parts.")
+    if not text.strip():
+        return Paste(refusal="Paste a character's name, then a Trait on each line.")
+    try:
+        drafts = _drafts(system, text)
+        if not any(draft.has_traits for draft in drafts):
+            drafts = _from_a_spoiler(system, text) or drafts
+    except BadInput as refusal:
+        return Paste(refusal=str(refusal))
     if len(drafts) > MOST_CHARACTERS:
-        return Paste([], [], [f"Paste up to {MOST_CHARACTERS} characters at a time."])
+        return Paste(refusal=f"Paste up to {MOST_CHARACTERS} characters, or upload a spreadsheet.")
+    return Paste(drafts)
+
+
+def _from_a_spoiler(system: System, text: str) -> list[Draft]:
+    """On forums a whole sheet is folded away. One line with a number in it may be a secret."""
+    for wrapper in secrets.wrappers(text):
+        inside = text[wrapper.inside].strip()
+        lines = lines_in(secrets.without_secrets(inside)[0])
+        is_a_list = sum(len(line.entries) or 1 for line in lines) > 1
+        if is_a_list and any(one.has_traits for one in _drafts(system, f"Name: \\ x\n{inside}")):
+            drafts, number = _drafts(system, secrets.opened(text, wrapper)), text.count("\n", 0, wrapper.start) + 1
+            named = f"The spoiler “{wrapper.title}”" if wrapper.title else "This spoiler"
+            drafts[0].warnings.append((number, f"{named} holds the sheet, and is not kept secret."))
+            return drafts
+    return []
+
+
+def _drafts(system: System, text: str) -> list[Draft]:
+    text, hidden = secrets.without_secrets(text)
+    could_be_cells = not markup.EXACT.match(text) and re.search("[\t|;,]", text)
+    records = table.records_in(_TAKEN_AS_IT_IS.sub("", text)) if could_be_cells else []
+    if not table.is_a_table(records):
+        drafts = sort(system, lines_in(text), hidden)
+        for draft in drafts:
+            draft.finish(usual_place=draft.start)
+        return drafts
+    is_copied = "\t" in text or "|" in text
+    found = table.Table.of(system, table.records_in(text), may_be_a_list=is_copied)
+    return _from_a_table(found, hidden)
+
+
+def _from_a_table(found: table.Table, hidden: dict[int, list[str]]) -> list[Draft]:
+    if not found.rows:
+        raise BadInput("This table has no character under its headings.")
+    rows = found.rows[: MOST_CHARACTERS + 1]
+    starts, notes = [row.number for row in rows], [list[str]() for _ in rows]
+    unread = [(row.number, str(row)) for row in found.left_out if not found.is_a_total(row)]
+    for number, text in unread + [(n, text) for n, texts in hidden.items() for text in texts]:
+        notes[max(bisect(starts, number) - 1, 0)].append(text)
+    drafts = list(map(found.draft, rows, notes))
+    heads = {column.place: column.name for column in found.columns}
     for draft in drafts:
-        is_only_a_name = "name" in draft.fields and not (draft.has_rows or draft.guesses)
-        if is_only_a_name and len(drafts) > 1:
-            draft.warn(draft.first_line, doubts.about_an_empty_sheet(draft.fields["name"]))
-    if opened := [number for number, secret in folded.items() if secret != spoilers.get(number)]:
-        drafts[0].warn(min(opened), "this spoiler holds a whole sheet, and is not kept secret.")
-    for number, secret in spoilers.items():
-        owner = next((one for one in reversed(drafts) if one.first_line <= number), drafts[0])
-        owner.notes += filter(None, [secret])
-        sorter.roles[number].append("spoiler")
-    sheets = [sheet for draft in drafts if (sheet := draft.finish(sorter.footnotes))]
-    return Paste(
-        sheets,
-        [f"Line {number}: {text}" for draft in drafts for number, text in draft.unread],
-        [f"Line {number}: {text}" for draft in drafts for number, text in sorted(draft.problems)],
-        [f"Line {number}: {text}" for draft in drafts for number, text in sorted(draft.guesses)],
-        dict(sorter.roles),
-    )
-
-
-def _has_rows(lines: list[Line]) -> bool:
-    return any(line.entries or line.label in ("traits", "trait") for line in lines)
-
-
-def _unfolded(spoiler: re.Match[str]) -> str:
-    inside = spoiler[spoiler.lastindex or 0]
-    # One number may be part of a secret, as in "a werewolf, rank 4".
-    lines = lines_in(inside.splitlines())
-    is_a_sheet = _has_rows(lines) and sum(len(line.entries) or 1 for line in lines) > 1
-    return inside if is_a_sheet else spoiler[0]
+        for remarks in (draft.warnings, draft.problems):
+            remarks[:] = [(draft.start, f"{heads[place]}: {text}") for place, text in remarks]
+    for row in found.left_out:
+        fate = "left out" if found.is_a_total(row) else "kept in the notes"
+        drafts[0].warnings.append((row.number, f"{row} (no character, and {fate})"))
+    return drafts

@@ -1,345 +1,307 @@
-"""Sorts the lines of a paste into characters. No line is dropped: the rest goes to the notes."""
+"""Sorts the lines of a paste into characters. In any doubt a line is a note, which is private."""
 
 import re
-from collections import defaultdict
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Mapping
 
-from characters.paste import doubts, gear, markup
-from characters.paste.draft import Draft, is_pool, pool_name
-from characters.paste.lines import (
-    Entry,
-    Line,
-    Shape,
-    names_a_list,
-    read_entries,
-    read_entry,
-)
-from characters.paste.starts import LINES_TO_FIRST_ROW, NPC_MARK, Place
+from characters.paste import gear, words
+from characters.paste.draft import Draft, is_pool
+from characters.paste.entries import Entry, exact_entry, read_entries, read_entry
+from characters.paste.lines import Line, Shape
 from characters.sheets.sheet import Use, points_name
 from characters.sheets.systems import System
-from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, fold
+from characters.text import CONCEPT_LENGTH, DESCRIPTION_LENGTH, NAME_LENGTH
 
+NPC_MARK = re.compile(r"\s*(?:[(\[]npc[)\]]|[,–—-] npc$)", re.IGNORECASE)
 # The lists that hold tags, and when a modifier in each applies.
-_TAG_LISTS = {"tags": Use.CHOSEN, "conditions": Use.ALWAYS}
-# Where a list of tags has ended. Pools may follow, and anything else is kept as a note.
-_AFTER_TAGS = "after tags"
+TAG_LISTS = {"tags": Use.CHOSEN, "conditions": Use.ALWAYS}
+# The sections whose lines are notes. Any known label ends an aside, and few end a secret.
+_ASIDE, _SECRET = "aside", "secret"
 # Under a label that we do not know, such as "Notizen:", anything may be a secret.
 _LABELLED = re.compile(r"(?:[^\s:：]+ ){0,2}[^\s:：]+ ?[:：]")
+# A name is followed by a concept and a line or two of colour at most, and then by Traits.
+_LINES_TO_FIRST_ROW = 5
 
 
-class Sorter:
-    def __init__(self, system: System, lines: list[Line]) -> None:
-        self.system, self.lines, self.indent = system, lines, 0
-        self.drafts: list[Draft] = []
+def sort(system: System, lines: list[Line], secrets: Mapping[int, list[str]]) -> list[Draft]:
+    sorter, waiting = _Sorter(system), dict(secrets)
+    for index, line in enumerate(lines):
+        later = lines[index + 1 : index + 1 + _LINES_TO_FIRST_ROW]
+        sorter.take(line, [one for one in later if one.shape is not Shape.HIDDEN])
+        sorter.draft.notes += waiting.pop(line.number, [])
+    sorter.draft.notes += (note for notes in waiting.values() for note in notes)
+    return sorter.finished()
+
+
+def name_it(draft: Draft, place: int, name: str) -> None:
+    draft.put(place, "name", NPC_MARK.sub("", name) or name)
+    if NPC_MARK.search(name):
+        draft.put(place, "npc", True)
+
+
+def add_trouble(draft: Draft, place: int, text: str) -> None:
+    marked = read_entry(text)
+    parts = re.split(r" [-–—]{1,2} |—", text, maxsplit=1)
+    draft.add_trouble(place, *[marked.name, marked.description] if marked and not marked.value else parts)
+
+
+def _could_be_a_name(line: Line) -> bool:
+    is_short = len(line.text) <= NAME_LENGTH and len(line.text.split()) <= 7
+    return is_short and not re.search(r"[.!?:]$|\d:\d\d", line.text)
+
+
+class _Sorter:
+    def __init__(self, system: System) -> None:
+        self.system, self.drafts = system, [Draft(system, 1)]
+        self.section, self.all_are_npcs = "traits", False
+        self.above = Line(0, Shape.HIDDEN)
+        # The indent of the latest row, under which a description stands further in.
+        self.indent = 0
+        # Lines that only their place marks as descriptions, each with its draft and its row.
+        self.unmarked: list[tuple[Draft, dict, Line]] = []
+        self.starred: list[tuple[Draft, str]] = []
         self.footnotes: list[str] = []
-        self.begin(lines[0])
-        self.names_are_headings = self.one_line_each = self.all_are_npcs = False
-        # What each line became, by its number, and each column, by its head.
-        self.roles: dict[int | tuple[int, str], list[str]] = defaultdict(list)
+
+    @property
+    def draft(self) -> Draft:
+        return self.drafts[-1]
+
+    @property
+    def awaits_a_name(self) -> bool:
+        return not ("name" in self.draft.fields or self.draft.has_traits)
+
+    def take(self, line: Line, later: list[Line]) -> None:
+        if line.shape is Shape.EXACT:
+            self.take_exact(line)
+        elif line.text.lower().rstrip(":") == "npcs" and (self.awaits_a_name or line.after_blank):
+            self.all_are_npcs = True
+            self.begin(line)
+        elif self.is_a_name(line, later):
+            self.begin(line)
+            name_it(self.draft, line.number, line.rest or line.text.removesuffix(":"))
+            if line.label == "npc":
+                self.draft.put(line.number, "npc", True)
+        elif self.section == _SECRET and not self.ends_a_secret(line):
+            self.draft.notes += [""] * line.after_blank + [line.text] * bool(line.text)
+            self.draft.notes += [""] * (line.shape is Shape.QUOTE and not line.text)
+            if line.entries or line.label:
+                self.draft.warnings.append((line.number, f"{line.text} (kept in the notes)"))
+        elif line.shape is Shape.LABEL:
+            self.take_label(line)
+        elif line.shape is Shape.QUOTE:
+            self.describe(line)
+        elif line.shape is not Shape.HIDDEN:
+            self.take_unlabelled(line, later)
+        # What follows a secret Trouble is no Trouble.
+        if line.held_a_secret and self.section == "trouble":
+            self.section = "traits"
+        if line.shape is not Shape.HIDDEN:
+            self.above = line
 
     def begin(self, line: Line) -> None:
-        self.draft = Draft(self.system, line.number)
-        self.drafts.append(self.draft)
-        self.section, self.notation = "traits", ""
-        # Whether the Trouble or a pool, which usually close a sheet, has come since a heading.
-        self.has_closed = False
-
-    def read(self) -> list[Draft]:
-        for index, line in enumerate(self.lines):
-            later = self.lines[index + 1 : index + 1 + LINES_TO_FIRST_ROW]
-            place = Place(line, later, self.draft, self.section, self.names_are_headings)
-            if self.section == "trouble" and self.is_no_trouble(place, self.lines[index - 1]):
-                self.section = "traits"
-                place = replace(place, section=self.section)
-            self.draft.warn(line.number, line.doubt)
-            if line.shape is Shape.BLANK or self.joins_the_next(index):
-                continue
-            if line.shape is Shape.STATED:
-                self.take_stated(line)
-            elif self.is_tag(place, self.lines[index - 1]):
-                self.take_tags(line, place.seems_one_item(self.lines[index - 1]))
-            elif place.heads_npcs():
-                self.all_are_npcs = True
-                if not self.draft.awaits_a_name:
-                    self.begin(line)
-            elif place.is_chatter():
-                self.draft.keep_unread(line.number, line.text)
-            elif place.is_name():
-                self.names_are_headings = line.is_heading
-                self.take_name(line, line.text.removesuffix(":"))
-                self.draft.name_is_a_guess = not (line.is_heading or "npc" in self.draft.fields)
-            elif place.is_npcs_name():
-                self.take_name(line, line.rest)
-                self.draft.put(line.number, "npc", True)
-            elif self.is_whole_character(line):
-                name, _, rows = line.text.partition(":")
-                self.take_name(line, name)
-                self.take_rows(replace(line, entries=read_entries(rows)))
-            elif line.shape is Shape.LABEL:
-                self.take_label(line)
-            elif line.shape is Shape.QUOTE:
-                self.take_quote(line)
-            elif self.section == "trouble":
-                self.take_trouble(line, line.text)
-            elif line.shape is Shape.ROWS and not self.is_prose(line):
-                self.take_rows(line)
-            else:
-                self.take_text(line)
-            self.roles[line.head or line.number] += self.draft.became or ["heading"]
-            self.draft.became = []
-        for draft in self.drafts:
-            self.settle_descriptions(draft)
-        for earlier, draft in pairwise(self.drafts):
-            if draft.name_is_a_guess and not draft.is_like(earlier):
-                draft.warn(draft.first_line, doubts.about_a_start(draft.fields["name"]))
-        return self.drafts
-
-    def is_no_trouble(self, place: Place, heading: Line) -> bool:
-        """Whether the heading "Trouble" was left with nothing under it."""
-        if not place.line.after_blank:
-            return False
-        starts = not heading.is_heading and replace(place, section="traits").is_name()
-        return starts or place.line.shape is not Shape.TEXT
-
-    def joins_the_next(self, index: int) -> bool:
-        """Put a sentence that was wrapped together again, on the second of its lines."""
-        line, *below = self.lines[index : index + 2]
-        in_a_list = self.section in ("traits", "skills") and not self.draft.awaits_a_name
-        if not (below and in_a_list and doubts.may_wrap(line, below[0])):
-            return False
-        self.draft.warn(line.number, doubts.about_a_wrap(line, below[0]))
-        if not doubts.surely_wraps(line, below[0]):
-            return False
-        [entry] = below[0].entries
-        name = f"{line.text}{'' if line.text.endswith('-') else ' '}{entry.name}"
-        self.lines[index + 1] = replace(below[0], entries=[replace(entry, name=name)])
-        return True
-
-    def is_tag(self, place: Place, above: Line) -> bool:
-        """Whether a list of tags goes on here. Tags are public, so in any doubt it has ended."""
-        line = place.line
-        if self.section not in _TAG_LISTS or line.shape is Shape.QUOTE:
-            return False
-        is_item = place.is_an_item(above) and not self.is_whole_character(line)
-        if is_item or markup.is_literal(line.raw):
-            return True
-        self.section, self.draft.last_row = _AFTER_TAGS, None
-        return False
-
-    def take_tags(self, line: Line, seems_one_item: bool = False) -> None:
-        use = _TAG_LISTS.get(line.label) or _TAG_LISTS[self.section]
-        if markup.is_literal(line.raw):
-            self.draft.add_tag(line.number, line.raw[1:].lstrip(), use)
-            return
-        items = gear.items_in(line.rest or line.text)
-        if not line.label and (gear.is_one_item(line.raw) or gear.has_details(line.text)):
-            items = [line.text]
-        elif seems_one_item and len(items) > 1:
-            items = [line.text]
-            self.draft.warn(line.number, f"“{line.text}” was taken as one tag.")
-        for item in items:
-            self.draft.warn(line.number, doubts.about_a_tag(item))
-            self.draft.add_tag(line.number, item, use)
-        if not items:
-            self.draft.keep_unread(line.number, line.text)
-
-    def is_whole_character(self, line: Line) -> bool:
-        """As in "Goblin: Attack 5, Defence 4", where the paste starts that way."""
-        self.one_line_each |= self.draft.awaits_a_name and len(line.entries) > 1
-        return self.one_line_each and len(line.entries) > 1 and ":" in line.entries[0].name
-
-    def is_prose(self, line: Line) -> bool:
-        """Whether a line that ends in a number is a sentence, such as one about a year."""
-        entry = line.entries[0]
-        if all(points_name(self.system, entry.name) for entry in line.entries):
-            return False
-        if self.section in ("notes", "other"):
-            return True
-        if self.section == _AFTER_TAGS:
-            return not all(is_pool(self.system, entry) and entry.fits for entry in line.entries)
-        sentence = entry.notation == "bare" and len(entry.name.split()) > 2
-        return sentence and self.notation == "brackets" and line.text.endswith(".")
-
-    def take_name(self, line: Line, name: str) -> None:
-        draft = self.draft
-        is_titled = len(self.drafts) == 1 and not (draft.has_rows or self.lines[0].label)
-        if line.label and is_titled and "name" in draft.fields:
-            # What was taken for a name was a title.
-            number, title = draft.sources["name",], draft.fields.pop("name")
-            self.roles[number] = ["skip" if line.head else "note"]
-            if line.head:
-                self.roles |= {earlier: ["skip"] for earlier in self.roles}
-                draft.notes, draft.unread, draft.first_line = [], [], line.number
-                draft.fields.pop("concept", None)
-                draft.warn(number, f"{title} was taken as a title, and is left out.")
-            else:
-                draft.unread.append((number, title))
-                draft.notes.append(title)
-        if not draft.awaits_a_name:
-            self.begin(line)
-        is_exact = line.shape is Shape.STATED
-        self.draft.put(line.number, "name", name if is_exact else NPC_MARK.sub("", name) or name)
-        if doubts.ODD.search(name) and not is_exact:
-            self.draft.warn(line.number, doubts.about_a_start(name))
-        if self.all_are_npcs or NPC_MARK.search(name):
+        if not self.awaits_a_name:
+            self.drafts.append(Draft(self.system, line.number))
+        self.section = "traits"
+        if self.all_are_npcs:
             self.draft.put(line.number, "npc", True)
 
-    def take_stated(self, line: Line) -> None:
-        draft, role, text = self.draft, line.label, line.rest
+    def is_a_name(self, line: Line, later: list[Line]) -> bool:
+        if line.label == "name":
+            return bool(line.rest) and (self.section != _SECRET or bool(self.next_traits(later)))
+        if line.label == "npc":
+            is_named = words.answer_in(line.rest) is None and line.rest[0].isalpha()
+            return is_named and (self.awaits_a_name or line.after_blank) and bool(later)
+        # "Guard 2" could be a name or a Trait.
+        numbered = [one.notation for one in line.entries] in (["bare"], ["dash"], ["unspaced"])
+        if not (line.shape is Shape.TEXT or numbered):
+            return False
+        if self.awaits_a_name:
+            # A greeting, or a chat app's header, may stand above the name.
+            is_above_it = later and later[0].label in ("", "name") and not later[0].entries
+            is_talk = is_above_it and (later[0].label or not _could_be_a_name(line))
+            return self.section == "traits" and not is_talk and not (numbered and " - " in line.text)
+        rows = self.next_traits(later)
+        if not (rows and self.draft.has_traits and _could_be_a_name(line)):
+            return False
+        is_first = not any(one.entries for one in later[: later.index(rows)])
+        first = rows.entries[0].name if rows.entries else ""
+        repeats = is_first and bool(rows.label or self.draft.find("traits", first))
+        if numbered:
+            return repeats and (line.after_blank or len(rows.entries) != 1)
+        if NPC_MARK.search(line.text):
+            return True
+        is_listed = not line.after_blank and self.section in TAG_LISTS and rows is not later[0]
+        is_trouble = self.section == "trouble" and (self.above.is_heading or not line.after_blank)
+        if is_listed or is_trouble or words.SOUNDS_SECRET.search(line.text):
+            return False
+        stands_apart = (line.after_blank or line.is_heading) and self.section != _SECRET
+        if stands_apart and not repeats:
+            self.draft.warnings.append((line.number, f"{line.text} was taken as a new character."))
+        return repeats or stands_apart
+
+    def next_traits(self, later: list[Line]) -> Line | None:
+        """The Traits that a name would head, unless a likelier name stands between."""
+        for line in later:
+            if line.label == "traits" or not all(is_pool(self.system, one) for one in line.entries):
+                return line
+            is_apart = line.after_blank and line.shape is Shape.TEXT and _could_be_a_name(line)
+            if is_apart or line.label not in ("", "concept", "npc", "fact"):
+                break
+        return None
+
+    def ends_a_secret(self, line: Line) -> bool:
+        """Only the sheet's own Traits do, or its Karma, which is private anyway."""
+        are_points = line.entries and all(points_name(self.system, e.name) for e in line.entries)
+        return bool(are_points) or (line.label == "traits" and not self.draft.has_traits)
+
+    def take_exact(self, line: Line) -> None:
+        draft, text = self.draft, line.rest
+        role = line.label or {"conditions": "tag"}.get(self.section, self.section.removesuffix("s"))
         if role == "name":
-            self.take_name(line, text)
-        elif role == "concept":
+            self.begin(line)
+            self.draft.put(line.number, "name", text)
+        elif role in ("concept", "defends with"):
             draft.put(line.number, role, text)
         elif role == "trouble":
             draft.add_trouble(line.number, text)
         elif role == "tag":
-            draft.add_tag(line.number, text, Use.CHOSEN)
+            draft.add_tag(line.number, text)
         elif role in ("trait", "skill", "pool"):
-            entry = read_entry(text, "brackets") or Entry(text, "", "")
-            draft.add(line.number, f"{role}s", replace(entry, notation="literal"))
+            draft.add(line.number, f"{role}s", exact_entry(text))
         elif role == "description" and draft.last_row:
-            draft.last_row["description"] = f"{draft.last_row['description']} {text}"
-        elif role == "description":
-            draft.problems.append((line.number, "a description goes under what it describes."))
-        elif role == "note":
-            draft.note(text)
-        self.draft.became = [role]
-
-    def take_flag(self, line: Line) -> None:
-        answer = line.answer
-        # Above the name it can only be a mark, and missing one would show players a secret.
-        if answer is not None or (line.label == "npc" and self.draft.awaits_a_name):
-            self.draft.put(line.number, line.label, answer is not False)
-        if answer is None or len(line.rest.split()) > 1:
-            self.draft.keep_unread(line.number, line.text)
+            draft.last_row["description"] = f"{draft.last_row['description']} {text}".strip()
+        elif role != "skip":
+            draft.notes.append(text)
 
     def take_label(self, line: Line) -> None:
-        draft, label, rest = self.draft, line.label, line.rest
+        draft, place, label, rest = self.draft, line.number, line.label, line.rest
         draft.last_row = None
-        if label == "name" and rest:
-            self.take_name(line, rest)
-        elif label == "concept" and "concept" not in draft.fields and rest:
-            draft.put(line.number, "concept", rest)
+        if label in ("concept", "defends with") and rest and label not in draft.fields:
+            draft.put(place, label, rest)
         elif label in ("npc", "retired"):
-            self.take_flag(line)
-        elif label == "defence":
-            draft.defends_with = (line.number, rest)
+            # Missing such a mark would show players an NPC's sheet.
+            draft.put(place, label, words.answer_in(rest) is not False)
+            draft.notes += [line.text] * (len(rest.split()) > 1 or words.answer_in(rest) is None)
         elif label == "trouble" and rest:
-            self.take_trouble(line, rest)
-        elif label == "sheet":
-            self.section = "traits"
-        elif label in _TAG_LISTS:
-            self.take_tag_label(line)
-        elif label == "notes":
-            self.section = label
-            if rest:
-                draft.note(rest)
-        elif label in ("traits", "skills", "pools", "trouble"):
-            # In a system with no Skills, "Social Skills" is only a heading among the Traits.
-            is_ours = self.system.skills or fold(line.text).startswith("skill")
-            self.section = "traits" if label == "skills" and not is_ours else label
-            self.has_closed, entries = False, read_entries(rest)
-            self.take_rows(replace(line, entries=entries))
-            if rest and not entries:
-                draft.keep_unread(line.number, line.text)
-        else:
-            self.section = "other" if label == "other" and not rest else self.section
-            draft.keep_unread(line.number, line.text)
-
-    def take_tag_label(self, line: Line) -> None:
-        above = self.lines[self.lines.index(line) - 1]
-        if self.section == "notes" and not (above.label == "notes" and above.rest):
-            self.draft.keep_unread(line.number, line.text)
-            return
-        if line.rest:
-            self.take_tags(replace(line, raw=""))
-            self.draft.last_row = None
-        else:
-            self.section = line.label
-
-    def take_trouble(self, line: Line, text: str) -> None:
-        marked = read_entry(text, "brackets")
-        name, *description = re.split(r" [-–—]{1,2} |—", text, maxsplit=1)
-        if marked and not marked.value:
-            name, description = marked.name, []
-        self.draft.add_trouble(line.number, name.removesuffix(" (D)"), *description)
-        self.has_closed = bool(self.draft.lists["traits"])
-        if self.section in ("trouble", "notes", "other", _AFTER_TAGS):
-            self.section = "traits"
-
-    def take_rows(self, line: Line) -> None:
-        scale = self.system.scales.get(self.section.removesuffix("s"))
-        for entry in line.entries:
-            self.draft.add(line.number, self.section, entry)
-            self.notation, self.indent = entry.notation, line.indent
-            if entry.value:
-                self.draft.warn(line.number, doubts.about_a_name(entry))
-            is_a_pool = entry.says_it_is_a_pool or pool_name(self.system, entry.name)
-            if scale and entry.value and not is_a_pool:
-                self.draft.warn(line.number, self.doubt_about(entry, scale.noun))
-
-    def doubt_about(self, entry: Entry, noun: str) -> str:
-        if entry.maximum is None:
-            return doubts.about_a_row(entry, noun, self.has_closed)
-        # Pools follow the Traits, so "Nimble 4/5" at the head of a list may be a rating.
-        return "" if self.draft.lists[self.section] else doubts.about_a_pool(entry, noun)
-
-    def take_quote(self, line: Line) -> None:
-        if self.section == "notes":
-            self.draft.note(line.text)
-        elif not self.describe(line):
-            self.draft.keep_unread(line.number, line.text)
-
-    def take_text(self, line: Line) -> None:
-        draft = self.draft
-        if line.begins_with_star and any(earlier.starred for earlier in self.drafts):
-            self.footnotes.append(f"* {line.text}")
-            draft.became.append("note")
-        elif self.section == "notes":
-            draft.note(*[""] * line.after_blank, line.text)
-            draft.unread += [(line.number, line.text)] * bool(line.entries)
-        elif self.section in ("other", _AFTER_TAGS) or line.text.endswith(":"):
-            self.section, draft.last_row = "other", None
-            draft.keep_unread(line.number, line.text)
-        elif self.could_be_concept(line) and not _LABELLED.match(line.text):
-            draft.put(line.number, "concept", line.text)
-            if doubts.holds_a_row(line):
-                draft.warn(line.number, doubts.about_a_number("the concept"))
-        elif line.after_blank or names_a_list(line.text) or not self.describe(line):
+            add_trouble(draft, place, rest)
+            self.section = self.section if self.section in words.LISTS else "traits"
+        elif label in TAG_LISTS and rest:
+            self.take_items(line, gear.items_in(rest), TAG_LISTS[label])
             draft.last_row = None
-            draft.keep_unread(line.number, line.text)
+        elif label in (*words.LISTS, *TAG_LISTS, "trouble"):
+            self.section, entries = label, read_entries(rest)
+            self.take_rows(line, entries)
+            if rest and not entries:
+                draft.keep_unread(place, line.text)
+        elif label == "fact":
+            draft.keep_unread(place, line.text)
+        else:
+            draft.notes += filter(None, [rest if label == "notes" else line.text])
+            if not rest:
+                self.section = _SECRET if label in ("notes", "secret") else _ASIDE
+            elif draft.has_traits:
+                self.section = _ASIDE
 
-    def could_be_concept(self, line: Line) -> bool:
-        first = not (self.draft.has_rows or "concept" in self.draft.fields)
-        return first and len(line.text) <= CONCEPT_LENGTH
+    def take_unlabelled(self, line: Line, later: list[Line]) -> None:
+        draft, entries = self.draft, line.entries
+        if self.section in TAG_LISTS:
+            if self.is_an_item(line):
+                is_one = line.bullet or gear.has_details(line.text)
+                items = [line.text] if is_one else gear.items_in(line.text)
+                self.take_items(line, items, TAG_LISTS[self.section])
+                return
+            self.section, draft.last_row = _ASIDE, None
+        if self.section == "trouble":
+            self.section = "traits"
+            if not any(entry.value for entry in entries):
+                add_trouble(draft, line.number, line.text)
+                return
+        are_pools = all(is_pool(self.system, entry) for entry in entries)
+        is_odd = any(_LABELLED.match(one.name) or words.label_of(one.name) == "fact" for one in entries)
+        if entries and not is_odd and (are_pools or self.section in words.LISTS):
+            self.take_rows(line, entries)
+        elif line.bullet == "*" and self.starred:
+            self.footnotes.append(f"* {line.text}")
+        else:
+            self.take_text(line, later)
 
-    def describe(self, line: Line) -> bool:
-        draft, is_quote = self.draft, line.shape is Shape.QUOTE
-        if not (row := draft.last_row) or (_LABELLED.match(line.text) and not is_quote):
+    def is_an_item(self, line: Line) -> bool:
+        """Whether a list of tags goes on here. Tags are public, so in any doubt it has ended."""
+        if any(is_pool(self.system, entry) and not line.bullet for entry in line.entries):
             return False
-        description = f"{row['description']} {line.text}".strip()
-        if len(description) > DESCRIPTION_LENGTH:
-            return False
-        if not is_quote and line.indent <= self.indent:
-            goes_on = draft.unmarked and draft.unmarked[-1][0] is row
-            if doubts.holds_a_row(line) or (row["description"] and not goes_on):
-                return False
-            draft.unmarked.append((row, line.number, line.text))
-        if not is_quote and doubts.may_hide_a_row(line.text):
-            draft.warn(line.number, doubts.about_a_number("a description"))
-        row["description"] = description
-        draft.became.append("description")
-        return True
+        has_a_value = any(
+            one.says_it_is_a_pool
+            or one.value is None
+            or (one.value.isdecimal() and one.notation != "brackets" and not line.bullet)
+            for one in line.entries
+        )
+        goes_on = self.above.label or (line.bullet == self.above.bullet and not line.after_blank)
+        is_a_heading = line.is_heading or line.text.endswith(":")
+        is_a_remark = gear.is_a_remark(line.text) or words.SOUNDS_SECRET.search(line.text)
+        return bool(goes_on) and not (has_a_value or is_a_heading or is_a_remark)
 
-    def settle_descriptions(self, draft: Draft) -> None:
-        """Unmarked lines are notes, unless several rows have them. The last row gets a sentence."""
-        last = [one for one in draft.unmarked if one[0] is draft.unmarked[-1][0]]
-        ends = (n for n, one in enumerate(last, 1) if doubts.ENDS_A_SENTENCE.search(one[2]))
-        kept = next(ends, len(last)) if len(last) < len(draft.unmarked) else 0
-        for row, number, text in last[kept:]:
-            row["description"], self.roles[number] = (
-                " ".join(one[2] for one in last[:kept]),
-                ["note"],
-            )
-            draft.keep_unread(number, text)
+    def take_items(self, line: Line, items: list[str], use: Use) -> None:
+        for item in items:
+            self.draft.add_tag(line.number, item, use)
+        if not items:
+            self.draft.keep_unread(line.number, line.text)
+
+    def take_rows(self, line: Line, entries: list[Entry]) -> None:
+        self.indent = line.indent
+        for entry in entries:
+            self.draft.add(line.number, self.section, entry)
+            self.starred += [(self.draft, entry.name)] * entry.starred
+            if re.search(r"\(\d" if entry.notation == "brackets" else r"\b\d", entry.name):
+                self.draft.warnings.append((line.number, f"“{entry.name}” was taken as one name."))
+
+    def take_text(self, line: Line, later: list[Line]) -> None:
+        draft, text = self.draft, line.text
+        sounds_secret = words.SOUNDS_SECRET.search(text)
+        # A sentence that a PDF has wrapped runs on into the row below it.
+        runs_on = text[0].isupper() and later and later[0].entries and later[0].text[0].islower()
+        is_plain = self.section in words.LISTS and not (
+            _LABELLED.match(text) or text.endswith(":") or (runs_on and len(text.split()) > 4)
+        )
+        follows_the_name = draft.places.get(("name",)) == self.above.number or (
+            self.above.label == "npc" and "name" in draft.fields and not draft.has_traits
+        )
+        is_a_concept = follows_the_name and "concept" not in draft.fields and not sounds_secret
+        if is_plain and is_a_concept and len(text) <= CONCEPT_LENGTH:
+            draft.put(line.number, "concept", text)
+        elif is_plain and draft.last_row and line.indent > self.indent and not line.after_blank:
+            self.describe(line)
+        elif is_plain and draft.last_row and not (line.after_blank or sounds_secret):
+            self.unmarked.append((draft, draft.last_row, line))
+            draft.last_row = None
+        else:
+            draft.last_row = None
+            draft.keep_unread(line.number, text)
+            # It may head something of the author's own.
+            is_a_heading = line.after_blank or line.is_heading or text.endswith(":")
+            if (is_a_heading and draft.has_traits) or (sounds_secret and not self.awaits_a_name):
+                self.section = _ASIDE
+
+    def describe(self, line: Line) -> None:
+        row = self.draft.last_row
+        if row and len(both := f"{row['description']} {line.text}".strip()) <= DESCRIPTION_LENGTH:
+            row["description"] = both
+        elif line.text:
+            self.draft.keep_unread(line.number, line.text)
+
+    def finished(self) -> list[Draft]:
+        for draft in self.drafts:
+            # Unmarked lines are descriptions only on a sheet that has one under most Traits.
+            unmarked = [(row, line) for whose, row, line in self.unmarked if whose is draft]
+            are_usual = len(unmarked) > max(len(draft.lists["traits"]) // 2, 1)
+            for row, line in unmarked:
+                if are_usual and not row["description"] and len(line.text) <= DESCRIPTION_LENGTH:
+                    row["description"] = line.text
+                else:
+                    draft.keep_unread(line.number, line.text)
+            if starred := [name for whose, name in self.starred if whose is draft]:
+                draft.notes += [f"Starred: {', '.join(starred)}", *self.footnotes]
+            if defends := draft.fields.pop("defends with", ""):
+                if stat := draft.find("traits", defends):
+                    stat["defence"] = True
+                else:
+                    draft.keep_unread(draft.places["defends with",], f"Defends with: {defends}")
+        return self.drafts

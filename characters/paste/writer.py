@@ -2,82 +2,63 @@
 
 from collections.abc import Iterator
 
-from characters.paste.draft import pool_name
-from characters.paste.lines import Entry, Line, read_lines
-from characters.paste.markup import SPOILER
 from characters.paste.reader import read_paste
-from characters.paste.starts import NPC_MARK
 from characters.sheets.harm import needs_its_mark
-from characters.sheets.sheet import Sheet, TagRow
+from characters.sheets.sheet import Sheet
 from characters.sheets.systems import System
+
+# A part of a sheet: what it is, its exact text, and the line that someone would type for it.
+_Part = tuple[str, str, str]
 
 
 def sheet_text(system: System, sheet: Sheet) -> str:
-    return "\n".join(_lines(system, sheet)) + "\n"
+    """As someone would type it, unless something in it could then be misread."""
+    plain = "".join(f"{line}\n" for _, _, line in _parts(system, sheet))
+    read = read_paste(system, plain)
+    is_same = [exact_text(system, one) for one in read.sheets] == [exact_text(system, sheet)]
+    return plain if is_same and not read.problems else exact_text(system, sheet)
 
 
-def _lines(system: System, sheet: Sheet) -> Iterator[str]:
-    yield _labelled("Name", sheet.name)
+def exact_text(system: System, sheet: Sheet) -> str:
+    """Two sheets are the same if this is."""
+    parts = _parts(system, sheet)
+    return "".join(f"{role}: \\ {text}\n" if role else f"{line}\n" for role, text, line in parts)
+
+
+def _parts(system: System, sheet: Sheet) -> Iterator[_Part]:
+    yield "Name", sheet.name, f"Name: {sheet.name}"
     if sheet.concept:
-        yield _labelled("Concept", sheet.concept)
-    if sheet.npc or "npc" in sheet.name.lower():
-        yield f"NPC: {'yes' if sheet.npc else 'no'}"
-    if sheet.retired:
-        yield "Retired: yes"
-
+        yield "Concept", sheet.concept, f"Concept: {sheet.concept}"
+    yield from [("", "", "NPC: yes")] * sheet.npc + [("", "", "Retired: yes")] * sheet.retired
     for kind, scale in system.scales.items():
-        if sheet.lists[kind]:
-            yield from ("", f"{scale.noun.title()}s:")
+        yield from _heading(f"{scale.noun.title()}s", sheet.lists[kind])
         for row in sheet.lists[kind]:
-            yield _row(row.name, str(row.value), plain=not pool_name(system, row.name))
-            yield from _quoted(row.description)
-    yield from (f"Defends with: {row.name}" for row in sheet.traits if row.defence)
-    if sheet.trouble:
-        yield from ("", _row(sheet.trouble.name, None), *_quoted(sheet.trouble.description))
-    if sheet.pools:
-        yield from ("", "Pools:")
+            text = f"{row.name} ({row.value})"
+            yield from [(kind.title(), text, text), *_described(row.description)]
+    for row in (row for row in sheet.traits if row.defence):
+        yield "Defends with", row.name, f"Defends with: {row.name}"
+    if trouble := sheet.trouble:
+        yield from [("", "", ""), ("Trouble", trouble.name, f"{trouble.name} (D)")]
+        yield from _described(trouble.description)
+    yield from _heading("Pools", sheet.pools)
     for pool in sheet.pools:
-        plain = pool_name(system, pool.name) in (None, pool.name)
-        line = _row(pool.name, str(pool.balance), pool.maximum, plain=plain)
-        if counts := pool.as_written().counts:
-            line += f" counts {counts}"
-        yield f"{line} takes harm" if needs_its_mark(system, sheet, pool) else line
-    if sheet.lasting_tags:
-        yield from ("", "Tags:")
+        maximum = "" if pool.maximum is None else f"/{pool.maximum}"
+        counts = f" counts {way}" if (way := pool.as_written().counts) else ""
+        harm = " takes harm" if needs_its_mark(system, sheet, pool) else ""
+        text = f"{pool.name} ({pool.balance}{maximum}){counts}{harm}"
+        yield "Pool", text, text
+    yield from _heading("Tags", sheet.lasting_tags)
     for tag in sheet.lasting_tags:
-        yield from (_tag(system, tag), *_quoted(tag.description))
-    if sheet.notes:
-        yield from ("", "Notes:", *_quoted(sheet.notes, "Note"))
+        effect = f" ({tag.effect(system)})" if tag.modifier else ""
+        yield "Tag", f"{tag.name} ({tag.modifier:+}, {tag.use})", f"- {tag.name}{effect}"
+        yield from _described(tag.description)
+    yield from _heading("Notes", sheet.notes)
+    yield from (("Note", line, f"> {line}".rstrip()) for line in sheet.notes.splitlines())
 
 
-def _labelled(label: str, text: str) -> str:
-    line = f"{label}: {text}"
-    is_plain = _read_back(line).rest == text and not NPC_MARK.search(text)
-    return line if is_plain else f"{label}: \\ {text}"
+def _heading(title: str, content: object) -> list[_Part]:
+    return [("", "", ""), ("", "", f"{title}:")] if content else []
 
 
-def _read_back(line: str) -> Line:
-    # Under a label, so that a line which starts with ">" is not taken for a quoted paste.
-    return read_lines(f"Traits:\n{line}")[-1]
-
-
-def _row(name: str, value: str | None, maximum: int | None = None, *, plain: bool = True) -> str:
-    line = f"{name} ({value or 'D'}{'' if maximum is None else f'/{maximum}'})"
-    reads_back = _read_back(line).entries == [Entry(name, value, "brackets", maximum)]
-    # A backslash keeps a name that looks like a bullet, a label or a list from being read as one.
-    return line if plain and reads_back else f"\\ {line}"
-
-
-def _tag(system: System, tag: TagRow) -> str:
-    effect = tag.effect(system)
-    line = f"- {tag.name}{effect and f' ({effect})'}"
-    paste = read_paste(system, f"Name: A\nTags:\n{line}")
-    read = [] if paste.warnings else paste.sheets
-    if read and read[0].tags == [tag.model_copy(update={"description": "", "pk": None})]:
-        return line
-    return f"\\ {tag.name} ({tag.modifier:+}, {tag.use})"
-
-
-def _quoted(text: str, role: str = "Description") -> list[str]:
-    start = f"{role}: \\" if SPOILER.search(f"> {text}") else ">"
-    return [f"{start} {line}".rstrip() for line in text.splitlines()]
+def _described(description: str) -> list[_Part]:
+    return [("Description", description, f"> {description}")] if description else []

@@ -58,9 +58,12 @@ def _located(error: Mapping[str, Any]) -> str:
     place = path(error["loc"])
     if not place and error["type"] == "missing":
         return "Nothing was sent. This call takes a JSON object."
+    return f"{place}: {sentence_for(error)}" if place else sentence_for(error)
+
+
+def sentence_for(error: Mapping[str, Any]) -> str:
     sentence = _BY_TYPE.get(error["type"], "Fivefold cannot use this value.")
-    sentence = sentence.format_map(error.get("ctx", {}))
-    return f"{place}: {sentence}" if place else sentence
+    return sentence.format_map(error.get("ctx", {}))
 
 
 def path(steps: Iterable[str | int]) -> str:

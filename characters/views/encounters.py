@@ -13,7 +13,7 @@ from characters.errors import Refused
 from characters.forms.base import cleaned, ids_in
 from characters.forms.encounters import EncounterForm, EncounterNameForm, StartFromForm, seats_as_gm
 from characters.models import Encounter, Membership
-from characters.paste.reader import MOST_CHARACTERS
+from characters.paste.table import MOST_ROWS
 from characters.views.editing import is_to_save, saved
 from characters.views.replies import changed
 from characters.web import throttle
@@ -39,7 +39,7 @@ def prepare(request: Request, campaign_id: int) -> HttpResponse:
     cast = gm.campaign.characters.cast(_search(request))
     context = {"member": gm, "encounters": listed(gm), "cast": cast, "sources": _sources(gm)}
     context["party"] = gm.campaign.characters.party()
-    context["parts"] = range(0, len(cast), MOST_CHARACTERS)
+    context["parts"] = range(0, len(cast), MOST_ROWS)
     return render(request, "prepare/page.html", context)
 
 

@@ -6,12 +6,14 @@ from django.urls import reverse
 from ninja import Router, Status
 
 from characters import pictures
-from characters.actions import deleting, editing, looks, membership, points, stage, tags
+from characters.actions import cast, deleting, editing, looks, membership, points, stage, tags
 from characters.errors import BadInput, Gone, Refused
 from characters.history import read_character_file
 from characters.models import Character, Membership
 from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
+from characters.paste.table import Table
+from characters.spreadsheets import files
 from characters.sheets.sheet import CharacterFile, TagRow
 from characters.sheets.variants import HOUSE_RULES
 from characters.web import throttle
@@ -71,6 +73,8 @@ def create_campaign(request: ApiRequest, body: NewCampaign) -> Status:
 # Described by hand, since Ninja would read the whole file into records at once.
 _FILE = {"application/json": {"schema": {"$ref": "#/components/schemas/CampaignFile"}}}
 _TAKES_A_FILE = {"requestBody": {"required": True, "content": _FILE}}
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_TAKES_A_TABLE = {"requestBody": {"required": True, "content": _BYTES}}
 
 
 @router.post(
@@ -150,6 +154,22 @@ def paste_characters(request: ApiRequest, id: PathId, body: PasteIn) -> Status:
     sheets = read_paste(member.campaign.game, body.text).checked_sheets()
     created = editing.create_characters(member, sheets, origin="Pasted")
     return Status(201, [character_out(member, character, request) for character in created])
+
+
+@router.post(
+    "/campaigns/{id}/cast", response=answers(201, list[CharacterOut]), openapi_extra=_TAKES_A_TABLE
+)
+@heavy("POST", most_bytes=files.MOST_BYTES)
+def upload_cast(request: ApiRequest, id: PathId, update: bool = False) -> Status:
+    """A spreadsheet's rows, as NPCs. Without `update`, a name that the cast has is a 409."""
+    gm = get_gm(request.auth, pk(id))
+    table = Table.of(gm.campaign.game, files.read_records(request.body))
+    plans = cast.plan(gm.campaign, table, among_the_cast=True)
+    sheets = cast.checked_sheets(table, plans)
+    if (taken := [plan.npc.name for plan in plans if plan.npc]) and not update:
+        raise Refused(f"The cast has {', '.join(taken[:10])} already. Add ?update=true to update.")
+    stored = cast.store(gm, table, plans, sheets)
+    return Status(201, [character_out(gm, npc, request) for npc in stored])
 
 
 @router.post("/campaigns/{id}/characters/paste/preview", response=answers(200, PastePreview))

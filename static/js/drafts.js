@@ -163,9 +163,6 @@ on("input", ({ isTrusted, target, target: { form } }) => {
   for (const field of kept) if (field === target || (isTrusted && isChanged(field))) keep(field);
 });
 
-// A correction of a paste comes back as a new field.
-on("htmx:oobAfterSwap", () => page && !page.hidden && keepPage());
-
 controls.cancel = ({ form }) => {
   if (form) ownFields(form).forEach(putBack);
   storage.remove(form ? nameFor(urlOf(form)) : pageName);

@@ -23,6 +23,7 @@ MEASURES = {
     "heavy": heavy.under_load,
     "portraits": portraits.uploads,
     "paste": paste.previews,
+    "spreadsheet": paste.a_thousand_rows,
     "odds": odds.distribution,
     "workshop": odds.workshop,
     "entries": review.among_entries,

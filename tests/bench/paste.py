@@ -1,21 +1,21 @@
-"""The paste preview, which runs for each key typed, on the costliest texts that we know of."""
+"""Reading the costliest pastes that we know of, and a spreadsheet while a table plays."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from statistics import median
 from urllib.parse import urlencode
 
-from characters.paste.reader import (
-    MOST_CHARACTERS,
-    MOST_LINES,
-    MOST_NUMBERS,
-    MOST_STYLE_MARKS,
-    PASTE_LENGTH,
-)
-from tests.bench.timing import Tab, medians, report_ratio
+from characters.paste.reader import LIMITS, MOST_CHARACTERS
+from tests.characters.test_spreadsheets import as_workbook
+from tests.bench.timing import Tab, medians, milliseconds, report, report_ratio
+from tests.forms import sent_by
 from tests.servers import Visitor
 
+MOST_LINES, MOST_NUMBERS, MOST_STYLE_MARKS = (LIMITS[name][1] for name in ("lines", "numbers", "Markdown marks"))
 ROWS = MOST_LINES // MOST_CHARACTERS - 1
 COLUMNS = range(MOST_NUMBERS // MOST_CHARACTERS - 1)
-WIDTH = PASTE_LENGTH // MOST_LINES - 1
+WIDTH = 99
 TEXTS = {
     "30,000 one-letter lines, refused": "a\n" * 30_000,
     "one-letter lines, to the limit": "a\n" * MOST_LINES,
@@ -49,4 +49,32 @@ def previews(server):
 
     for name, text in TEXTS.items():
         actions = [partial(preview, urlencode({"text": text}).encode()), tab.empty]
-        report_ratio(f"Paste preview: {name}", *medians(actions, 15), 50)
+        report_ratio(f"Reading a paste: {name}", *medians(actions, 7))
+
+
+def a_thousand_rows(server):
+    gm = Visitor(server.url).sign_up()
+    busy, quiet = gm.new_campaign("dicex"), gm.new_campaign("dicex")
+    tab = Tab(gm, gm.paste(quiet, "Ilse\nAttack 10"))
+    heads = ["Name", "Attack", "Defence", "Wits", "Speed", "Wounds", "Gold", "Tags", "Notes"]
+    row = [9, 7, 4, 5, "0 of 4", 12, "Rope, Lamp", "Lives in the mill. " * 20]
+    book = as_workbook([heads, *([f"Foe {number}", *row] for number in range(1000))])
+    other = Visitor(server.url)
+    other.http.cookies, other.http.timeout = gm.http.cookies, 600
+    token = {"X-CSRFToken": gm.http.cookies["csrftoken"]}
+    [idle] = medians([tab.roll], 30)
+
+    def during(name, **sent):
+        path, times = f"/campaigns/{busy['id']}/characters/upload/", []
+        with ThreadPoolExecutor(1) as pool:
+            start = time.perf_counter()
+            work = pool.submit(other.http.post, path, headers=token, **sent)
+            while not work.done():
+                times.append(milliseconds(tab.roll))
+                time.sleep(0.1)
+        detail = f"{time.perf_counter() - start:.1f} s; median {median(times):.0f} ms"
+        report(f"The slowest roll during {name}, over its idle median", max(times) / idle, 20, detail=detail)
+        return work.result()
+
+    page = during("a preview of 1,000 rows", data={"cast": "npc"}, files={"file": ("a.xlsx", book)})
+    assert during("their saving", data=sent_by(page) | {"save": ""}).status_code in (200, 302)

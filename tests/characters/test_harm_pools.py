@@ -10,7 +10,7 @@ from characters.actions import editing, reuse
 from characters.history import read_sheet
 from characters.models import Character, Pool
 from characters.paste.reader import read_paste
-from characters.paste.spreadsheet import cast_csv
+from characters.spreadsheets.writing import cast_csv
 from characters.paste.writer import sheet_text
 from characters.sheets.merging import snapshot
 from tests.cast import export_campaign, text_of

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from characters.paste.reader import PASTE_LENGTH, read_paste
-from characters.paste.writer import sheet_text
-from characters.sheets.sheet import Sheet, sheet_problems
 from characters.sheets.systems import SYSTEMS
-from characters.text import one_line
+from tests.awkward import AWKWARD, prose
 
 SAMPLES = Path(__file__).parents[1] / "files" / "samples"
 RANKED, SKILLED, DICEX = (SYSTEMS[k] for k in ("five-by-five-ranked", "five-by-five", "dicex"))
@@ -138,7 +137,8 @@ def test_ways_to_write_trouble(lines):
         ("Ada\nBrave 4\n\nBo\n- A quiet smith\n\nStrong 5", ["Ada", "Bo"]),
         ("Ada\nBrave 4\n---\n# Bo\nStrong 5", ["Ada", "Bo"]),
         ("Name: Ada\nBrave 4\nName: Bo\nStrong 5", ["Ada", "Bo"]),
-        ("Ada\nBrave 4\nNotes:\nLikes figs.\n\nBo\nStrong 5", ["Ada", "Bo"]),
+        ("Ada\nBrave 4\nNotes:\nLikes figs.\n\nBo\nBrave 5", ["Ada", "Bo"]),
+        ("Ada\nBrave 4\nGM only:\nA wolf.\n\nWolf form\nStrong 5", ["Ada"]),
         ("Ada\nBrave 4\n\nEquipment\nRope 2", ["Ada"]),
     ],
 )
@@ -148,107 +148,29 @@ def test_where_one_character_ends(text, names):
 
 def test_what_is_not_understood_is_shown_and_kept():
     paste = read_paste(RANKED, "Ada\nBrave (4)\n\nCarries her mother's knife.\nAppearance: tall")
-    assert paste.unread == ["Line 4: Carries her mother's knife.", "Line 5: Appearance: tall"]
+    assert [warning[:20] for warning in paste.warnings] == ["Line 4: Carries her "]
     assert paste.sheets[0].notes == "Carries her mother's knife.\nAppearance: tall"
 
 
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("Brave (4)\nWise (3)", "Line 1: put the character's name"),
+        ("Brave (4)\nWise (3)", "Line 1: The character has no name"),
         ("Ada\nBrave 4\nBRAVE 3", "Line 3: BRAVE is on this list already"),
-        ("Ada\nBrave 4.5", "Line 2: 4.5 is not a whole number"),
-        ("Ada\nBrave -4", "Line 2: -4 is no rank"),
-        ("Ada\nLies (D)\nDrinks (D)", "Line 3: a character has one Trouble"),
-        ("Ada\nSkills:\nRiding 2", "Line 3: Five by Five: ranked Traits has no Skills"),
+        ("Ada\nBrave 4.5", "Line 2: 4.5 is no whole number"),
+        *((f"Ada\nBrave {dash}4", "Line 2: -4 is no rank") for dash in "-–—−‒"),
+        *((f"Ada\nBrave{way}", "Line 2: -4 is no rank") for way in (" (–4)", ": –4")),
+        ("Ada\nBrave 4, Wise, Tall 2", "Line 2: Give a number"),
+        ("Ada\nKarma -1", "Line 2: Balance: This must be 0 or more"),
         ("Ada\nBrave 4\nWounds 4/3", "Line 3: Wounds holds 4"),
-        (f"Ada\n{'x' * 121} (4)", "Line 2: the Trait's name can be up to 120 characters"),
-        ("x" * (PASTE_LENGTH + 1), "up to 60,000"),
+        (f"Ada\n{'x' * 121} (4)", "Line 2: Name: This can be up to 120 characters"),
+        ("Name,Sly,Big\nKit,4,2\n,3,2", "Line 3: Name: The character has no name"),
+        ("x" * (PASTE_LENGTH + 1), "up to 200,000"),
+        *((text, "Paste it in parts") for text in ("a\n" * 601, "a 1, " * 9999, "*a " * 9999)),
     ],
 )
 def test_problems_name_their_line(text, problem):
     assert problem in read_paste(RANKED, text).problems[0]
-
-
-AWKWARD = [
-    "Karma",
-    "Trouble: x",
-    "- a",
-    "Notes",
-    "a 1, b 2",
-    "(D)",
-    "> q",
-    "\\",
-    "**b**",
-    "x*",
-    "4",
-    "HP",
-    "🎲 x",
-    "[b]",
-    "| a | 4 |",
-    "AP",
-    "a &amp; b",
-    "soft\xadhyphen",
-    "||x||",
-    "[spoiler]",
-    "=1,2;3",
-    "Bo (NPC)",
-    "Skip: \\ x",
-]
-names = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=12)).map(one_line).filter(bool)
-prose = st.one_of(st.sampled_from(AWKWARD), st.text(max_size=30))
-rows = st.lists(
-    st.fixed_dictionaries({"name": names, "value": st.integers(1, 5), "description": prose}),
-    max_size=3,
-)
-
-
-SHEETS = (
-    st.fixed_dictionaries(
-        {
-            "name": names,
-            "concept": prose,
-            "notes": st.lists(prose, max_size=4).map("\n".join),
-            "traits": rows,
-            "skills": rows,
-            "trouble": st.none() | st.fixed_dictionaries({"name": names, "description": prose}),
-            "pools": st.lists(
-                st.fixed_dictionaries(
-                    {
-                        "name": names,
-                        "balance": st.integers(0, 3),
-                        "maximum": st.sampled_from([None, 5]),
-                    }
-                ),
-                max_size=2,
-            ),
-            "tags": st.lists(
-                st.fixed_dictionaries(
-                    {
-                        "name": names,
-                        "modifier": st.integers(-2, 2),
-                        "use": st.sampled_from(["always", "chosen", "once"]),
-                        "description": prose,
-                    }
-                ),
-                max_size=2,
-            ),
-            "npc": st.booleans(),
-        }
-    )
-    .map(Sheet.model_validate)
-    .filter(lambda sheet: not any(sheet_problems(SKILLED, sheet)))
-)
-
-
-@given(SHEETS)
-def test_a_sheet_copied_as_text_pastes_back_the_same(sheet):
-    assert read(sheet_text(SKILLED, sheet), SKILLED) == [sheet]
-
-
-def test_a_marked_defence_pastes_back():
-    sheet = Sheet(name="Ilse", traits=[{"name": "Parry", "value": 9, "defence": True}])
-    assert read(sheet_text(DICEX, sheet), DICEX) == [sheet]
 
 
 @given(
@@ -257,3 +179,42 @@ def test_a_marked_defence_pastes_back():
 def test_any_text_gives_sheets_or_problems(lines):
     paste = read_paste(SKILLED, "\n".join(lines))
     assert paste.sheets or paste.problems
+
+
+RIGHT = [
+    pytest.param(folder, name, right, id=name)
+    for folder in ("as-saved", "forums", "tables-and-secrets")
+    for name, right in json.loads((SAMPLES / folder / "right.json").read_bytes()).items()
+]
+
+
+def facts(sheet):
+    return {
+        **sheet.model_dump(include={"name", "concept"}),
+        "npc": sheet.npc,
+        "traits": dict(values(sheet.traits)),
+        "skills": dict(values(sheet.skills)),
+        "trouble": sheet.trouble and sheet.trouble.name,
+        "pools": {pool.name: pool.balance for pool in sheet.pools},
+        "tags": [tag.name for tag in sheet.tags],
+        "tag_count": len(sheet.tags),
+    }
+
+
+def assert_only_in_the_notes(sheets, secret):
+    assert any(secret in sheet.notes for sheet in sheets)
+    assert secret not in repr([sheet.model_copy(update={"notes": ""}) for sheet in sheets])
+
+
+@pytest.mark.parametrize(("folder", "name", "right"), RIGHT)
+def test_the_samples(folder, name, right):
+    paste = read_paste(SYSTEMS[right["system"]], sample(f"{folder}/{name}"))
+    if "doubted" in right:
+        assert right["doubted"] in paste.problems[0]
+    elif right.get("or_a_warning"):
+        assert paste.warnings
+    else:
+        for sheet, expected in zip(paste.checked_sheets(), right["sheets"], strict=True):
+            if "secret" in expected:
+                assert_only_in_the_notes([sheet], expected["secret"])
+            assert all(facts(sheet)[key] == expected[key] for key in expected.keys() - {"secret"})

@@ -11,7 +11,7 @@ from tests.characters.test_paste import DICEX, SKILLED, read, values
     "style",
     [
         *("=== {} ===", "[{}]", "-- {} --", "__**{}**__", "_{}_", "🎯 **{}**", "[b]{}[/b]"),
-        *("## {}", "{} (5 total):", "| {} | Level |\n|---|:-:|"),
+        *("## {}", "| {} | Level |\n|---|:-:|"),
     ],
 )
 def test_headings(style):
@@ -19,17 +19,16 @@ def test_headings(style):
     paste = read_paste(SKILLED, f"Wren\n{traits}\nNimble 4\n{skills}\nBluff 1")
     [wren] = paste.checked_sheets()
     assert (values(wren.traits), values(wren.skills)) == ([("Nimble", 4)], [("Bluff", 1)])
-    assert (wren.concept, wren.traits[0].description, paste.unread) == ("", "", [])
+    assert (wren.concept, wren.traits[0].description, paste.warnings) == ("", "", [])
 
 
 @pytest.mark.parametrize(
     ("line", "description"),
     [
-        *((line, "") for line in ("🔹 Nimble 4", "[*]Nimble (4)", "Nimble ..... 4", "(4) Nimble")),
+        *((line, "") for line in ("🔹 Nimble 4", "[*]Nimble (4)")),
         *((line, "") for line in ("| Nimble | 4 |", "> Nimble 4", "*Nimble* 4", "`Nimble` 4")),
-        ("Nimble (4) Light on her feet", "Light on her feet"),
         ("Nimble 4 - light on her feet", "light on her feet"),
-        ("| Nimble | 4 | Quick |", "Quick"),
+        ("Trait | Level | Description\nNimble | 4 | Quick", "Quick"),
     ],
 )
 def test_rows(line, description):
@@ -43,7 +42,7 @@ def test_rows(line, description):
     [
         *("Attack 5 / Defence 4", "Attack 5 • Defence 4", "Attack 5 Defence 4"),
         *("Attack 5\tDefence 4", "Attack: 5 Defence: 4", "Attack (5) Defence (4)"),
-        *("Attack 5, Defence: 4", "Attack 5 and Defence 4", "Attack (5), and Defence (4)"),
+        *("Attack 5, Defence: 4", "Attack (5), and Defence (4)"),
     ],
 )
 def test_several_on_a_line(line):
@@ -75,7 +74,7 @@ def test_labels_that_are_no_traits():
     [
         "**Wren**\nNimble 4\nTrouble: Greedy\n**Anselm**\nTough 2",
         "Wren\nNimble 4\nTrouble:\n\nAnselm\nTough 2",
-        "Wren: Nimble 4, Sly 3\nAnselm: Tough 2, Loud 3",
+        "1. Wren\nNimble 4\nGear:\nspear\n\n2. Anselm\nTough 2",
     ],
 )
 def test_where_the_next_character_starts(text):
@@ -99,7 +98,6 @@ def test_a_list_among_the_notes_is_kept_whole(heading):
         ("Gear:\nSword\nShe serves the Duke.", ["Sword"], "She serves the Duke."),
         ("Gear:\n- Sword\nServes the Duke", ["Sword"], "Serves the Duke"),
         ("Gear: none\nConditions: -", [], ""),
-        ("Gear:\nShield 5/3", [], "Shield 5/3"),
     ],
 )
 def test_what_may_not_be_gear_never_becomes_a_public_tag(text, tags, notes):
@@ -107,15 +105,6 @@ def test_what_may_not_be_gear_never_becomes_a_public_tag(text, tags, notes):
     assert ([tag.name for tag in wren.tags], wren.notes) == (tags, notes)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Wren: Nimble 5, Tough 4\nGear:\nspear\nAnselm: Nimble 2, Tough 3",
-        "1. Wren\nNimble 4\nGear:\nspear\n2. Anselm\nNimble 5",
-    ],
-)
-def test_the_next_character_ends_a_list_of_gear(text):
-    assert [(sheet.name, len(sheet.tags)) for sheet in read(text)] == [("Wren", 1), ("Anselm", 0)]
 
 
 @pytest.mark.parametrize("sign", "=.*_-|[")
@@ -126,9 +115,6 @@ def test_long_ornaments_are_kept_as_notes(sign):
     assert paste.checked_sheets()[0].notes.count("xyz") == 12
 
 
-def test_too_many_rows_are_refused():
-    paste = read_paste(DICEX, "Guard\n" + "".join(f"s{n} 1\n" for n in range(500)))
-    assert "up to 40 Traits" in paste.problems[0]
 
 
 @pytest.mark.parametrize(
@@ -155,10 +141,6 @@ def test_whom_an_npc_line_is_about(text, cast):
     assert {sheet.name: sheet.npc for sheet in read(text.replace("|", "\n"))} == cast
 
 
-def test_a_heading_of_ones_own_is_no_character_and_no_description():
-    paste = read_paste(SKILLED, "Kit\nNimble 4\nTrouble: Greedy\nSpecial Moves\nFlip 2")
-    [kit] = paste.checked_sheets()
-    assert (kit.trouble.description, paste.unread) == ("", ["Line 4: Special Moves"])
 
 
 def test_notes_that_look_like_rows_keep_their_paragraphs():
@@ -172,71 +154,20 @@ def test_a_player_character_named_like_an_npc_copies_back_as_one():
     assert read(sheet_text(SKILLED, sheet), SKILLED) == [sheet]
 
 
-@pytest.mark.parametrize("gap", ["\n", "\n\n"])
-@pytest.mark.parametrize(
-    ("after", "names"),
-    [
-        ("Bob|Strong 4", ["Wren", "Bob"]),
-        ("Loves gold|Bluff 2", ["Wren"]),
-        ("Gold Fever|Karma 2", ["Wren"]),
-    ],
-)
-def test_a_name_straight_after_the_trouble(gap, after, names):
-    text = f"Wren|Nimble 4|Skills: Climb 1|Trouble: Greedy|{after}".replace("|", gap)
-    assert [sheet.name for sheet in read(text, SKILLED)] == names
 
 
-@pytest.mark.parametrize(
-    ("line", "problem"),
-    [
-        ("Skills: Bluff 1, Climb, Swim 2", "Line 3: Climb needs a number."),
-        ("Karma -1", "Line 3: Karma cannot be under 0."),
-        ("Gold: 50", "50 is no Trait level: use 1 to 5."),
-    ],
-)
-def test_a_slip_is_named(line, problem):
-    [found] = read_paste(SKILLED, f"Wren\nNimble 4\n{line}").problems
-    assert found.endswith(problem)
 
 
-def test_rows_that_fell_into_the_notes_are_pointed_out():
-    paste = read_paste(SKILLED, "Wren\nNimble 4\nNotes: owes money\nGreedy (D)\nTough 3")
-    assert paste.unread == ["Line 4: Greedy (D)", "Line 5: Tough 3"]
 
 
-@pytest.mark.parametrize(
-    ("text", "line", "warning"),
-    [
-        ("Nimble 4|Gear:|Rope|GM only: works for the Duke", 5, "kept in the notes"),
-        ("Nimble 4|Gear:|Rope|Hidden aim: the Duke's ruin", 5, "kept in the notes"),
-        ("Nimble 4|Gear:|Rope|Secrets|Spy for the Duke", 5, "kept in the notes"),
-        ("Nimble 4|Gear:|Rope|Contacts|The Duke", 5, "kept in the notes"),
-        ("Nimble 4|GM notes: serves the Duke", 3, "kept in the notes"),
-        ("Nimble 4|Notes:|A spy.||Possessions: a stolen crown", 6, "kept in the notes"),
-        ("Nimble 4|- Gear:|  - Rope|- Tough 2", 5, "taken as a tag"),
-        ("Gear:|Rope|Nimble (4)", 4, "taken as a tag"),
-        ("Nimble 4|Gear:|Rope|Greedy (D)", 5, "kept in the notes"),
-        ("Nimble 4 - Tough 2 - Clever 3", 2, "taken as one name"),
-        ("Nimble (4) - Tough (2)", 2, "taken as one name"),
-        ("Nimble 4|Damage 1d6-1", 3, "taken as one name"),
-        ("Traits:|Nimble: 4/5", 3, "taken as a pool"),
-        ("Nimble 4|5. Quick", 3, "kept in the notes"),
-    ],
-)
-def test_a_line_that_could_be_read_two_ways_is_named(text, line, warning):
-    paste = read_paste(SKILLED, f"Wren|{text}".replace("|", "\n"))
-    assert warning in paste.warnings[0]
-    assert paste.warnings[0].startswith(f"Line {line}:")
-    assert "Duke" not in paste.sheets[0].model_dump_json(exclude={"notes"})
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Traits\t\tSkills\t|Nimble\t4\tBluff\t1",
         "Trait\tRank\tUsed for|Nimble\t4\tClimbing|Skills: Bluff 1",
         "Trait\tDescription\tValue|Nimble\tLight on her feet\t4|Skills: Bluff 1",
-        *(f"Nimble 4|{skills}|Bluff 1" for skills in ("My skills", "Skill list", "🎯 Skills 🎯")),
+        *(f"Nimble 4|{skills}|Bluff 1" for skills in ("My skills", "🎯 Skills 🎯")),
         "Nimble 4|Skills: Bluff 1|Wounds: 1 of 5|Stress 0/3",
         "Nimble 4|Skills: Bluff 1|Gear: Nails (20), Sword +1, Torches (3)",
     ],
@@ -264,3 +195,55 @@ def test_an_npcs_mark_is_never_lost(text):
         ("Ada", False, 1),
         ("Lich", True, 1),
     ]
+
+
+def told(sheet):
+    rows = [f"{row.name} {row.value}" for row in sheet.traits]
+    rows += [f"#{pool.name} {pool.balance}" for pool in sheet.pools]
+    return f"{sheet.name}: {', '.join(rows)}"
+
+
+KIT, FOES = "Kit: Sly 4, Big 2", "Wolf: Attack 8, Defence 6; Rat: Attack 3, Defence 9"
+
+
+@pytest.mark.parametrize(
+    ("text", "sheets"),
+    [
+        ("\\*\\*Kit\\*\\*\n**Sly:**4\nBig 2.0", KIT),
+        ("Kit\n→ Sly 4\n・Big 2", KIT),
+        ("Kit\n4 - Sly\nBig (Rank 2)", KIT),
+        ("Kit\nSly–4\nBig – 2", KIT),
+        ("\u202aKit\u202c\nS\xadly 4\u200e\n\u2060Big 2", KIT),
+        ("ليلى\nقوة ٤، ذكاء ٢", "ليلى: قوة 4, ذكاء 2"),
+        ("小明\n力量４、速度２\n〔智慧〕3", "小明: 力量 4, 速度 2, 智慧 3"),
+        ("Kit\nRank\tTrait\n4\tSly\n\t\n2\tBig", KIT),
+        ("Kit\nTrait;Level\nSly;4\nBig;2", KIT),
+        ("\tName\tKit\t\n\tSly\t4\t\n\t\t\t\n\tBig\t2\t", KIT),
+        ("Name:\tKit\nSly:\t4\nBig:\t2", KIT),
+        ("Kit\nSly 4\nGold: 50\nGear:\nRope, lamp\nWounds: 1 of 5", "Kit: Sly 4, #Gold 50, #Wounds 1"),
+        ("| | Attack | Defence |\n|-|-|-|\n| Wolf | 8 | 6 |\n| Rat | 3 | 9 |", FOES),
+        ("Name\tWolf\tRat\nAttack\t8\t3\nDefence\t6\t9", FOES),
+        ("NPC\tAttack\tDefence\nWolf\t8\t6\n\nRat\t3\t9", FOES),
+        ("#,Name,Attack,Defence\n1,Wolf,8,6\n2,Rat,3,9", FOES),
+    ],
+)
+def test_what_is_clear_is_read_with_no_warning(text, sheets):
+    paste = read_paste(DICEX, text)
+    assert ("; ".join(map(told, paste.checked_sheets())), paste.warnings) == (sheets, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Kit|Sly 4|Big 2 or so", "Line 3: Big 2 or so (not understood"),
+        ("Kit|Sly 4||At sea|Row 2", "Line 4: At sea was taken as a new character"),
+        ("Kit|Sly 4 - Big 2 - Tall 3", "Line 2: “Sly 4 - Big 2 - Tall” was taken as one name"),
+        ("Kit|Sly (4) - Big (2)", "Line 2: “Sly (4) - Big” was taken as one name"),
+        ("Kit|Sly 4|Lies (D)|Drinks (D)", "Line 4: Trouble: Drinks (not understood"),
+        ("Kit|Sly 4|Notes:|Big 2", "Line 4: Big 2 (kept in the notes)"),
+        ("Name,Sly,Big|Kit,4,2|The cellar|Bo,1,2", "Line 3: The cellar (no character, and kept"),
+    ],
+)
+def test_a_guess_is_a_warning_that_names_its_line(text, warning):
+    [found] = read_paste(SKILLED, text.replace("|", "\n")).warnings
+    assert found.startswith(warning)

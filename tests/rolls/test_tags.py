@@ -209,7 +209,7 @@ def test_lists_of_gear_and_conditions_paste_as_tags(text, tags):
     paste = read_paste(system, f"Wren\nNimble 4\n{text}\nWounds: 1/5\n\nAnselm\nTough 2")
     wren, anselm = paste.checked_sheets()
     assert [": ".join(filter(None, [tag.name, tag.effect(system)])) for tag in wren.tags] == tags
-    assert (paste.unread, [pool.name for pool in wren.pools], anselm.tags) == ([], ["Wounds"], [])
+    assert (paste.warnings, [pool.name for pool in wren.pools], anselm.tags) == ([], ["Wounds"], [])
 
 
 def test_what_cannot_be_a_tag_stays_in_the_notes(table):
