@@ -8,12 +8,12 @@ from characters.views import (
     looks,
     members,
     npcs,
+    pasting,
     pools,
     scenes,
     signin,
     solo,
     tags,
-    pasting,
     transfer,
     uploads,
 )

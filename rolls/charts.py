@@ -39,7 +39,7 @@ def bar_chart(
     top: float = 0,
     beside: Mapping[Label, SupportsFloat] | None = None,
 ) -> BarChart:
-    others = beside or values
+    others: Mapping[Label, SupportsFloat] = beside or values
     top = top or max(map(float, [*values.values(), *others.values()])) or 1
     slot, every = WIDTH / len(values), ceil(len(values) / MOST_TICKS)
     bars = []

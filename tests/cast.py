@@ -112,7 +112,10 @@ class Table:
     def configure(self, **settings):
         """Any of the campaign's columns, or of its variant's keys."""
         campaigns = Campaign.objects.filter(pk=self.campaign.pk)
-        if rules := {name: settings.pop(name) for name in Variant.model_fields.keys() & settings}:
+        if rules := {
+            name: settings.pop(name)
+            for name in Variant.model_fields.keys() & settings.keys() - {"system"}
+        }:
             variant = Variant.of(self.campaign.system, campaigns.get().rule_changes | rules)
             settings["rule_changes"] = variant.changes
         campaigns.update(**settings)

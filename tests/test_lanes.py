@@ -18,7 +18,8 @@ DOWNLOADS = ("log-csv", "cast-csv", "export-campaign", "api:export_rolls", "api:
 DOWNLOADS += ("admin-backup", "admin-daily-backup")
 IMPORTS = {("POST", "import-campaign"), ("POST", "api:import_campaign")}
 IMPORTS |= {("POST", "upload"), ("POST", "api:upload_cast")}
-IMPORTS |= {("POST", "edit-looks"), ("PUT", "api:set_portrait")}
+IMPORTS |= {("POST", name) for name in ("new-entry", "new-handout", "edit-entry")}
+IMPORTS |= {("PUT", "api:set_picture"), ("POST", "edit-looks"), ("PUT", "api:set_portrait")}
 
 
 def paths(patterns, prefix="/"):

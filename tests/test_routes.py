@@ -59,7 +59,8 @@ RULES = {
     "api:list_encounters api:create_encounter "
     "restore-campaign purge-campaign api:delete_campaign api:restore_campaign "
     "new-handout new-counter remove-counter restore-counter api:remove_counter "
-    "api:upload_cast campaign-workshop cast-csv answer-claim display-settings api:open_display api:revoke_display",
+    "api:upload_cast campaign-workshop "
+    "cast-csv answer-claim display-settings api:open_display api:revoke_display",
     # The roll is aimed at the other player's character.
     ("in", 403, "in", 404, "sign in"): "apply take-back api:apply_harm dismiss api:dismiss_hit",
     ("in", 404, 404, 404, "sign in"): "edit-encounter delete-encounter "

@@ -96,7 +96,9 @@ def store(
         give_way()
         if one.npc and one.changes:
             given, row = one.draft.sheet or sheet, one.row
-            editing.revise_npc(gm, one.npc, partial(revised, given=given, table=table, row=row), ORIGIN)
+            editing.revise_npc(
+                gm, one.npc, partial(revised, given=given, table=table, row=row), ORIGIN
+            )
         if one.npc:
             stored.append(one.npc)
         else:

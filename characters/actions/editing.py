@@ -192,7 +192,9 @@ def revise_npc(
             npc.pools.filter(pk__in=wanted).update(maximum=None)
             for pool in npc.pools.filter(pk__in=wanted):
                 if change := wanted[pool.pk] - pool.balance:
-                    points.post(write, pool, change, points.Kind.ADJUSTED, origin, sets_balance=True)
+                    points.post(
+                        write, pool, change, points.Kind.ADJUSTED, origin, sets_balance=True
+                    )
             _store_pools(write, npc, sheet.pools, origin)
 
 

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -155,7 +156,8 @@ class Campaign(models.Model):
                 self.rule_changes = Variant.read(self.system, self.rule_changes or {}).changes
         except BadInput as refusal:
             raise ValidationError({"rule_changes": str(refusal)}) from refusal
-        if problem := self.harm_pool.problem(self.game):
+        # Not `harm_pool`, which raises for a field that has a message of its own by now.
+        if problem := HarmPool.model_construct(**self._harm).problem(self.game):
             raise ValidationError(problem)
 
     @property
@@ -168,9 +170,11 @@ class Campaign(models.Model):
 
     @property
     def harm_pool(self) -> HarmPool:
-        return HarmPool(
-            name=self.harm_name, maximum=self.harm_maximum, counts=Counts(self.harm_counts)
-        )
+        return HarmPool(**self._harm)
+
+    @property
+    def _harm(self) -> dict[str, Any]:
+        return {"name": self.harm_name, "maximum": self.harm_maximum, "counts": self.harm_counts}
 
     @property
     def kept_until(self) -> datetime | None:

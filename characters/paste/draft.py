@@ -115,7 +115,10 @@ class Draft:
                 if error["type"] == "missing":
                     yield error["loc"], "The character has no name."
                 elif error["type"] == "int_parsing":
-                    yield error["loc"], f"{typed} is no whole number." if typed else "Give a number."
+                    yield (
+                        error["loc"],
+                        f"{typed} is no whole number." if typed else "Give a number.",
+                    )
                 else:
                     yield error["loc"], f"{str(part).capitalize()}: {sentence_for(error)}"
         else:

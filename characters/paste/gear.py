@@ -56,5 +56,9 @@ def read_tag(system: System, item: str, use: Use) -> dict[str, Any] | None:
         sign = -1 if (match["way"] or "").lower() == "harder" else 1
         modifier = sign * int(match["steps"] or match["signed"])
         if abs(modifier) <= system.most_modifier:
-            tag |= {"name": match["name"], "modifier": modifier, "use": (match["use"] or use).lower()}
+            tag |= {
+                "name": match["name"],
+                "modifier": modifier,
+                "use": (match["use"] or use).lower(),
+            }
     return tag if len(tag["name"]) <= TRAIT_LENGTH else None

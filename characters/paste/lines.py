@@ -118,8 +118,10 @@ def _row(number: int, cells: list[str], heads: list[str]) -> Iterator[Line]:
         yield from _typed(number, f"{name.rstrip(':')}: {values[0]}")
         head_of = dict(zip(cells, heads, strict=True)) if len(cells) == len(heads) else {}
         for cell in others:
-            describes = _DESCRIBES.match(head_of.get(cell, ""))
-            yield Line(number, *[Shape.QUOTE] if describes else [Shape.LABEL, "fact"], text=cell)
+            if _DESCRIBES.match(head_of.get(cell, "")):
+                yield Line(number, Shape.QUOTE, text=cell)
+            else:
+                yield Line(number, Shape.LABEL, "fact", text=cell)
 
 
 def _typed(number: int, raw: str) -> Iterator[Line]:

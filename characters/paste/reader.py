@@ -83,7 +83,10 @@ def _from_a_spoiler(system: System, text: str) -> list[Draft]:
         lines = lines_in(secrets.without_secrets(inside)[0])
         is_a_list = sum(len(line.entries) or 1 for line in lines) > 1
         if is_a_list and any(one.has_traits for one in _drafts(system, f"Name: \\ x\n{inside}")):
-            drafts, number = _drafts(system, secrets.opened(text, wrapper)), text.count("\n", 0, wrapper.start) + 1
+            drafts, number = (
+                _drafts(system, secrets.opened(text, wrapper)),
+                text.count("\n", 0, wrapper.start) + 1,
+            )
             named = f"The spoiler “{wrapper.title}”" if wrapper.title else "This spoiler"
             drafts[0].warnings.append((number, f"{named} holds the sheet, and is not kept secret."))
             return drafts

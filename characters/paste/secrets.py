@@ -41,7 +41,9 @@ def wrappers(text: str) -> Iterator[Wrapper]:
             closer = _CLOSERS[opener["sign"]]
             stop = found if (found := text.find(closer, place)) >= 0 else len(text)
             end = stop + len(closer)
-        yield Wrapper(opener.start(), slice(place, stop), end, (opener["title"] or "").strip(" \"'"))
+        yield Wrapper(
+            opener.start(), slice(place, stop), end, (opener["title"] or "").strip(" \"'")
+        )
         place = end
 
 
@@ -63,7 +65,8 @@ def _is_an_empty_cell(opener: re.Match[str]) -> bool:
 
 def without_secrets(text: str) -> tuple[str, dict[int, list[str]]]:
     """The text with a mark on each line in place of what was hidden, and that by line number."""
-    kept, secrets, place, number = [], {}, 0, 1
+    secrets: dict[int, list[str]] = {}
+    kept, place, number = [], 0, 1
     for wrapper in wrappers(text):
         number += text.count("\n", place, wrapper.start)
         lines = [wrapper.title, *map(unstyled, text[wrapper.inside].split("\n"))]

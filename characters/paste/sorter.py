@@ -41,7 +41,9 @@ def name_it(draft: Draft, place: int, name: str) -> None:
 def add_trouble(draft: Draft, place: int, text: str) -> None:
     marked = read_entry(text)
     parts = re.split(r" [-–—]{1,2} |—", text, maxsplit=1)
-    draft.add_trouble(place, *[marked.name, marked.description] if marked and not marked.value else parts)
+    draft.add_trouble(
+        place, *[marked.name, marked.description] if marked and not marked.value else parts
+    )
 
 
 def _could_be_a_name(line: Line) -> bool:
@@ -118,7 +120,9 @@ class _Sorter:
             # A greeting, or a chat app's header, may stand above the name.
             is_above_it = later and later[0].label in ("", "name") and not later[0].entries
             is_talk = is_above_it and (later[0].label or not _could_be_a_name(line))
-            return self.section == "traits" and not is_talk and not (numbered and " - " in line.text)
+            return (
+                self.section == "traits" and not is_talk and not (numbered and " - " in line.text)
+            )
         rows = self.next_traits(later)
         if not (rows and self.draft.has_traits and _could_be_a_name(line)):
             return False
@@ -216,7 +220,9 @@ class _Sorter:
                 add_trouble(draft, line.number, line.text)
                 return
         are_pools = all(is_pool(self.system, entry) for entry in entries)
-        is_odd = any(_LABELLED.match(one.name) or words.label_of(one.name) == "fact" for one in entries)
+        is_odd = any(
+            _LABELLED.match(one.name) or words.label_of(one.name) == "fact" for one in entries
+        )
         if entries and not is_odd and (are_pools or self.section in words.LISTS):
             self.take_rows(line, entries)
         elif line.bullet == "*" and self.starred:

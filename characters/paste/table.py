@@ -213,10 +213,14 @@ def is_a_table(records: list[Record]) -> bool:
         return False
     if any(map(_heads_names, heads)):
         return len(heads) > 2 or fold(heads[1]) not in words.VALUE_WORDS
-    has_names = not NUMBER.fullmatch(below[min(below)]) and any(map(NUMBER.fullmatch, below.values()))
+    has_names = not NUMBER.fullmatch(below[min(below)]) and any(
+        map(NUMBER.fullmatch, below.values())
+    )
     is_a_list = any(words.label_of(head) in words.LISTS for head in heads[:2])
     is_plain = len(heads) > 2 or header is records[0]
-    return is_plain and has_names and not (is_a_list or any(re.search(r"\d", head) for head in heads))
+    return (
+        is_plain and has_names and not (is_a_list or any(re.search(r"\d", head) for head in heads))
+    )
 
 
 def _is_labelled_down(header: Record, body: list[Record], may_be_a_list: bool) -> bool:

@@ -11,7 +11,7 @@ from characters.paste.table import Record, is_a_table, records_in, records_of
 from characters.web.pacing import give_way
 
 MOST_BYTES = 10 * 2**20
-# What a workbook may unpack to. Sheets are read a row at a time, and its other parts are held whole.
+# What a workbook may unpack to. Sheets are read a row at a time, and other parts are held whole.
 _MOST_UNPACKED = 50 * 2**20
 _MOST_ELEMENTS_OF_CELLS, _MOST_OTHER_ELEMENTS = 500_000, 60_000
 # A row is as long as its last cell is far off, and a sheet may have a million empty ones.
@@ -39,7 +39,9 @@ def as_text(raw: bytes) -> str:
     # Both libraries are large, and most servers never see a spreadsheet.
     import chardet
 
-    found = chardet.detect(raw, max_bytes=len(raw) or 1, prefer_superset=True, no_match_encoding=None)
+    found = chardet.detect(
+        raw, max_bytes=len(raw) or 1, prefer_superset=True, no_match_encoding=None
+    )
     if not found["encoding"]:
         raise BadInput(_OTHER_FORMAT)
     return raw.decode(found["encoding"])

@@ -38,7 +38,9 @@ def revised(stored: Sheet, given: Sheet, table: Table, row: Record) -> Sheet:
                 rows.append(old)
         setattr(sheet, section, [*rows, *new.values()])
     if marked := [fold(pool.name) for pool in given.pools if pool.harm]:
-        sheet.pools = [one.model_copy(update={"harm": fold(one.name) in marked}) for one in sheet.pools]
+        sheet.pools = [
+            one.model_copy(update={"harm": fold(one.name) in marked}) for one in sheet.pools
+        ]
     return sheet
 
 

@@ -41,6 +41,8 @@ def _cell(column: Column, plan: Plan) -> str:
         [told for place, told in remarks if place == column.place]
         for remarks in (plan.draft.problems, plan.draft.warnings)
     )
-    told = "".join(f'<small class="line">{escape(one[:200])}</small>' for one in problems + warnings)
+    told = "".join(
+        f'<small class="line">{escape(one[:200])}</small>' for one in problems + warnings
+    )
     kind = "faulty" if problems else "muted" if column.role is Role.SKIP else ""
     return f'<td class="{kind}"><bdi translate="no">{shown}</bdi>{told}</td>'

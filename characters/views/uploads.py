@@ -48,14 +48,16 @@ def _take_file(request: Request, member: Membership, form: UploadForm) -> HttpRe
     file, chosen = form.cleaned_data["file"], {"cast": form.cleaned_data.get("cast")}
     files.check_size(file.size)
     raw, kind = file.read(), file.name.lower().rpartition(".")[2]
-    if kind == "json" or raw.lstrip().startswith(b'{'):
+    if kind == "json" or raw.lstrip().startswith(b"{"):
         return _take_character(request, member, form, files.as_text(raw))
     records = files.read_records(raw)
     if kind == "txt" and not is_a_table(records):
         typed = PasteForm(member, initial=chosen | {"text": files.as_text(raw)})
         return text_page(request, member, typed)
     data = chosen | {"rows": packed(records), "key": form.cleaned_data["key"], "update": True}
-    return _preview(request, member, TableForm(member, Table.of(member.campaign.game, records), data))
+    return _preview(
+        request, member, TableForm(member, Table.of(member.campaign.game, records), data)
+    )
 
 
 def _take_character(
@@ -92,7 +94,9 @@ def _save(
         if len(sheets) > MOST_CHARACTERS:
             raise BadInput(f"Only NPCs can be added more than {MOST_CHARACTERS} at a time.")
         return create(member, form, sheets, cast.ORIGIN)
-    cast.store(member, table, plans, with_harm_pools(member.campaign, sheets), form.cleaned_data["key"])
+    cast.store(
+        member, table, plans, with_harm_pools(member.campaign, sheets), form.cleaned_data["key"]
+    )
     counts = Counter(plan.status for plan in plans)
     told = f"NPCs added: {counts['new']}. Updated: {counts['changed']}. The same: {counts['same']}."
     messages.success(request, told)

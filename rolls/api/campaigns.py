@@ -13,9 +13,9 @@ from characters.models import Character, Membership
 from characters.models.campaigns import MOST_CHARACTERS
 from characters.paste.reader import read_paste
 from characters.paste.table import Table
-from characters.spreadsheets import files
 from characters.sheets.sheet import CharacterFile, TagRow
 from characters.sheets.variants import HOUSE_RULES
+from characters.spreadsheets import files
 from characters.web import throttle
 from characters.web.access import (
     get_character,

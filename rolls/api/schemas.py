@@ -266,7 +266,7 @@ class RollOut(BaseModel):
     defence: Outcome | None = Field(description="For a hit, how the latest defence went.")
     dismissed: bool | None
     reroll_of: Id | None = Field(description="For a second try, the first.")
-    rerolled: bool = Field(description="Whether a second try stands in its place.")
+    rerolled: bool | None = Field(description="Whether a second try stands in its place.")
     round: int | None
     visibility: str | None
     revealed: bool
@@ -281,7 +281,7 @@ class RollOut(BaseModel):
     level: int | None
     earned: Earned | None
     offer: OfferOut | None
-    may_reroll: bool = Field(description="Whether a second try is on offer to the caller.")
+    may_reroll: bool | None = Field(description="Whether a second try is on offer to the caller.")
     spent: int | None
 
     @classmethod
@@ -295,6 +295,8 @@ class RollOut(BaseModel):
             "at_name": card.at_name or None,
             "against": card.against_id,
             "reroll_of": card.reroll_of_id,
+            "rerolled": None if card.secret else card.rerolled,
+            "may_reroll": None if card.faces is None else card.may_reroll,
             "defence": card.defence or None,
             "trait": card.trait_name or None,
             "skill": card.skill_name or None,

@@ -60,6 +60,10 @@ class Screen(Table):
     # The id of the character that the GM has chosen for the panel.
     chosen_id: int | None = None
 
+    @property
+    def layout(self) -> str:
+        return self.feed.layout(self.feed.member.campaign.rules_revision)
+
     @cached_property
     def rules(self) -> Rules:
         return rules_of(self.feed.member.campaign.variant)

@@ -7,12 +7,14 @@ from statistics import median
 from urllib.parse import urlencode
 
 from characters.paste.reader import LIMITS, MOST_CHARACTERS
-from tests.characters.test_spreadsheets import as_workbook
 from tests.bench.timing import Tab, medians, milliseconds, report, report_ratio
+from tests.characters.test_spreadsheets import as_workbook
 from tests.forms import sent_by
 from tests.servers import Visitor
 
-MOST_LINES, MOST_NUMBERS, MOST_STYLE_MARKS = (LIMITS[name][1] for name in ("lines", "numbers", "Markdown marks"))
+MOST_LINES, MOST_NUMBERS, MOST_STYLE_MARKS = (
+    LIMITS[name][1] for name in ("lines", "numbers", "Markdown marks")
+)
 ROWS = MOST_LINES // MOST_CHARACTERS - 1
 COLUMNS = range(MOST_NUMBERS // MOST_CHARACTERS - 1)
 WIDTH = 99
@@ -73,7 +75,12 @@ def a_thousand_rows(server):
                 times.append(milliseconds(tab.roll))
                 time.sleep(0.1)
         detail = f"{time.perf_counter() - start:.1f} s; median {median(times):.0f} ms"
-        report(f"The slowest roll during {name}, over its idle median", max(times) / idle, 20, detail=detail)
+        report(
+            f"The slowest roll during {name}, over its idle median",
+            max(times) / idle,
+            20,
+            detail=detail,
+        )
         return work.result()
 
     page = during("a preview of 1,000 rows", data={"cast": "npc"}, files={"file": ("a.xlsx", book)})

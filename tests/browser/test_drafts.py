@@ -94,7 +94,7 @@ def test_a_split_form_shows_the_present_split_or_both(devices):
     fight = Fight(devices.url, "dicex", off_stage=0)
     page = opened(devices.laptop(fight.gm), f"{fight.path}screen/")
     opener, split = button(panel(page, "Wren"), "Split Defence"), page.locator("#editor")
-    first, second = (split.get_by_label(f"Raider {number}") for number in "12")
+    first, second = (split.get_by_label(f"Raider {number}", exact=True) for number in "12")
     opener.click()
     first.fill("1")
     button(split, "Split evenly").click()
@@ -165,6 +165,7 @@ def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
     expect(page.get_by_label("An NPC")).to_be_checked()
     page.get_by_label("Stat block").press("Control+End")
     page.keyboard.type("\n\nBo\nShort 3")
+    follow(button(page, "Read it"))
     expect(button(page, "Save")).to_have_text("Save 2 characters")
 
 

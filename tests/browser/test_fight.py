@@ -269,7 +269,7 @@ def test_a_split_from_the_panel(devices):
     button(panel(page, "Wren"), "Split Defence").click()
     split = page.locator("#editor")
     for name in ("Raider 1", "Raider 2"):
-        split.get_by_label(name).fill("1")
+        split.get_by_label(name, exact=True).fill("1")
     look(page, "row-split")
     button(split, "Split evenly").click()
     expect(page.locator("#panel")).to_contain_text("5 vs Raider 1, 4 vs Raider 2")

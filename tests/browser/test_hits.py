@@ -141,6 +141,7 @@ def test_a_prepared_fight_of_four_rounds_takes_35_clicks_at_most(devices):
     click(row(page, "Brother Anselm").locator(".who"))
     expect(page.locator("#panel[aria-busy=false] h2")).to_have_text("Brother Anselm")
     click(button(page.locator("#panel"), "Add a tag"))
+    expect(editor.get_by_label("Name")).to_be_focused()
     page.keyboard.type("Inspired")
     click(button(editor, "Easier"))
     editor.get_by_label("It lasts").select_option("2")

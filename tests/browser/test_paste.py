@@ -52,7 +52,9 @@ def upload(page, party, rows):
 def test_a_workbook_is_uploaded_corrected_and_uploaded_again(devices, party):
     page, phone = devices.laptop(party.gm), devices.phone(party.gm)
     rows = [["Name", "Tough", "Vigour", "Gold", "Wounds", "Habitat"]]
-    rows += [[f"Sir Reginald of the Long Fen {n}", 3, 4 + n, 50, "0 of 4", "Reeds"] for n in range(40)]
+    rows += [
+        [f"Sir Reginald of the Long Fen {n}", 3, 4 + n, 50, "0 of 4", "Reeds"] for n in range(40)
+    ]
     upload(phone, party, rows)
     look(phone, "upload-table")
     upload(page, party, rows)

@@ -3,7 +3,6 @@ each page that stayed open ends as a fresh one begins."""
 
 import random
 from collections import Counter
-from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -169,7 +168,8 @@ def test_every_open_page_ends_like_a_fresh_one(devices, system, seed):
         ids = page.locator("[id]").evaluate_all("all => all.map((one) => one.id)")
         assert [name for name, count in Counter(ids).items() if count > 1] == []
         fresh = opened(page.context.new_page(), page.url)
-        with suppress(AssertionError):
+        try:
             eventually(lambda: page.evaluate(OUTLINE) == fresh.evaluate(OUTLINE), 20)  # noqa: B023
-        assert page.evaluate(OUTLINE) == fresh.evaluate(OUTLINE), page.url
+        except AssertionError:
+            assert page.evaluate(OUTLINE) == fresh.evaluate(OUTLINE), page.url
         fresh.close()

@@ -1,5 +1,7 @@
 """A whole scene with no paper: the GM's screen, a phone and the display."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -70,7 +72,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     expect(row(page, "Raider 2").get_by_role("img")).to_have_accessible_name("1 of 3")
     look(page, "scene")
     button(page, "Next round").dblclick(**IN_PLACE)
-    expect(page.locator("#scene")).to_contain_text("Round 2 · 0 of 10")
+    expect(page.locator("#scene")).to_contain_text(re.compile("Round 2 .*0 of 10", re.S))
     assert page.evaluate(PLACES) == places
 
     fight.roll("Raider 1", trait="Tough", at=fight.cast["Wren"]["id"], faces=[1, 2], label="Stab")

@@ -115,7 +115,7 @@ def test_the_play_page_names_every_script_that_it_loads(devices, party):
     named = page.evaluate("[...document.scripts].map(({ src }) => src).filter(Boolean)")
     assert sorted(url for url in loaded if url.endswith(".js")) == sorted(named)
     # A browser fetches six files at a time from one host, so this is at most four round trips.
-    assert len([url for url in loaded if url.endswith((".js", ".css"))]) <= 20
+    assert len([url for url in loaded if url.endswith((".js", ".css"))]) <= 4 * 6
 
 
 def test_a_forced_dark_theme_leaves_the_pips_readable(party):

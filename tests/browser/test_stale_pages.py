@@ -30,7 +30,7 @@ def test_back_shows_a_removed_gm_nothing(devices, party, path):
     page = devices.laptop(Visitor(devices.url).join(party.campaign, "Sam"))
     follow(button(people, "Make GM : Sam"))
     page.goto(party.path + path)
-    follow(in_the_menu(page, "Rules"))
+    follow(in_the_menu(page, "Rules and odds"))
     follow(button(people, "Remove Sam"))
     assert page.go_back().status == 404
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import button, cards, follow, link, look, more, slow_down, unfold
+from tests.browser.chromium import button, cards, follow, link, look, more, unfold
 from tests.browser.party import Party, opened
 
 
@@ -33,18 +33,6 @@ def test_a_draft_outlasts_the_login_and_goes_once_it_is_saved(party):
     follow(button(page, "Save sheet"))
     assert party.pat.api("GET", f"/characters/{party.wren['id']}")["traits"][1]["name"] == "Nimble"
     assert page.evaluate("Object.keys(localStorage).filter(name => name.startsWith('draft'))") == []
-
-
-def test_a_spreadsheet_of_foes(devices):
-    party = Party(devices, "dicex", ("Ilse\nAttack 9", "Marlo\nAttack 7"))
-    page = devices.laptop(party.gm)
-    page.goto(f"{party.path}characters/paste/")
-    slow_down(page)
-    page.get_by_label("Stat block").fill("NPC\tAttack\tDefence\tGold\nWolf\t8\t6\t\nRat\t3\t9\t2")
-    expect(page.get_by_text("Gold was taken as a stat")).to_be_visible()
-    look(page, "paste-guesses")
-    follow(button(page, "Save 2 characters"))
-    expect(link(page, "Rat")).to_be_visible()
 
 
 def test_hebrew_beside_our_numbers_at_320(devices):

@@ -116,7 +116,7 @@ def test_a_scene_of_d20_and_stat(devices):
 
     aim(row(gm, "Guard"), "Ilse")
     button(panel(gm, "Guard"), "Roll Attack").click()
-    button(phone, "Take 1").first.tap()
-    expect(cards(gm, "applied +1 Wounds")).not_to_have_count(0)
+    button(phone, "Take").first.tap()
+    expect(cards(gm, "applied")).to_have_count(2)
     button(gm, "Next round").click()
     expect(phone.locator("#target")).to_contain_text("Round 2")

@@ -7,8 +7,16 @@ import pytest
 from characters.models import Character
 from tests.cast import text_of
 from tests.characters.test_sheets import typed
+from tests.forms import paste_and_create
 
-WAYS = {"build": lambda name: typed(name), "paste": lambda name: {"text": f"{name}\nTall 2"}}
+
+def build(table, name, namesakes=""):
+    return table.player.post("build", table.campaign, namesakes=namesakes, **typed(name))
+
+
+def paste(table, name, namesakes=""):
+    ticked = {"one-namesakes": namesakes}
+    return paste_and_create(table.player, table.campaign, f"{name}\nTall 2", **ticked)
 
 
 def test_add_an_npc_holds_on_every_tab(table):
@@ -18,16 +26,16 @@ def test_add_an_npc_holds_on_every_tab(table):
     assert chosen == ["npc"] * 3
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", [build, paste])
 def test_a_name_in_use_is_queried_once(table, way):
-    asked = table.player.post(way, table.campaign, **WAYS[way]("wren"))
+    asked = way(table, "wren")
     assert "already has wren" in text_of(asked)
-    assert 'type="checkbox" name="namesakes"' in asked.text
+    assert re.search('type="checkbox" name="(one-)?namesakes"', asked.text)
     assert Character.objects.count() == 3
-    table.player.post(way, table.campaign, namesakes="on", **WAYS[way]("wren"))
+    way(table, "wren", namesakes="on")
     assert Character.objects.count() == 4
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", [build, paste])
 def test_a_player_cannot_fish_for_an_npcs_name(table, way):
-    assert table.player.post(way, table.campaign, **WAYS[way]("Ogre")).status_code == 302
+    assert way(table, "Ogre").status_code == 302

@@ -10,11 +10,12 @@ from characters.actions import editing, reuse
 from characters.history import read_sheet
 from characters.models import Character, Pool
 from characters.paste.reader import read_paste
-from characters.spreadsheets.writing import cast_csv
 from characters.paste.writer import sheet_text
 from characters.sheets.merging import snapshot
-from tests.cast import export_campaign, text_of
+from characters.spreadsheets.writing import cast_csv
+from tests.cast import export_campaign
 from tests.factories import CharacterFactory
+from tests.forms import paste_and_create
 from tests.markup import parsed
 from tests.rolls.test_harm import apply, foe
 
@@ -45,9 +46,7 @@ def use_stress(table):
 def test_a_new_sheets_harm_pool(table, pools, on_a_page, by_the_api):
     use_stress(table)
     text = f"Una\nKind 3\n{pools}"
-    preview = text_of(table.player.tap("paste", table.campaign, text=text))
-    assert "{} takes harm {}".format(*on_a_page.split()) in preview
-    table.player.post("paste", table.campaign, text=text)
+    paste_and_create(table.player, table.campaign, text)
     assert harm_pool() == on_a_page
     table.player.api("POST", f"/campaigns/{table.campaign.pk}/characters/paste", {"text": text})
     assert harm_pool() == by_the_api

@@ -110,7 +110,7 @@ def test_a_token_is_made_once_and_shown_once(table):
 
 def test_a_draft_is_filled_in_and_not_saved(table):
     reply = table.player.post("paste", table.campaign, text="Ada\nTall 2", draft="")
-    assert ("Save 1 character<" in reply.text, Character.objects.count()) == (True, 3)
+    assert ("Tall 2</textarea>" in reply.text, Character.objects.count()) == (True, 3)
 
 
 @pytest.mark.parametrize("opened", ["[" * 100_000, "9" * 5000, '{"a": NaN}'], ids=len)

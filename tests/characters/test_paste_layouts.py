@@ -105,16 +105,12 @@ def test_what_may_not_be_gear_never_becomes_a_public_tag(text, tags, notes):
     assert ([tag.name for tag in wren.tags], wren.notes) == (tags, notes)
 
 
-
-
 @pytest.mark.parametrize("sign", "=.*_-|[")
 def test_long_ornaments_are_kept_as_notes(sign):
     paste = read_paste(
         DICEX, "Guard\nWits 2\n\nNotes:\n" + f"{sign * 300} xyz {sign * 300}!\n" * 12
     )
     assert paste.checked_sheets()[0].notes.count("xyz") == 12
-
-
 
 
 @pytest.mark.parametrize(
@@ -141,8 +137,6 @@ def test_whom_an_npc_line_is_about(text, cast):
     assert {sheet.name: sheet.npc for sheet in read(text.replace("|", "\n"))} == cast
 
 
-
-
 def test_notes_that_look_like_rows_keep_their_paragraphs():
     paste = read_paste(SKILLED, "Kit\nNimble 4\nNotes:\nBorn 1402\n\nArrows 20")
     assert paste.sheets[0].notes == "Born 1402\n\nArrows 20"
@@ -152,14 +146,6 @@ def test_a_player_character_named_like_an_npc_copies_back_as_one():
     [sheet] = read("Name: Bob (NPC)\nNPC: no\nTall 2")
     assert not sheet.npc
     assert read(sheet_text(SKILLED, sheet), SKILLED) == [sheet]
-
-
-
-
-
-
-
-
 
 
 @pytest.mark.parametrize(
@@ -220,7 +206,10 @@ KIT, FOES = "Kit: Sly 4, Big 2", "Wolf: Attack 8, Defence 6; Rat: Attack 3, Defe
         ("Kit\nTrait;Level\nSly;4\nBig;2", KIT),
         ("\tName\tKit\t\n\tSly\t4\t\n\t\t\t\n\tBig\t2\t", KIT),
         ("Name:\tKit\nSly:\t4\nBig:\t2", KIT),
-        ("Kit\nSly 4\nGold: 50\nGear:\nRope, lamp\nWounds: 1 of 5", "Kit: Sly 4, #Gold 50, #Wounds 1"),
+        (
+            "Kit\nSly 4\nGold: 50\nGear:\nRope, lamp\nWounds: 1 of 5",
+            "Kit: Sly 4, #Gold 50, #Wounds 1",
+        ),
         ("| | Attack | Defence |\n|-|-|-|\n| Wolf | 8 | 6 |\n| Rat | 3 | 9 |", FOES),
         ("Name\tWolf\tRat\nAttack\t8\t3\nDefence\t6\t9", FOES),
         ("NPC\tAttack\tDefence\nWolf\t8\t6\n\nRat\t3\t9", FOES),

@@ -29,7 +29,11 @@ def test_one_character_opens_in_the_builder_and_is_saved_whole(table):
     kit = read_sheet(Character.objects.get(name="Kit"))
     assert [reply.status_code for reply in replies] == [302, 302]
     assert (kit.concept, kit.notes, kit.trouble.name) == ("A fox", "A spy", "Lies")
-    assert (kit.traits[0].value, kit.traits[0].description, kit.skills[0].name) == (5, "Quick.", "Swim")
+    assert (kit.traits[0].value, kit.traits[0].description, kit.skills[0].name) == (
+        5,
+        "Quick.",
+        "Swim",
+    )
     assert [(one.name, one.balance, one.harm) for one in kit.pools] == [
         ("Karma", 3, False),
         ("Advancement", 0, False),
@@ -56,7 +60,11 @@ def test_several_are_listed_and_each_can_be_opened(table):
     assert "Save 2 characters" in text_of(listed)
     assert press(table.gm, table.campaign, listed, "save").status_code == 302
     made = Character.objects.filter(name__in=["Al", "Bo", "Cy"]).order_by("name")
-    assert list(made.values_list("npc", "claimable")) == [(False, True), (True, False), (False, True)]
+    assert list(made.values_list("npc", "claimable")) == [
+        (False, True),
+        (True, False),
+        (False, True),
+    ]
 
 
 def test_going_back_and_a_draft_save_nothing(table):

@@ -67,7 +67,8 @@ def test_a_marked_defence(name):
 
 
 def test_text_that_release_1_2_wrote():
-    text = "Name: \\ Bo (NPC)\nNPC: no\n\nTraits:\n\\ HP (3)\n> q\n\n\\ - a (D)\n\nTags:\n\\ x (+0, once)"
+    text = "Name: \\ Bo (NPC)\nNPC: no\n\nTraits:\n\\ HP (3)\n> q\n\n\\ - a (D)\n"
+    text += "\nTags:\n\\ x (+0, once)"
     [bo] = read(text, SKILLED)
     assert (bo.name, bo.npc, bo.trouble.name, bo.tags[0].use) == ("Bo (NPC)", False, "- a", "once")
     assert (bo.traits[0].name, bo.traits[0].description) == ("HP", "q")

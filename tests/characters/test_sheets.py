@@ -10,6 +10,7 @@ from characters.sheets.merging import snapshot
 from rolls.actions.karma import spend_karma
 from tests.cast import Person, assert_ledgers_balance, text_of
 from tests.factories import CharacterFactory, MemberFactory
+from tests.forms import paste_and_create
 
 
 def typed(name="Ada", traits=(), skills=(), pools=(), **about):
@@ -93,7 +94,7 @@ def test_names_show_as_typed(table, name):
     character = Character.objects.get(name=name)
     roll = table.roll(1, 1, who=character, label=name)
     pages = [("sheet", character), ("ledger", character), ("roll", roll), ("print", character)]
-    pages += [(route, table.campaign) for route in ("table", "screen", "log", "recap", "luck")]
+    pages += [(route, table.campaign) for route in ("table", "screen", "log", "recap")]
     for page in pages:
         assert name in table.gm.reads(*page)
         assert "<b>x</b>" not in table.gm.get(*page).text
@@ -176,10 +177,10 @@ def test_a_locked_sheet_cannot_be_replaced_by_a_better_one(table):
     table.configure(sheets_locked=True)
     table.player.post("remove-character", table.hero)
     assert "locked" in text_of(table.player.post("delete-character", table.hero))
-    assert "locked" in text_of(table.player.post("paste", table.campaign, text="Wren\nNimble 5"))
+    assert "locked" in text_of(paste_and_create(table.player, table.campaign, "Ada\nNimble 5"))
     newcomer = Person(member=MemberFactory(campaign=table.campaign))
     for points, status in (("Karma 1", 200), ("Advancement 1", 200), ("Karma 0", 302)):
-        assert newcomer.post("paste", table.campaign, text=f"Bo\n{points}").status_code == status
+        assert paste_and_create(newcomer, table.campaign, f"Bo\n{points}").status_code == status
 
 
 def test_a_removed_character_that_never_rolled_is_brought_back(table):

@@ -6,7 +6,7 @@ import json
 import os
 import subprocess
 import sys
-from datetime import datetime
+from datetime import date
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
@@ -86,7 +86,9 @@ def test_a_table_reads_the_same_however_it_is_saved(save, layout):
 
 def upload(table, raw, name="cast.csv", who=None, cast="npc"):
     file = SimpleUploadedFile(name, raw)
-    return (who or table.gm).post("upload", table.campaign, file=file, cast=cast, key=os.urandom(4).hex())
+    return (who or table.gm).post(
+        "upload", table.campaign, file=file, cast=cast, key=os.urandom(4).hex()
+    )
 
 
 def press(table, page, who=None, **changes):
@@ -114,7 +116,7 @@ def test_the_samples(dicex, name):
 
 
 @pytest.mark.parametrize(
-    "cell", ["3-Jan", "Jan-03", "03. Jan", "1/3/2026", "2026-01-03", datetime(2026, 1, 3)]
+    "cell", ["3-Jan", "Jan-03", "03. Jan", "1/3/2026", "2026-01-03", date(2026, 1, 3)]
 )
 def test_a_pool_that_became_a_date_is_marked_where_it_is(dicex, cell):
     raw = as_workbook([["Name", "Attack", "Luck"], ["Eel", 3, "0 of 4"], ["Rat", 2, cell]])
@@ -248,8 +250,9 @@ for name, mark, piece, count, start in [
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb:
         for part in book.namelist():
             head, found, tail = book.read(part).partition(mark if part == name else b"\\0")
+            pieces = [start, head, found, *[piece] * count, tail] if found else [head]
             with bomb.open(part, "w") as stream:
-                stream.writelines([start * bool(found), head, found, *[piece] * count * bool(found), tail])
+                stream.writelines(pieces)
     try:
         read_records(out.getvalue())
     except BadInput as refusal:

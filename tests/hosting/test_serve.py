@@ -128,7 +128,7 @@ def test_request_size_limits(served):
     with socket.create_connection(("127.0.0.1", served.port), timeout=20) as raw:
         raw.sendall(
             b"POST /campaigns/import/ HTTP/1.1\r\nHost: localhost\r\n"
-            b"Content-Length: 104857601\r\n\r\n"
+            b"Content-Length: 314572801\r\n\r\n"
         )
         assert raw.recv(100).startswith(b"HTTP/1.1 413")
 

@@ -121,6 +121,8 @@ def test_migrating_keeps_every_value_of_every_row(old):
     assert moved == {one["key"] for one in receipts + sent}
     for share in before["rolls_defenceshare"]:
         share["revision"] = share.pop("defence_revision")
+    for campaign in (one for one in before["characters_campaign"] if "faces_revision" in one):
+        campaign["log_revision"] = campaign.pop("faces_revision")
     # The house rules have a test of their own.
     for row in before["characters_campaign"] + before["rolls_roll"]:
         for column in (*HOUSE_RULES, "house_rules"):

@@ -68,7 +68,7 @@ def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test
     for rank, faces in product(LADDER[1:], product(range(1, 7), repeat=2)):
         attempt = Attempt(test, rank)
         end = rules.resolve(attempt, faces)
-        facts = {"value": rank, "karma": end.karma, "has_price": bool(end.offer)}
+        facts = {"value": rank, "karma": end.karma, "has_karma": True}
         seen = Seen(test, faces, end.result, end.outcome, rules.target(attempt), **facts)
         sentences = [text for _, text in rules.explain(seen)]
         assert len(sentences) in (2, 3)

@@ -42,6 +42,7 @@ def test_new_csv_columns_come_after_the_released_ones(table):
         ("Ruling note", "Drops it"),
         ("Aimed at", ""),
         ("Round", ""),
+        ("Re-roll", ""),
     ]
 
 

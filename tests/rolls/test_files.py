@@ -108,7 +108,6 @@ def test_a_version_1_character_loads_and_downloads_the_same(table, save):
             "traits[0].value: This must be a whole",
         ),
         (lambda raw: b"[" * 10_000, "nested too deep"),
-        (lambda raw: raw.decode().encode("utf-16"), "Save the file as UTF-8"),
         (lambda raw: CAMPAIGN.read_bytes(), "not a character file"),
         (lambda raw: raw.replace(b'"version": 1', b'"version": 5, "x": 1'), "newer Fivefold"),
         (lambda raw: raw.replace(b'"value": 5', b'"value": 6'), "traits[0].value: 6 is no Trait"),
@@ -216,9 +215,9 @@ def test_a_campaign_file_must_agree_with_itself(table, place, value, message):
 
 
 def test_an_import_that_fails_midway_leaves_nothing(table, monkeypatch):
-    insert = restore._insert
+    insert = restore.insert
     monkeypatch.setattr(
-        restore, "_insert", lambda rows: 1 / 0 if Roll.objects.exists() else insert(rows)
+        restore, "insert", lambda rows: 1 / 0 if Roll.objects.exists() else insert(rows)
     )
     with pytest.raises(ZeroDivisionError):
         restore.import_campaign(table.gm.user, read_file(CAMPAIGN.read_bytes(), CampaignFile))

@@ -17,7 +17,7 @@ from tests.pages import OpenPage, Socket
 # Each system, and the moves that it does not have.
 SYSTEMS = {
     "five-by-five": ["attack", "split"],
-    "dicex": ["spend", "fumble", "advance", "buy the defence"],
+    "dicex": ["spend", "fumble", "advance", "buy the defence", "roll it again", "roll that again"],
 }
 
 

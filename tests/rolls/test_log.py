@@ -145,7 +145,7 @@ def test_paging_neither_repeats_nor_skips_while_rolls_arrive(table):
     seen, cursor = [], ""
     while cursor is not None:
         page = table.player.get("log", table.campaign, cursor=cursor).context["page"]
-        seen, cursor = seen + [roll.pk for roll in page.items], page.next
+        seen, cursor = seen + [card.id for card in page.items], page.next
         table.roll(6, 1)
     assert seen == made[::-1]
 

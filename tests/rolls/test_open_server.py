@@ -12,6 +12,7 @@ from characters.actions.membership import create_campaign, join_campaign
 from characters.models import Campaign
 from tests.cast import Person
 from tests.factories import PASSWORD, CharacterFactory
+from tests.forms import paste_and_create
 from tests.rolls.test_files import CAMPAIGN
 
 
@@ -42,7 +43,7 @@ def test_the_limit_on_characters_is_not_the_hosts(table, monkeypatch, tmp_path):
         monkeypatch.setattr(f"{module}.MOST_CHARACTERS", 2)
     file = json.loads(table.gm.get("export-campaign", table.campaign).getvalue())
     assert "up to 2 characters" in table.gm.api("POST", "/campaigns/import", file).text
-    assert "up to 2 characters" in table.gm.post("paste", table.campaign, text="A", cast="npc").text
+    assert "up to 2 characters" in paste_and_create(table.gm, table.campaign, "A", cast="npc").text
     (tmp_path / "file.json").write_text(json.dumps(file))
     call_command("import_campaign", tmp_path / "file.json", table.gm.user.username)
     assert Campaign.objects.last().characters.count() == 3

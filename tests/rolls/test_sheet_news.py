@@ -144,14 +144,16 @@ def test_an_unaffordable_critical_goes_unmentioned(table):
 
 @pytest.mark.parametrize("shift", [-10, -1, 0, 3, 10])
 def test_the_table_of_figures_agrees_with_the_rolls(table, shift):
-    targets, figures = targets_by_choice("five-by-five"), figures_by_target("five-by-five")
+    table.configure(table=[[8, 2, 15, 3, 4, 5]] * 5)
+    rules = table.roll().rules
+    targets, figures = targets_by_choice(rules), figures_by_target(rules)
     for key, order in (
         ("4+2", {"skill": "Lockpicking"}),
         ("4+0", {}),
         ("unskilled", {"test": Test.UNSKILLED}),
     ):
         roll = table.roll(modifier=shift, **order)
-        target = targets[key][shift + 10]
+        target = rules.ladder[min(max(rules.ladder.index(targets[key]) + shift, 0), 10)]
         assert (target, float(figures[target][1])) == (roll.target, roll.chance)
 
 

@@ -70,7 +70,7 @@ def test_no_page_offers_users_text_for_translation(db, request, system):
     replies["join"] = table.visitor.get("join", campaign.invite_code)
     if is_dicex:
         replies["split"] = gm.get("split", hero, headers={"HX-Request": "true"})
-    replies["preview"] = gm.tap("paste", campaign, text=sheet)
+    replies["pasted"] = gm.post("paste", campaign, text=f"Name: Al\nSly 2\nName: {sheet}")
     assert {reply.status_code for reply in replies.values()} == {200}
     offered = {
         (route, text)

@@ -111,9 +111,9 @@ def left_out(scope: Scope, party: list[PartyMember]) -> list[str]:
     players = defaultdict(list)
     for one in party:
         if one.was_there and (player := one.throughout[0].player):
-            players[one.player_id, player].append(one)
+            players[player].append(one)
     return [
         f"{player} ({', '.join(one.name for one in theirs)})"
-        for (_, player), theirs in players.items()
+        for player, theirs in players.items()
         if not any(map(has_rolled, theirs))
     ]
