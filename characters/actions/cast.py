@@ -23,6 +23,7 @@ from characters.text import fold
 from characters.web.pacing import give_way
 
 ORIGIN = "From a spreadsheet"
+_UNREAD = "This cannot be read as a list, such as “Swim 2, Climb 1” or “Rope, Lamp”."
 
 
 @dataclass
@@ -57,6 +58,10 @@ def plan(campaign: Campaign, table: Table, *, among_the_cast: bool) -> list[Plan
             stored = read_sheet(one.npc)
             sheet = revised(stored, given, table, row)
             one.changes = what_differs(stored, sheet)
+            # A list that could not be read would otherwise empty the NPC's own.
+            if one.changes:
+                one.draft.problems += ((at, _UNREAD) for at, _ in one.draft.warnings)
+                one.draft.warnings = []
             if not one.draft.problems and (problem := _problem(campaign, sheet)):
                 one.draft.problems.append((min(row.cells), f"With what it has already: {problem}"))
     return plans
@@ -64,7 +69,7 @@ def plan(campaign: Campaign, table: Table, *, among_the_cast: bool) -> list[Plan
 
 def _problem(campaign: Campaign, sheet: Sheet) -> str:
     try:
-        check_sheet(campaign.game, Sheet.model_validate(dict(sheet)))
+        check_sheet(campaign.game, Sheet.model_validate(sheet.model_dump()))
     except ValidationError:
         return "That is more than a sheet holds."
     except BadInput as refusal:

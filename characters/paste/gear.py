@@ -18,7 +18,7 @@ _WITH_EFFECT = [
 # A comma or a semicolon that is outside brackets and numbers, and does not lead to an effect.
 _BETWEEN_ITEMS = re.compile(
     rf"[,{markup.COMMAS}]"
-    r"(?!\d{3}|[^(]*\)| ?(?:\d\d? (?:steps? )?(?:harder|easier)|always|chosen|once)\b)",
+    r"(?!\d{3}|[^(]{0,120}\)| ?(?:\d\d? (?:steps? )?(?:harder|easier)|always|chosen|once)\b)",
     re.IGNORECASE,
 )
 # A weight, or a full stop or price straight after the name. Money later in a list is an item.

@@ -15,6 +15,8 @@ _LABELLED = re.compile(
     rf"(?P<label>[^{markup.COLONS}–—-]{{1,24}}?)\s*(?:[{markup.COLONS}–—-]\s*(?P<rest>.*))?"
 )
 _RULE = re.compile(r"[-=_*~–—|: ]*|```\w*")
+# As in "Nimble,4". Someone who types a comma puts a space after it.
+_SAVED_AS_CSV = re.compile(r"[^,;\d]+[,;]\d+(?:/\d+)?(?:$|[,;]\S)")
 _DESCRIBES = re.compile(r"desc|detail|effect|about|use|mean", re.IGNORECASE)
 
 
@@ -74,7 +76,7 @@ def _classified(raws: Sequence[str]) -> Iterator[Line]:
             heads, signs = cells, next(sign for sign in "\t|;," if sign in raw)
             yield from (Line(number, Shape.LABEL, name) for name in _lists_among(heads)[:1])
             continue
-        cells = _cells(raw, signs)
+        cells = _cells(raw, ",;" if _SAVED_AS_CSV.match(raw) else signs)
         below = _cells(raws[number], signs) if cells and number < len(raws) else []
         if cells and not any(map(NUMBER.fullmatch, cells)) and _all_numbers(below, len(cells)):
             heads = cells

@@ -59,6 +59,12 @@ MARK_OR_ORNAMENT = re.compile(f"{_MARKS.pattern}{{{_MOST_MARKS + 1},}}|{_MARKS.p
 _ORNAMENTS = "-=~—─═"
 
 
+def with_its_breaks(line: str) -> str:
+    """Some tags start a new line."""
+    breaks = r"(?<=\S)(?:<br ?/?>|<li>|<p>|\[\*\])"
+    return line if EXACT.match(line) else re.sub(breaks, "\n", line, flags=re.IGNORECASE)
+
+
 def visible(text: str) -> str:
     return _BULLET_AND_TAB.sub("- ", _INVISIBLE.sub("", text))
 

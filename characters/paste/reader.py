@@ -9,6 +9,7 @@ from characters.paste import markup, secrets, table
 from characters.paste.draft import Draft
 from characters.paste.lines import lines_in
 from characters.paste.sorter import sort
+from characters.paste.words import SOUNDS_SECRET
 from characters.sheets.sheet import Sheet
 from characters.sheets.systems import System
 
@@ -58,7 +59,7 @@ def by_line(remarks: list[tuple[int, str]]) -> list[str]:
 def read_paste(system: System, text: str) -> Paste:
     if len(text) > PASTE_LENGTH:
         return Paste(refusal=f"A paste holds up to {PASTE_LENGTH:,} characters of text.")
-    text = "\n".join(text.replace("\ufeff", "").splitlines())
+    text = "\n".join(map(markup.with_its_breaks, text.replace("\ufeff", "").splitlines()))
     to_read = _TAKEN_AS_IT_IS.sub("", text) if not text.startswith(">") else text
     for what, (pattern, most) in LIMITS.items():
         if len(pattern.findall(to_read)) > most:
@@ -81,12 +82,16 @@ def _from_a_spoiler(system: System, text: str) -> list[Draft]:
     for wrapper in secrets.wrappers(text):
         inside = text[wrapper.inside].strip()
         lines = lines_in(secrets.without_secrets(inside)[0])
-        is_a_list = sum(len(line.entries) or 1 for line in lines) > 1
-        if is_a_list and any(one.has_traits for one in _drafts(system, f"Name: \\ x\n{inside}")):
-            drafts, number = (
-                _drafts(system, secrets.opened(text, wrapper)),
-                text.count("\n", 0, wrapper.start) + 1,
-            )
+        # A sentence that ends in a number is no Trait.
+        entries = [one for line in lines for one in line.entries]
+        has_a_row = any(one.notation != "bare" or len(one.name.split()) <= 3 for one in entries)
+        is_a_list = len(entries) > 1 or len(lines) > 1
+        if SOUNDS_SECRET.search(wrapper.title) or not (is_a_list and (has_a_row or not entries)):
+            continue
+        if any(one.has_traits for one in _drafts(system, f"Name: \\ x\n{inside}")):
+            title = f"\nNote: \\ {wrapper.title}" if wrapper.title else ""
+            drafts = _drafts(system, secrets.opened(text, wrapper) + title)
+            number = text.count("\n", 0, wrapper.start) + 1
             named = f"The spoiler “{wrapper.title}”" if wrapper.title else "This spoiler"
             drafts[0].warnings.append((number, f"{named} holds the sheet, and is not kept secret."))
             return drafts

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 from characters.paste.markup import EXACT, FORMATTING, SECRET, unstyled
 
+# An editor may have put a backslash before each bracket or pipe.
 _OPENER = re.compile(
-    r"\[(?P<tag>[a-z]\w{0,20})(?:(?:=| \w+=)(?P<title>[^\]\n]{0,200}))?\]"
-    r"|<(?P<element>[a-z]\w{0,20})(?: [^<>\n]{0,200})?>"
-    r"|(?P<sign>\|\||>!|<!--|%%|^:::)",
+    r"\\?\[ ?(?P<tag>[a-z][\w-]{0,20})"
+    r"(?:(?:=| \w+=)(?P<title>[^\]\n]{0,200}?)|[ :](?P<words>[^\]\n]{0,200}?))?\\?\]"
+    r"|<(?P<element>[a-z][\w-]{0,20})(?: [^<>\n]{0,200})?>"
+    r"|(?P<sign>\|\||\\\|\\\||>!|<!--|%%|^:::)",
     re.IGNORECASE | re.MULTILINE,
 )
-_CLOSERS = {"||": "||", ">!": "!<", "<!--": "-->", "%%": "%%", ":::": ":::"}
-_CLOSED = re.compile(r"[\[<]/(\w+)[\]>]")
+_CLOSERS = {">!": "!<", "<!--": "-->"}
+_CLOSED = re.compile(r"[\[<]/([\w-]+)\\?[\]>]")
 # These hide the rest of the text even if nothing closes them. "[Traits]" is only a heading.
 _HIDING = re.compile("spoil|sblock|details|secret|private|hidden|gm$", re.IGNORECASE)
+_TABLE_RULE = re.compile(r"-:? ?\| ?:?-")
 
 
 class Wrapper(NamedTuple):
@@ -29,38 +32,42 @@ def wrappers(text: str) -> Iterator[Wrapper]:
     """The outermost ones. One that is never closed lasts to the end."""
     text = EXACT.sub(lambda line: " " * len(line[0]), text)
     closed, place = {name.lower() for name in _CLOSED.findall(text)}, 0
+    rule = _TABLE_RULE.search(text)
     while opener := _OPENER.search(text, place):
         place, name = opener.end(), (opener["tag"] or opener["element"] or "").lower()
         if name:
-            if name in FORMATTING or not (name in closed or opener["title"] or _HIDING.match(name)):
+            hides = opener["title"] or _HIDING.match(name) or opener[0].lower() == "[hide]"
+            if name in FORMATTING or not (name in closed or hides):
                 continue
             stop, end = _matching(text, name, place)
-        elif _is_an_empty_cell(opener):
+        elif _is_an_empty_cell(opener, rule):
             continue
         else:
-            closer = _CLOSERS[opener["sign"]]
+            closer = _CLOSERS.get(opener["sign"], opener["sign"])
             stop = found if (found := text.find(closer, place)) >= 0 else len(text)
             end = stop + len(closer)
-        yield Wrapper(
-            opener.start(), slice(place, stop), end, (opener["title"] or "").strip(" \"'")
-        )
+        title = (opener["title"] or opener["words"] or "").strip(" \"'")
+        yield Wrapper(opener.start(), slice(place, stop), end, title)
         place = end
 
 
 def _matching(text: str, name: str, place: int) -> tuple[int, int]:
     depth = 1
-    for tag in re.compile(rf"[\[<](/?){name}\b[^\]>\n]{{0,200}}[\]>]", re.I).finditer(text, place):
+    for tag in re.compile(rf"\\?[\[<](/?){name}\b[^\]>\n]{{0,200}}[\]>]", re.I).finditer(
+        text, place
+    ):
         if not (depth := depth + (-1 if tag[1] else 1)):
             return tag.span()
     return len(text), len(text)
 
 
-def _is_an_empty_cell(opener: re.Match[str]) -> bool:
-    """Two pipes in a row of a Markdown table, with no space before them."""
-    before = opener.string[opener.string.rfind("\n", 0, opener.start()) + 1 : opener.start()]
-    if opener["sign"] != "||":
+def _is_an_empty_cell(opener: re.Match[str], rule: re.Match[str] | None) -> bool:
+    """Two pipes with no space before them, in a row of a Markdown table or under its rule."""
+    text, place = opener.string, opener.start()
+    start = text.rfind("\n", 0, place) + 1
+    if opener["sign"] != "||" or place == start or text[place - 1] == " ":
         return False
-    return before.startswith("|") and before[1:2] != "|" and before[-1] != " "
+    return (text[start] == "|" and text[start + 1] != "|") or bool(rule and rule.end() < start)
 
 
 def without_secrets(text: str) -> tuple[str, dict[int, list[str]]]:

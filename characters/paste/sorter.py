@@ -82,6 +82,8 @@ class _Sorter:
             name_it(self.draft, line.number, line.rest or line.text.removesuffix(":"))
             if line.label == "npc":
                 self.draft.put(line.number, "npc", True)
+            if line.entries and len(self.drafts) == 1:
+                self.draft.warnings.append((line.number, f"{line.text} was taken as the name."))
         elif self.section == _SECRET and not self.ends_a_secret(line):
             self.draft.notes += [""] * line.after_blank + [line.text] * bool(line.text)
             self.draft.notes += [""] * (line.shape is Shape.QUOTE and not line.text)
@@ -203,7 +205,7 @@ class _Sorter:
             if not rest:
                 self.section = _SECRET if label in ("notes", "secret") else _ASIDE
             elif draft.has_traits:
-                self.section = _ASIDE
+                self.section = _SECRET if label == "secret" else _ASIDE
 
     def take_unlabelled(self, line: Line, later: list[Line]) -> None:
         draft, entries = self.draft, line.entries
@@ -282,11 +284,15 @@ class _Sorter:
             draft.last_row = None
             draft.keep_unread(line.number, text)
             # It may head something of the author's own.
-            is_a_heading = line.after_blank or line.is_heading or text.endswith(":")
-            if (is_a_heading and draft.has_traits) or (sounds_secret and not self.awaits_a_name):
+            is_a_heading = line.is_heading or text.endswith(":") or text.isupper()
+            if sounds_secret and (draft.has_traits or (is_a_heading and not self.awaits_a_name)):
+                self.section = _SECRET
+            elif draft.has_traits and (is_a_heading or line.after_blank):
                 self.section = _ASIDE
 
     def describe(self, line: Line) -> None:
+        if words.SOUNDS_SECRET.search(line.text):
+            self.draft.last_row = None
         row = self.draft.last_row
         if row and len(both := f"{row['description']} {line.text}".strip()) <= DESCRIPTION_LENGTH:
             row["description"] = both

@@ -181,6 +181,29 @@ class Table:
     def is_whole(self, row: Record) -> bool:
         return bool(self._cell(row, Role.SHEET))
 
+    def has_a_column_for(self, section: str, name: str, use: str = "") -> bool:
+        """For a row of a sheet's list. Conditions are the tags that always apply."""
+        for column in (one for one in self.columns if f"{one.role}s" == section):
+            head = fold(pool_name(self.system, column.name) or column.name)
+            if section == "tags" and head != "tags":
+                if (head == "conditions") == (use == Use.ALWAYS):
+                    return True
+            elif column.is_a_list or head == fold(name):
+                return True
+        return False
+
+    def _drop_what_is_emptied(self, sheet: Draft, cells: Draft) -> None:
+        for section, rows in sheet.lists.items():
+            rows[:] = (
+                row
+                for row in rows
+                if cells.find(section, row["name"])
+                or not self.has_a_column_for(section, row["name"], row.get("use", ""))
+            )
+        for role in (Role.CONCEPT, Role.TROUBLE):
+            if role not in cells.fields and any(one.role is role for one in self.columns):
+                sheet.fields.pop(role, None)
+
     def draft(self, row: Record, notes: Sequence[str] = ()) -> Draft:
         """Its places are columns. Where a cell holds a whole sheet, the others overrule that."""
         draft = Draft(self.system, row.number)
@@ -189,7 +212,11 @@ class Table:
                 _read_cell(draft, column, _unguarded(cell))
         if whole := self._cell(row, Role.SHEET):
             place = next(one.place for one in self.columns if one.role is Role.SHEET)
-            draft = _over_the_sheet(draft, _unguarded(whole), place)
+            sheet = _whole_sheet(draft, _unguarded(whole), place)
+            # A row that has only a name beside its sheet has emptied no cell.
+            if self._cell(row, Role.NPC):
+                self._drop_what_is_emptied(sheet, draft)
+            draft = _overruled(sheet, draft)
         draft.notes += notes
         names = (one.place for one in self.columns if one.role is Role.NAME)
         draft.finish(usual_place=next(names, self.columns[0].place))
@@ -228,7 +255,10 @@ def _is_labelled_down(header: Record, body: list[Record], may_be_a_list: bool) -
     first, *others = header.cells
     labels = [row.cells.get(first, "") for row in body]
     is_across = any(_is_known(header.cells[place]) for place in others)
-    is_down = any(map(_is_known, labels)) or (may_be_a_list and len(others) == 1)
+    # One alone may be an NPC called Page.
+    is_down = sum(map(_is_known, labels)) >= min(len(labels), 2) or (
+        may_be_a_list and len(others) == 1
+    )
     return _heads_names(header.cells[first]) and is_down and not is_across
 
 
@@ -246,8 +276,9 @@ def _columns(system: System, header: Record, body: list[Record]) -> list[Column]
     cells = {place: [row.cells[place] for row in body if place in row.cells] for place in places}
     roles = {place: likely_role(system, heads[place], cells[place]) for place in places}
     names = [place for place in places if roles[place] is Role.NAME]
+    is_free = {at: roles[at] is Role.NOTE and not words.label_of(heads[at]) for at in places}
     # With no head for the names, they are in the first column of words.
-    name = next(iter(names or [place for place in places if roles[place] is Role.NOTE]), None)
+    name = next(iter(names or [place for place in places if is_free[place]]), None)
     roles |= dict.fromkeys(names, Role.NOTE) | ({} if name is None else {name: Role.NAME})
     return [Column(place, heads[place], roles[place]) for place in places]
 
@@ -262,11 +293,11 @@ def likely_role(system: System, head: str, cells: list[str]) -> Role:
     if label:
         return _BY_LABEL.get(label, Role.NOTE)
     values, dates = list(filter(None, map(_value, cells))), list(filter(_DATE.fullmatch, cells))
-    if fold(head) in ("#", "id", "no", "no.", "nr"):
+    if fold(head) in ("#", "id", "no", "no.", "nr") and len(values) == len(cells):
         return Role.SKIP
     if pool_name(system, head) or any(one.says_it_is_a_pool for one in values):
         return Role.POOL
-    is_a_stat = fold(head) in words.USUAL_STATS or 2 * len(values + dates) >= max(len(cells), 1)
+    is_a_stat = fold(head) in words.USUAL_STATS or 2 * len(values + dates) >= len(cells)
     return Role.TRAIT if head and is_a_stat and fold(head) not in words.VALUE_WORDS else Role.NOTE
 
 
@@ -274,7 +305,7 @@ def _read_cell(draft: Draft, column: Column, cell: str) -> None:
     place, role = column.place, column.role
     if role is Role.NOTE:
         is_labelled = column.name and words.label_of(column.head) != "notes"
-        draft.notes.append(f"{column.name}: {cell}" if is_labelled else cell)
+        draft.notes.append(f"{column.name}: {one_line(cell)}" if is_labelled else cell)
     if role in (Role.NOTE, Role.SHEET, Role.SKIP):
         return
     cell, secrets = without_secrets(cell)
@@ -286,10 +317,13 @@ def _read_cell(draft: Draft, column: Column, cell: str) -> None:
         sorter.name_it(draft, place, text)
         if words.label_of(column.head) == "npc":
             draft.put(place, "npc", True)
+    elif role is Role.CONCEPT and "concept" in draft.fields:
+        draft.keep_unread(place, text)
     elif role is Role.CONCEPT:
         draft.put(place, "concept", text)
     elif role is Role.NPC:
         draft.put(place, "npc", words.answer_in(text) is not False or "npc" in draft.fields)
+        draft.notes += [f"{column.name}: {text}"] * (" " in text)
     elif role is Role.TROUBLE:
         sorter.add_trouble(draft, place, text)
     elif column.is_a_list:
@@ -319,7 +353,7 @@ def _read_list(draft: Draft, column: Column, line: str) -> None:
         draft.keep_unread(column.place, f"{column.name}: {line}")
 
 
-def _over_the_sheet(cells: Draft, text: str, place: int) -> Draft:
+def _whole_sheet(cells: Draft, text: str, place: int) -> Draft:
     text, secrets = without_secrets(text)
     named = [line for line in lines_in(text) if line.label == "name"]
     lines = lines_in(text if named else f"Name: \\ {cells.fields.get('name', '')}\n{text}")
@@ -327,6 +361,10 @@ def _over_the_sheet(cells: Draft, text: str, place: int) -> Draft:
     draft.start, draft.places = cells.start, dict.fromkeys(draft.places, place)
     draft.warnings = [(place, warning) for _, warning in draft.warnings] + cells.warnings
     draft.problems = cells.problems + [(place, "This holds several characters.")] * bool(others)
+    return draft
+
+
+def _overruled(draft: Draft, cells: Draft) -> Draft:
     draft.notes += cells.notes
     for name, value in cells.fields.items():
         old = draft.fields.get(name)

@@ -44,7 +44,10 @@ def as_text(raw: bytes) -> str:
     )
     if not found["encoding"]:
         raise BadInput(_OTHER_FORMAT)
-    return raw.decode(found["encoding"])
+    try:
+        return raw.decode(found["encoding"])
+    except UnicodeDecodeError as error:
+        raise BadInput("This file is cut off or damaged. Save it again.") from error
 
 
 def read_records(raw: bytes) -> list[Record]:
@@ -104,7 +107,7 @@ def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
 
 def _as_shown(value: object) -> str:
     if isinstance(value, date):
-        return f"{value.day}-{value:%b}"
+        return f"{value.day}-{value:%b}-{value.year}"
     if isinstance(value, float):
         return f"{value:.10g}"
     return "" if value is None else str(value)

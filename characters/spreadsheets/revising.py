@@ -3,9 +3,8 @@
 from typing import Any
 
 from characters.paste import words
-from characters.paste.draft import pool_name
 from characters.paste.table import Record, Role, Table
-from characters.sheets.sheet import Sheet, points_name
+from characters.sheets.sheet import PoolRow, Sheet, points_name
 from characters.text import fold
 
 _LISTS = {"traits": Role.TRAIT, "skills": Role.SKILL, "pools": Role.POOL, "tags": Role.TAG}
@@ -15,7 +14,7 @@ _ALWAYS_GIVEN = ("value", "balance", "modifier")
 
 def revised(stored: Sheet, given: Sheet, table: Table, row: Record) -> Sheet:
     is_whole, roles = table.is_whole(row), {column.role for column in table.columns}
-    sheet = stored.model_copy()
+    sheet, given = stored.model_copy(), given if is_whole else _sorted_as(stored, given)
     if is_whole or Role.CONCEPT in roles:
         sheet.concept = given.concept
     if is_whole or Role.TROUBLE in roles:
@@ -24,17 +23,15 @@ def revised(stored: Sheet, given: Sheet, table: Table, row: Record) -> Sheet:
             sheet.trouble = _overruled(stored.trouble, given.trouble, is_whole)
     sheet.notes = given.notes if is_whole else _notes(stored.notes, given.notes, table)
     for section, role in _LISTS.items():
-        columns = [column for column in table.columns if column.role is role]
-        has_the_list = is_whole or any(column.is_a_list for column in columns)
-        named = {fold(pool_name(table.system, one.name) or one.name) for one in columns}
         new, rows = {fold(one.name): one for one in getattr(given, section)}, []
         for old in getattr(stored, section):
             # Every sheet has its Karma and a harm pool, and a timed tag is its scene's.
             is_needed = role is Role.POOL and (old.harm or points_name(table.system, old.name))
             stays = is_needed or (role is Role.TAG and old.until)
+            use = old.use if role is Role.TAG else ""
             if one := new.pop(fold(old.name), None):
                 rows.append(_overruled(old, one, is_whole))
-            elif stays or not (has_the_list or fold(old.name) in named):
+            elif stays or not (is_whole or table.has_a_column_for(section, old.name, use)):
                 rows.append(old)
         setattr(sheet, section, [*rows, *new.values()])
     if marked := [fold(pool.name) for pool in given.pools if pool.harm]:
@@ -42,6 +39,21 @@ def revised(stored: Sheet, given: Sheet, table: Table, row: Record) -> Sheet:
             one.model_copy(update={"harm": fold(one.name) in marked}) for one in sheet.pools
         ]
     return sheet
+
+
+def _sorted_as(stored: Sheet, given: Sheet) -> Sheet:
+    """A column of numbers is taken for a Trait, unless this NPC has a Skill or pool of its name."""
+    sections = {
+        fold(one.name): name
+        for name in ("pools", "skills", "traits")
+        for one in getattr(stored, name)
+    }
+    lists: dict[str, Any] = {"traits": [], "skills": [*given.skills], "pools": [*given.pools]}
+    for one in given.traits:
+        section = sections.get(fold(one.name), "traits")
+        as_a_pool = section == "pools" and PoolRow.model_construct(name=one.name, balance=one.value)
+        lists[section].append(as_a_pool or one)
+    return given.model_copy(update=lists)
 
 
 def _overruled(old: Any, new: Any, is_whole: bool) -> Any:

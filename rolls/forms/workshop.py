@@ -60,7 +60,7 @@ _STEPS = [(step, step) for step in LADDER]
 class DiceInput(LineInput):
     def to_python(self, value: Any) -> str:
         try:
-            return tidy_dice(typed) if (typed := super().to_python(value)) else ""
+            return tidy_dice(super().to_python(value))
         except ValueError as problem:
             raise forms.ValidationError(str(problem)) from problem
 

@@ -12,6 +12,8 @@ from characters.paste.reader import read_paste
 from tests.characters.test_paste import SKILLED, assert_only_in_the_notes, read
 
 WRAPPERS = [
+    *("[spoiler GM only]{}[/spoiler]", "[whisper Bob]{}[/whisper]", "[gm-only]{}[/gm-only]"),
+    *("\\[spoiler\\]{}\\[/spoiler\\]", '[spoiler "Me"]{}[/spoiler]'),
     *("[spoiler]{}[/spoiler]", "[SPOILER=GM]{}[/SPOILER]", '[details="GM only"]{}[/details]'),
     *("[spoil]{}[/spoil]", "[hide]{}[/hide]", "[pm=Gail]{}[/pm]", "[ooc]{}[/ooc]", "‖{}‖"),
     *(">!{}!<", "<details><summary>GM</summary>{}</details>", "<!-- {} -->", "%%{}%%"),
@@ -52,6 +54,10 @@ def test_what_is_wrapped_is_a_note_wherever_it_stands(wrapper):
         *("Kit|Sly 4|Geheim:|{} (4)", "Kit|Sly 4|Geheim: {} (4)", "Kit|Secretly {}|Sly 4"),
         *("Kit|Sly 4|Trouble:|‖x‖|{}", "Kit|Sly 4|Gear:|Rope|Contacts|{}"),
         *("Kit|Sly 4|Gear:|Rope|Hidden aim: {}", "Kit|Sly 4|Notes:|A spy.||Possessions: {}"),
+        *("Kit|Sly 4|> GM only: {}", "Kit|Sly 4|> [!secret]|> {}", "Kit|Sly 4|  Secretly {}"),
+        *("Kit|Sly 4|For the GM only:|Trouble: {}", "Kit|Sly 4|GM ONLY - no peeking|Gear: {}"),
+        *("Kit|Sly 4|[hide]|{} 3", "Kit|[spoiler=Secret]|{} 3|Big 2[/spoiler]"),
+        "Kit|[spoiler]A tale.|She sank {} when she was 5[/spoiler]|[spoiler]Sly 4, Big 2[/spoiler]",
         *("Kit|Sly 4|Background:|{} in the year 4", "Kit|Sly 4|Gear:|- Rope|{}"),
     ],
 )
@@ -68,6 +74,11 @@ def test_only_the_first_spoiler_that_holds_traits_is_opened_and_only_if_none_sta
     assert paste.warnings == ["Line 2: The spoiler “Me” holds the sheet, and is not kept secret."]
     [kit] = read(f"Kit\nTall 1\n{spoilers}", SKILLED)
     assert (len(kit.traits), kit.notes) == (1, "A tale.\nMe\nSly 4\nBig 2\nWolf 5, Bite 4")
+
+
+def test_a_concept_that_sounds_secret_is_a_note_and_takes_no_trait_with_it():
+    [kit] = pasted("Kit|Secret agent|Sly 4")
+    assert (kit.notes, len(kit.traits)) == ("Secret agent", 1)
 
 
 def test_empty_cells_between_pipes_are_no_spoiler():

@@ -172,6 +172,60 @@ def test_our_own_download_is_the_same_and_an_edited_cell_counts_beside_a_whole_s
     assert (now.value, now.description) == (5, "Slips.")
 
 
+TROLL = "Troll\nBrutal 5\n  Big.\nDim 1\nSkills: Club 2, Roar 1\nWounds 0/5, Luck 2/3\nGear: Rope"
+WHOLE = "Brutal 5, Dim 1, Club 2, Roar 1, Luck 2, Rope, Limp"
+
+
+def outline(npc):
+    sheet = read_sheet(npc)
+    parts = [f"{row.name} {row.value}" for row in sheet.traits + sheet.skills]
+    parts += [f"{pool.name} {pool.balance}" for pool in sheet.pools[3:]]
+    return ", ".join(parts + [tag.name for tag in sheet.tags])
+
+
+@pytest.fixture
+def troll(table):
+    text = f"{TROLL}\nConditions: Limp (1 harder)"
+    return CharacterFactory(member=table.gm.member, text=text, npc=True)
+
+
+def update(table, raw):
+    return table.gm.api("POST", f"/campaigns/{table.campaign.pk}/cast?update=true", raw)
+
+
+@pytest.mark.parametrize(
+    ("rows", "was", "now"),
+    [
+        ("Name,Conditions|Troll,Blind", "Limp", "Blind"),
+        ("Name,Gear|Troll,Axe", "Rope, Limp", "Limp, Axe"),
+        ("Name,Brutal,Dim|Troll,,2", "Brutal 5, Dim 1", "Dim 2"),
+        ("Name,Roar,Luck|Troll,3,1", "Roar 1, Luck 2", "Roar 3, Luck 1"),
+        ("Name,Skills|Troll,Club", "", ""),
+        ("Name,Tags|Troll,Carries a rope and an axe.", "", ""),
+    ],
+)
+def test_a_column_touches_only_its_own(table, troll, rows, was, now):
+    assert update(table, rows.replace("|", "\n").encode()).status_code == (201 if was else 422)
+    assert outline(troll) == WHOLE.replace(was, now)
+
+
+def test_what_is_cut_from_our_own_download_goes_though_the_whole_sheet_has_it(table, troll):
+    raw = table.gm.get("cast-csv", table.campaign).getvalue()
+    update(
+        table,
+        raw.replace(b"Club 2, Roar 1", b"Club 2").replace(b"Troll,yes,,5,1", b"Troll,yes,,5,"),
+    )
+    assert outline(troll) == "Brutal 5, Club 2, Luck 2, Rope, Limp"
+    assert read_sheet(troll).traits[0].description == "Big."
+
+
+def test_a_labelled_note_of_several_lines_is_replaced_whole(table, troll):
+    for lair in (b"cave\nwith bats", b"hut\non legs"):
+        update(table, b'Name,Dim,Lair\nTroll,1,"%s"' % lair)
+    troll.refresh_from_db()
+    assert troll.notes == "Lair: hut on legs"
+
+
 def test_a_player_adds_characters_and_learns_nothing_of_the_cast(dicex):
     page = upload(dicex, b"Name,Attack\nGuard,3", who=dicex.player)
     assert "New: 1" in text_of(page)
@@ -211,12 +265,13 @@ def zipped(**parts):
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "save it as .xlsx or CSV"),
         (zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet"), "save it as .xlsx"),
         (b"PK\x03\x04 cut off", "save it as .xlsx"),
+        ("Name,Attack\nRat,3".encode("utf-16")[:-1], "cut off or damaged"),
         (b",,\r\n,,", "The file is empty"),
         (b"Name,Attack\n" + b"Rat,1\n" * 1001, "up to 1,000 rows"),
         (b"Name," + b"a," * 300, "200 columns"),
         (b"a" * (10 * 2**20 + 1), "up to 10 MB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_read_is_refused_with_the_way_round(dicex, raw, message):
     assert message in upload(dicex, raw).text

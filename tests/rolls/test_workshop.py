@@ -53,6 +53,7 @@ def test_each_starting_point_is_a_variant(db, query):
         ({"karma_per_step": 6}, "karma_per_step"),
         ({"system": "dicex", "sides": "9" * 5000}, "sides"),
         ({"system": "rollover", "dice": "<b>d6"}, "dice"),
+        ({"system": "rollover", "dice": "\u200b"}, "dice"),
     ],
 )
 def test_a_bad_value_gets_a_message_beside_its_field(db, query, place):
