@@ -13,8 +13,7 @@ from characters.paste.words import SOUNDS_SECRET
 from characters.sheets.sheet import Sheet
 from characters.sheets.systems import System
 
-# The fullest sheet fits, as Copy as text writes it.
-PASTE_LENGTH = 200_000
+PASTE_LENGTH = table.LONGEST_TEXT
 MOST_CHARACTERS = 30
 # Quoted and exact lines take no time to read, so these limits are on the rest.
 _TAKEN_AS_IT_IS = re.compile(rf"{markup.EXACT.pattern}|^> .*|^>$", markup.EXACT.flags)

@@ -21,6 +21,8 @@ from characters.text import fold, one_line
 
 MOST_ROWS = 1_000
 MOST_COLUMNS = 200
+# The fullest sheet fits, as Copy as text writes it.
+LONGEST_TEXT = 200_000
 # A header has titles or empty rows above it, and seldom many.
 _LINES_TO_HEADER = 20
 _NAME_HEADS = {"monster", "creature", "foe", "enemy", "npc name", "nom", "nombre", "nome", "имя"}
@@ -90,6 +92,8 @@ def records_of(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Record]:
         if cells := {place: cell.strip() for place, cell in enumerate(row) if cell.strip()}:
             records.append(Record(number, cells))
             columns.update(cells)
+            if max(map(len, cells.values())) > LONGEST_TEXT:
+                raise BadInput(f"Row {number} has a cell of over {LONGEST_TEXT:,} characters.")
         if len(records) > MOST_ROWS + _LINES_TO_HEADER or len(columns) > MOST_COLUMNS:
             raise too_large()
     return records

@@ -266,12 +266,13 @@ def zipped(**parts):
         (zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet"), "save it as .xlsx"),
         (b"PK\x03\x04 cut off", "save it as .xlsx"),
         ("Name,Attack\nRat,3".encode("utf-16")[:-1], "cut off or damaged"),
+        (b"Name,Attack\n" + b"[a " * 10**5, "Row 2 has a cell of over"),
         (b",,\r\n,,", "The file is empty"),
         (b"Name,Attack\n" + b"Rat,1\n" * 1001, "up to 1,000 rows"),
         (b"Name," + b"a," * 300, "200 columns"),
         (b"a" * (10 * 2**20 + 1), "up to 10 MB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_is_refused_with_the_way_round(dicex, raw, message):
     assert message in upload(dicex, raw).text
