@@ -52,6 +52,7 @@ def change_the_rules(table):
     five = {"karma_buys": "both", "doubles_earn": "karma", "table": [[5] * 6] * 5}
     rules = five if table.campaign.game.points else {"sides": 8}
     membership.configure_campaign(table.gm.member, {"rule_changes": rules})
+    points.change_pools(table.gm.member, [table.hero], "Karma", 3)
 
 
 def last_batch():

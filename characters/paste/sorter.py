@@ -242,7 +242,9 @@ class _Sorter:
             or (one.value.isdecimal() and one.notation != "brackets" and not line.bullet)
             for one in line.entries
         )
-        goes_on = self.above.label or (line.bullet == self.above.bullet and not line.after_blank)
+        goes_on = self.above.label or (
+            bool(line.bullet) == bool(self.above.bullet) and not line.after_blank
+        )
         is_a_heading = line.is_heading or line.text.endswith(":")
         is_a_remark = gear.is_a_remark(line.text) or words.SOUNDS_SECRET.search(line.text)
         return bool(goes_on) and not (has_a_value or is_a_heading or is_a_remark)

@@ -247,16 +247,24 @@ def look(page, name, without=()):
     assert page.evaluate("document.documentElement.scrollWidth") <= width, name
 
 
+OVERHANGING = """(width) => [...document.querySelectorAll("main :not(.sr)")]
+  .filter((one) => one.getBoundingClientRect().left + one.scrollWidth > width + 1)
+  .map((one) => `${one.parentElement.className} > ${one.tagName}.${one.className}`).slice(-9)"""
+
+
 def fits_with_large_text(page, name):
     """No sideways scroll with the browser's text size doubled."""
     session = page.context.new_cdp_session(page)
     session.send("Page.setFontSizes", {"fontSizes": {"standard": 32, "fixed": 26}})
     page.wait_for_function("() => getComputedStyle(document.body).fontSize === '32px'")
+    width, over = (
+        page.evaluate("document.documentElement.scrollWidth"),
+        page.evaluate(OVERHANGING, page.viewport_size["width"]),
+    )
     picture(page, f"{name}-large")
-    width = page.evaluate("document.documentElement.scrollWidth")
     session.send("Page.setFontSizes", {"fontSizes": {"standard": 16, "fixed": 13}})
     session.detach()
-    assert width <= page.viewport_size["width"], name
+    assert width <= page.viewport_size["width"], f"{name}: {over}"
 
 
 # What a pointer can use, less what Tab has reached. Arrow keys move within a group of radios.

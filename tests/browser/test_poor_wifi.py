@@ -270,7 +270,7 @@ def test_private_chosen_offline_holds_on_the_next_page(party):
 
 def test_one_claim_moves_no_other_claim_button(devices, party):
     text = "\n\n".join(f"Name: {name}\nConcept: {'A wanderer, ' * 4}\nKind 3" for name in "ABC")
-    party.gm.post(f"{party.path}characters/paste/", text=text, cast="claimable")
+    party.gm.post(f"{party.path}characters/paste/", text=text, cast="claimable", save="")
     first, second = (
         opened(devices.phone(Visitor(devices.url).join(party.campaign)), party.path) for _ in "12"
     )

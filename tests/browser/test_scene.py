@@ -86,7 +86,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     button(phone.locator("#notice"), "Undo").tap()
     expect(row(page, "Wren").get_by_role("img")).to_have_accessible_name("0 of 5")
     button(phone, "Wren has acted").tap()
-    expect(page.locator("#scene")).to_contain_text("Round 2 · 2 of 10")
+    expect(page.locator("#scene")).to_contain_text(re.compile("Round 2 .*2 of 10", re.S))
     look(phone, "scene")
     button(page, "End scene").click()
     button(page.locator("#editor"), "End scene").click()

@@ -46,7 +46,7 @@ def test_the_builder_suggests_the_usual_spread_and_only_legal_values(table):
     forms = table.player.get("build", table.campaign).context["forms"]
     assert [row["value"].value() for row in forms.lists["traits"]] == [6, 5, 4, 3, 2]
     choices = forms.lists["traits"][0].fields["value"].widget.choices
-    assert [value for value, _ in choices] == [2, 3, 4, 5, 6, 8, 10, 12, 15, 20]
+    assert [int(value) for value, _ in choices] == [2, 3, 4, 5, 6, 8, 10, 12, 15, 20]
 
 
 def test_building_twice_by_a_double_tap_makes_one_character(table):

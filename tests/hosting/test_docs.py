@@ -38,7 +38,7 @@ def test_the_character_file():
 def test_the_pasted_character():
     paste = read_paste(SYSTEMS["five-by-five"], example("players.md", "text"))
     [wren] = paste.checked_sheets()
-    assert (paste.unread, wren.traits[0].description) == ([], "Light on her feet.")
+    assert (paste.warnings, wren.traits[0].description) == ([], "Light on her feet.")
     assert [row.name for row in wren.skills + wren.pools] == [
         "Lockpicking",
         "Bluff",

@@ -306,8 +306,8 @@ def test_a_prepared_character_is_folded_away_until_it_is_claimed_or_rolled(table
     def shown():
         folded = {"Fivefold-Folded": "unclaimed changes-fold"}
         screen = table.gm.get("screen-feed", table.campaign, headers=folded).text
-        # Anyone can be sent an entry.
-        screen = re.sub(r'name="to".*?</label>', "", screen, flags=re.S)
+        # Anyone can be aimed at, or sent an entry.
+        screen = re.sub('<option.*?</option>|name="to".*?</label>', "", screen, flags=re.S)
         return set(re.findall("Odo|Una", screen + table.visitor.reads("display", "code")))
 
     assert shown() == set()

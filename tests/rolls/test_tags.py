@@ -206,7 +206,7 @@ def test_the_admin_checks_tags_and_records_them(table, admin_client):
 )
 def test_lists_of_gear_and_conditions_paste_as_tags(text, tags):
     system = SYSTEMS["five-by-five"]
-    paste = read_paste(system, f"Wren\nNimble 4\n{text}\nWounds: 1/5\n\nAnselm\nTough 2")
+    paste = read_paste(system, f"Wren\nNimble 4\n{text}\nWounds: 1/5\n\nAnselm\nNimble 2")
     wren, anselm = paste.checked_sheets()
     assert [": ".join(filter(None, [tag.name, tag.effect(system)])) for tag in wren.tags] == tags
     assert (paste.warnings, [pool.name for pool in wren.pools], anselm.tags) == ([], ["Wounds"], [])

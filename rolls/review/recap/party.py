@@ -111,9 +111,9 @@ def left_out(scope: Scope, party: list[PartyMember]) -> list[str]:
     players = defaultdict(list)
     for one in party:
         if one.was_there and (player := one.throughout[0].player):
-            players[player].append(one)
-    return [
-        f"{player} ({', '.join(one.name for one in theirs)})"
-        for player, theirs in players.items()
-        if not any(map(has_rolled, theirs))
-    ]
+            players[one.player_id, player].append(one)
+    missed = defaultdict(list)
+    for (_, player), theirs in players.items():
+        if not any(map(has_rolled, theirs)):
+            missed[player] += (one.name for one in theirs)
+    return [f"{player} ({', '.join(sorted(names))})" for player, names in missed.items()]
