@@ -112,7 +112,7 @@ def left_out(scope: Scope, party: list[PartyMember]) -> list[str]:
     for one in party:
         if one.was_there and (player := one.throughout[0].player):
             players[one.player_id, player].append(one)
-    missed = defaultdict(list)
+    missed: dict[str, list[str]] = defaultdict(list)
     for (_, player), theirs in players.items():
         if not any(map(has_rolled, theirs)):
             missed[player] += (one.name for one in theirs)
