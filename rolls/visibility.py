@@ -12,6 +12,7 @@ from django.db.models import (
     CharField,
     Count,
     Exists,
+    ExpressionWrapper,
     F,
     IntegerField,
     OuterRef,
@@ -115,11 +116,14 @@ class Viewer:
         """The campaign's rolls, each marked with how much of it this viewer may see."""
         return _marked_rolls(self).all()
 
+    def rolls_among(self, ids: Iterable[Any]) -> RollQuerySet:
+        """The same for a few rolls, which are found by their ids however long the log is."""
+        return _marked_rolls(self, by_id=True).filter(pk__in=ids)
+
     def hits(self, scene_id: int) -> RollQuerySet:
         """The hits of the running scene that wait for this viewer, in no order."""
-        # Asked apart, so that no database prefers to read the campaign's whole log.
         waiting = Roll.objects.filter(scene=scene_id).waiting_hits()
-        hits = self.rolls().filter(self.knows("outcome"), pk__in=waiting.values("pk"))
+        hits = self.rolls_among(waiting.values("pk")).filter(self.knows("outcome"))
         return hits if self.is_gm else hits.filter(at__owner=self.user_id or 0)
 
     def entries(self) -> QuerySet[Entry]:
@@ -301,7 +305,7 @@ class Viewer:
 
 # Building this query takes twice as long as running it, so it is kept. Its results never are.
 @lru_cache(maxsize=512)
-def _marked_rolls(viewer: Viewer) -> RollQuerySet:
+def _marked_rolls(viewer: Viewer, *, by_id: bool = False) -> RollQuerySet:
     allowed = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
     if viewer.user_id:
         mine = Q(roller=viewer.user_id) | Q(character__owner=viewer.user_id)
@@ -321,7 +325,10 @@ def _marked_rolls(viewer: Viewer) -> RollQuerySet:
         "at_retired": F("at__retired"),
         "defence": Case(When(at__isnull=False, then=Subquery(latest_defence))),
     }
-    return Roll.objects.filter(campaign=viewer.campaign_id).annotate(**marks, **_whose(viewer))
+    # SQLite would rather read a campaign's whole index than look up a list of ids. A sum has none.
+    campaign = ExpressionWrapper(F("campaign") + 0, BigIntegerField()) if by_id else F("campaign")
+    rolls = Roll.objects.alias(of=campaign).filter(of=viewer.campaign_id)
+    return rolls.annotate(**marks, **_whose(viewer))
 
 
 @lru_cache(maxsize=512)

@@ -117,7 +117,7 @@ class Display:
         # Within a round, a hit says more than the plain dice that were then rolled for its harm.
         is_a_test = Case(When(test=FREE, then=0), default=1)
         latest = dict(rolls.order_by("round", is_a_test, "position").values_list("character", "pk"))
-        return table.rolls().filter(pk__in=latest.values())
+        return table.rolls_among(latest.values())
 
     @cached_property
     def request_group(self) -> RequestGroup | None:

@@ -56,7 +56,7 @@ def _hits_and_defences(viewer: Viewer) -> Prepared[Roll]:
     def build(scene: int) -> QuerySet[Roll]:
         hits = viewer.hits(scene).values("pk")
         defences = Roll.objects.filter(against__in=hits, voided=False).values("pk")
-        return viewer.rolls().filter(pk__in=hits.union(defences, all=True))
+        return viewer.rolls_among(hits.union(defences, all=True))
 
     return Prepared(build)
 

@@ -154,7 +154,7 @@ class Screen(Table):
         ids |= {character.latest_action for character in characters}
         ids |= {request.roll_id for request in self._asked}
         viewer = self.feed.viewer
-        rolls = viewer.rolls().filter(pk__in=ids - {None})
+        rolls = viewer.rolls_among(ids - {None})
         return {roll.pk: viewer.card(roll, holds_offer=roll.pk in tests) for roll in rolls}
 
     @cached_property

@@ -46,7 +46,7 @@ class Split:
             return set()
         viewer = Viewer.of(self.member)
         known = viewer.knows_target() & viewer.knows_as(opponents.values_list("pk", flat=True))
-        aimed = viewer.rolls().filter(known, pk__in=scene.rolls.filter(voided=False).values("pk"))
+        aimed = viewer.rolls_among(scene.rolls.filter(voided=False).values("pk")).filter(known)
         latest = dict(aimed.order_by("position").values_list("character", "at"))
         return {pk for pk, at in latest.items() if at == self.defender.pk}
 

@@ -169,7 +169,7 @@ def _rolls(scope: Scope) -> Iterator[Event]:
     cards = viewer.cards(list(told[: MOST_EVENTS + 1]))
     # The table sees only a part of an NPC's public roll.
     npcs = [] if viewer == table else [card.id for card in cards if card.npc]
-    in_part = {roll.pk: table.card(roll) for roll in table.rolls().filter(pk__in=npcs)}
+    in_part = {roll.pk: table.card(roll) for roll in table.rolls_among(npcs)}
     for card in cards:
         event = _roll(card)
         differs = card.id in in_part and _roll(in_part[card.id]) != event
