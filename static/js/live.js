@@ -91,7 +91,11 @@ on("htmx:beforeSwap", ({ detail }) => {
   if (source !== feed) {
     // A result gets a frame to itself, since the rest takes a slow phone twice as long.
     const finish = beginUpdate({ source });
-    finishSwap = () => painted().then(finish);
+    finishSwap = async () => {
+      const scrolledTo = scrollY;
+      await painted();
+      finish(scrollY !== scrolledTo);
+    };
     return;
   }
   cursor = revision;
@@ -114,12 +118,12 @@ function beginUpdate(details) {
   // A roll's result replaces "Rolling…", where there is nothing to keep still.
   const putBack = details.source?.matches("[data-roll]") ? undefined : holdStill();
   const topCard = one("#log > *");
-  return () => {
+  return (hasScrolled) => {
     const arrived = one("#log > *") === topCard ? null : one("#log > *");
     for (const listener of listeners) listener({ landed: [], arrived, ...details });
     showDrafts();
     showWaiting();
-    putBack?.();
+    putBack?.(hasScrolled);
   };
 }
 

@@ -128,11 +128,13 @@ export function holdStill() {
   const card = log && cardBeingRead(log);
   const top = card && topOf(card);
   const controls = controlsInView();
-  return () => {
+  return (hasScrolled) => {
     // If the focused control is gone, the focus stays close by.
     if (document.activeElement === document.body && focused !== document.body) {
       (focused.isConnected ? focused : home)?.focus({ preventScroll: true });
     }
+    // Whoever has scrolled since the swap has moved things themselves.
+    if (hasScrolled) return;
     if (card?.isConnected)
       (log.parentElement.scrollTop ? log.parentElement : window).scrollBy(0, topOf(card) - top);
     holdIntruders(controls);

@@ -126,3 +126,18 @@ def test_a_forced_dark_theme_leaves_the_pips_readable(party):
     shot = page.locator("#tray .die").first.screenshot(animations="disabled")
     middle, corner, face = page.evaluate(LIGHTNESS, [list(shot), [[2, 2], [1, 1], [2, 1]]])
     assert min(abs(middle - face), abs(corner - face)) > 120
+
+
+def test_what_is_scrolled_to_as_a_reply_lands_takes_a_tap(devices):
+    party = Party(devices, sheets=(f"{WREN}\nWounds 0/9", ANSELM))
+    page = opened(devices.phone(party.pat), party.sheet_path)
+    adjust(page).get_by_label("Real dice").check()
+    page.evaluate("""() => addEventListener("htmx:afterSwap", ({ detail }) => {
+      if (!detail.xhr.responseURL.endsWith("/spend/")) return;
+      const more = document.querySelector(".pool button:last-child");
+      queueMicrotask(() => scrollBy(0, more.getBoundingClientRect().top - 324));
+      setTimeout(() => more.click(), 300);
+    })""")
+    for name in ("Roll Nimble", "Face 2", "Face 3", "Spend 2 Karma"):
+        button(page, name).tap()
+    expect(page.locator(".pool")).to_have_attribute("data-balance", "1", timeout=6000)
