@@ -23,12 +23,12 @@ from characters.sheets.counters import CounterRow
 from characters.sheets.ready import ready_sheets
 from characters.sheets.sheet import PoolRow, TagRow, Use
 from characters.sheets.systems import KARMA
+from rolls.actions.aiming import aim
 from rolls.actions.entries import Draft, prepare_handout, write_entry
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order
 from rolls.actions.rolling import roll_test
-from rolls.actions.targets import aim
 from rolls.models import Roll
 from rolls.rules.base import Test
 

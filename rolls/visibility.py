@@ -250,7 +250,7 @@ class Viewer:
             return same
         return same & (Q(character__npc=False) | Q(character_name=roll.character_name))
 
-    def knows_target(self) -> Q:
+    def knows_aim(self) -> Q:
         """The rolls that the viewer knows to be aimed at someone, whom they name."""
         return self.knows("at_name") & ~Q(at_name="") & Q(at_off_stage=False)
 

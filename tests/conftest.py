@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 from datetime import timedelta
 
 import pytest
@@ -72,6 +73,12 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"CI runs everything: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    """Each test meets the same results in every run, whichever tests ran before it."""
+    monkeypatch.setattr("secrets.randbelow", random.Random(5).randrange)
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from characters.sheets.counters import CounterRow, PlannedCounter
 from characters.sheets.merging import snapshot
 from characters.sheets.sheet import TagRow
 from rolls.actions import (
+    aiming,
     combat,
     entries,
     gangs,
@@ -32,7 +33,6 @@ from rolls.actions import (
     seats,
     sessions,
     sharing,
-    targets,
 )
 from rolls.actions.orders import Order, Terms
 from rolls.models import RollRequest, SeatClaim
@@ -59,9 +59,9 @@ def last_batch():
     return RollRequest.objects.values_list("batch", flat=True).last() or 0
 
 
-def land_a_hit(table, who, target):
+def land_a_hit(table, who, other):
     is_sure = {} if table.campaign.game.points else {"difficulty": 0}
-    roll(table, who, faces=(6, 1), at=target.pk, **is_sure)
+    roll(table, who, faces=(6, 1), at=other.pk, **is_sure)
 
 
 def first_hit(table):
@@ -202,7 +202,7 @@ MOVES = {
     "start a scene": lambda t: scenes.start_scene(t.gm.member, "Ambush"),
     "name the scene": lambda t: scenes.name_scene(t.gm.member, "Night"),
     "show harm": lambda t: membership.configure_campaign(t.gm.member, {"show_harm": True}),
-    "aim": lambda t: targets.aim(t.gm.member, t.npc, t.hero.pk),
+    "aim": lambda t: aiming.aim(t.gm.member, t.npc, t.hero.pk),
     "bless": lambda t: tag(t, "Blessed", "always", until=1),
     "hit": lambda t: roll(t, t.npc, aim=t.hero.pk),
     "apply": lambda t: harm.apply_harm(t.gm.member, latest(t), 99),
@@ -248,7 +248,7 @@ MOVES = {
     "rename the NPC": lambda t: rename(t, t.npc, "Duke Aldric"),
     "end the scene": lambda t: encounters.finish_scene(t.gm.member, t.campaign.scene_id),
     "copy": lambda t: editing.copy_npc(t.gm.member, t.npc, 2, on_stage=True),
-    "spread targets": lambda t: gangs.spread_targets(t.gm.member, gang(t)),
+    "spread out": lambda t: gangs.spread_out(t.gm.member, gang(t)),
     "the gang rolls": roll_for_the_gang,
     "the gang rolls blind": lambda t: roll_for_the_gang(t, visibility="blind"),
     "change the rules": change_the_rules,

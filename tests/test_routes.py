@@ -53,7 +53,7 @@ RULES = {
     GM: "screen screen-feed roll-target ask withdraw start-session edit-session discord settings "
     "export-campaign delete-campaign reset-invite set-role award duplicate stage hand-over reveal "
     "rule void api:export_campaign api:reveal_roll api:void_roll api:change_campaign api:stage_npc "
-    "roll-row spread-targets see-changes ask-again answer-for-npcs stage-several make-npc "
+    "roll-row spread-out see-changes ask-again answer-for-npcs stage-several make-npc "
     "hand-over-any remove-session row-menu change-pools tag-several start-scene go-to-round "
     "name-scene end-scene prepare new-encounter save-stage session-notes bring-over "
     "api:list_encounters api:create_encounter "

@@ -21,6 +21,7 @@ from characters.errors import Refused
 from characters.models import Character, Membership
 from characters.writes import catch_up
 from rolls.actions import (
+    aiming,
     combat,
     entries,
     gangs,
@@ -30,7 +31,6 @@ from rolls.actions import (
     rolling,
     rulings,
     sessions,
-    targets,
 )
 from rolls.actions.orders import Order, Terms
 from rolls.discord import webhooks
@@ -45,7 +45,7 @@ BY_PLAYER = {
     "dice": lambda me, hero, _: rolling.roll_dice(me, hero, D20, "", "public"),
     "pool": lambda me, _, wounds: points.adjust_pool(me, wounds, 1),
     "advance": lambda me, hero, _: buy_advance(me, hero, "skill", "Cooking", 1),
-    "aim": lambda me, hero, _: targets.aim(me, hero, None),
+    "aim": lambda me, hero, _: aiming.aim(me, hero, None),
     "tick": lambda me, hero, _: scenes.set_acted(me, hero, True),
     "portrait": lambda me, hero, _: looks.set_portrait(me, hero, None),
     "colour": lambda me, hero, _: looks.set_colour(me, hero, 3),
@@ -93,7 +93,7 @@ def test_a_character_just_deleted_is_not_found(dicex, move):
 def test_one_that_has_just_left_a_gang_neither_aims_nor_rolls(table, meanwhile):
     gone, left = editing.copy_npc(table.gm.member, table.npc, 2, on_stage=True)
     row(gone).update(**meanwhile)
-    gangs.spread_targets(table.gm.member, [gone.pk, left.pk])
+    gangs.spread_out(table.gm.member, [gone.pk, left.pk])
     gangs.roll_together(table.gm.member, gone, [gone.pk, left.pk], Order(trait="Brutal"))
     assert [roll.character for roll in table.campaign.rolls.all()] == [left]
     assert list(Character.objects.exclude(last_defender=None)) == [left]
@@ -146,7 +146,7 @@ ONLY_A_GM = {
     "roll for another": lambda gm, t, _: t.roll(by=t.gm),
     "roll with no sheet": lambda gm, t, _: rolling.roll_target(gm, 0, 4, "", "public"),
     "roll for a gang": lambda gm, t, _: roll_for_the_gang(t),
-    "spread targets": lambda gm, t, _: gangs.spread_targets(gm, gang(t)),
+    "spread out": lambda gm, t, _: gangs.spread_out(gm, gang(t)),
     "add an NPC": lambda gm, t, _: CharacterFactory(member=gm, npc=True),
     "award": lambda gm, t, _: points.change_pools(gm, [t.hero], "Karma", 1, "Because"),
     "start a scene": lambda gm, t, _: scenes.start_scene(gm),

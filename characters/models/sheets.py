@@ -83,11 +83,11 @@ class Character(models.Model):
     name_met = models.BooleanField(default=False, editable=False)
     # The `number` of the `Guise` that it wears, once it has been renamed as an NPC.
     alias = models.BigIntegerField(null=True, editable=False)
-    # What its next roll starts from, by id: its last Skill, its target, and the stat that attacks.
+    # What its next roll starts from, by id: its last Skill, whom it aims at, and the stat that attacks.
     last_skill = models.BigIntegerField(null=True, editable=False)
     last_defender = models.BigIntegerField(null=True, editable=False)
     attack_stat = models.BigIntegerField(null=True, editable=False)
-    # Its target was down when it was picked, as for healing, and so does not lapse for that.
+    # It aimed at someone who was already down, as for healing, so that aim does not lapse.
     aims_at_fallen = models.BooleanField(default=False, editable=False)
     # The campaign's revision when the sheet was last edited.
     revision = models.PositiveBigIntegerField(default=0, editable=False)

@@ -8,7 +8,7 @@ from characters.errors import BadInput, Refused
 from characters.models import Character, Membership
 from characters.text import in_order
 from characters.writes import writing
-from rolls.actions import targets
+from rolls.actions import aiming
 from rolls.actions.orders import Order, as_able, find_rows, rows_of
 from rolls.actions.rolling import roll_test
 from rolls.visibility import Harm, Viewer
@@ -17,7 +17,7 @@ from rolls.visibility import Harm, Viewer
 def roll_together(
     gm: Membership, lead: Character, ids: Collection[int], order: Order, key: str = ""
 ) -> list[Character]:
-    """Make the lead's roll for each NPC that is not down, at its own target: for all, or for none.
+    """Make the lead's roll for each NPC that is not down, with its own aim: for all, or for none.
 
     Gives those that lack the Trait, and so did not roll.
     """
@@ -35,14 +35,14 @@ def roll_together(
         lacking = []
         for npc in _standing(gm, ids):
             if own := as_able(npc, by_name):
-                target = targets.kept_target(gm, npc)
-                roll_test(gm, npc, replace(own, aim=target.pk if target else None), key)
+                aimed_at = aiming.kept_aim(gm, npc)
+                roll_test(gm, npc, replace(own, aim=aimed_at.pk if aimed_at else None), key)
             else:
                 lacking.append(npc)
         return lacking
 
 
-def spread_targets(gm: Membership, ids: Collection[int]) -> None:
+def spread_out(gm: Membership, ids: Collection[int]) -> None:
     """Aim each NPC at whoever of the party is standing and has the fewest foes on them."""
     with writing(gm, as_gm=True) as write:
         viewer, npcs = Viewer.of(gm), _standing(gm, ids)

@@ -1,4 +1,4 @@
-"""Applying a roll's harm to its target or dismissing it, and undoing any change to a pool."""
+"""Applying a roll's harm or dismissing it, and undoing any change to a pool."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,13 +19,13 @@ from rolls.models.rolls import applied_in_words
 from rolls.visibility import Viewer
 
 
-def target_of(member: Membership, roll: Roll) -> Character:
-    """The target of a roll from `Viewer.rolls()`, for someone who may apply harm to it."""
+def aimed_at(member: Membership, roll: Roll) -> Character:
+    """Whom a roll from `Viewer.rolls()` is aimed at, for someone who may apply its harm."""
     card = Viewer.of(member).card(roll)
     if card.may_apply and roll.at:
         roll.at.campaign = member.campaign
         return roll.at
-    # Every refusal of a secret roll is the same, since its target is part of the secret.
+    # Every refusal of a secret roll is the same, since its aim is part of the secret.
     if card.voided and not card.secret:
         raise Refused("This roll was voided.")
     if card.rerolled:
@@ -33,8 +33,8 @@ def target_of(member: Membership, roll: Roll) -> Character:
     if roll.at_retired and member.is_gm:
         raise Refused(f"The {roll.at} that this roll was aimed at has left play.")
     if member.is_gm or not (card.secret or card.at_name):
-        raise Refused("This roll has no target.")
-    raise PermissionDenied("Only a GM or its player applies harm to a target that is in play.")
+        raise Refused("This roll is aimed at nobody.")
+    raise PermissionDenied("Only a GM or its player applies harm to a character that is in play.")
 
 
 def apply_harm(
@@ -46,24 +46,24 @@ def apply_harm(
     *,
     seen: str | None = None,
 ) -> Report:
-    """Move a pool of the target's toward its bad end or, by a negative amount, away from it.
+    """Move a pool of whoever is aimed at toward its bad end. A negative amount heals.
 
     A page sends what its card showed as applied, so that two people do not apply one hit twice.
     """
     with writing(member) as write:
         roll = get_object_or_404(Viewer.of(member).rolls(), pk=roll.pk)
-        target, report = target_of(member, roll), Report()
+        character, report = aimed_at(member, roll), Report()
         if write.is_repeat(key, roll.pk, amount, pool_name):
             return report
         if write.is_repeat(key, "apply", roll.pk):
             raise Refused("A different amount has already gone through under this key.")
         if roll.applied and seen not in (None, roll.applied):
-            raise Refused(f"Already applied to {target}: {roll.applied}. Nothing was added.")
-        pool = points.find_pool(target, pool_name) if pool_name else None
+            raise Refused(f"Already applied to {character}: {roll.applied}. Nothing was added.")
+        pool = points.find_pool(character, pool_name) if pool_name else None
         if pool_name and (not pool or pool.built_in):
-            raise BadInput(f"{target} has no pool of its own called {pool_name}.")
-        pool = pool or points.harm_pool_of(write, target)
-        # Whoever plays the target reads its ledger, so this says only what the table knows.
+            raise BadInput(f"{character} has no pool of its own called {pool_name}.")
+        pool = pool or points.harm_pool_of(write, character)
+        # Whoever plays the character reads its ledger, so this says only what the table knows.
         table = Viewer(roll.campaign_id)
         card = table.card(table.rolls().get(pk=roll.pk))
         source = "" if card.secret else f" from {card.by_whom}"
@@ -79,9 +79,9 @@ def dismiss_hit(member: Membership, roll: Roll) -> None:
     """Let a hit pass with no harm. A second time changes nothing."""
     with writing(member) as write:
         roll = get_object_or_404(Viewer.of(member).rolls(), pk=roll.pk)
-        target = target_of(member, roll)
+        character = aimed_at(member, roll)
         if roll.applied:
-            raise Refused(f"Already applied to {target}: {roll.applied}. Undo that first.")
+            raise Refused(f"Already applied to {character}: {roll.applied}. Undo that first.")
         if roll.dismissed:
             return
         if not is_waiting(write, roll):
@@ -128,9 +128,9 @@ def undo_applied(member: Membership, roll: Roll, seen: str | None) -> Report:
     """Take back all the harm from a roll, unless that is no longer what its card showed."""
     with writing(member) as write:
         roll = get_object_or_404(Viewer.of(member).rolls(), pk=roll.pk)
-        target = target_of(member, roll)
+        character = aimed_at(member, roll)
         if roll.applied and seen not in (None, roll.applied):
-            raise Refused(f"Applied to {target} by now: {roll.applied}. Nothing was undone.")
+            raise Refused(f"Applied to {character} by now: {roll.applied}. Nothing was undone.")
         return _undo(write, [line.pk for line in standing_lines(roll)])
 
 

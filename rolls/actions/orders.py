@@ -37,7 +37,7 @@ class Order:
     # Stored idempotency keys hold a digest of the repr, so these are left out of it.
     tags: Sequence[str] | None = field(default=None, repr=False)
     toggled: Mapping[int, bool] = field(default_factory=dict, repr=False)
-    # The id of a character to aim at, which changes no number. A page sends the kept target that
+    # The id of a character to aim at, which changes no number. A page sends the kept aim that
     # it shows as `aim`, which is also the defender if the roll is with the stat that attacks.
     at: int | None = field(default=None, repr=False)
     aim: int | None = field(default=None, repr=False)
@@ -108,7 +108,7 @@ def applied_tags(tags: Sequence[Tag], order: Order) -> list[Tag]:
 def repeat_of(card: Card, tags: Sequence[Tag], choice: Order) -> Order:
     """An earlier test over again, from what its card shows the roller.
 
-    The target, newer tags and any greater secrecy come from `choice`, as things now stand.
+    The aim, newer tags and any greater secrecy come from `choice`, as things now stand.
     """
     typed = card.rules.takes_difficulty and not (card.defender_name or card.target_hidden)
     difficulty = card.target if typed and card.target is not None else choice.difficulty

@@ -19,7 +19,7 @@ from characters.sheets.sheet import Use
 from characters.text import ROLLED_LINE_LENGTH
 from characters.web.access import require_control
 from characters.writes import Write, catch_up, reread, writing
-from rolls.actions import events, harm, karma, targets
+from rolls.actions import aiming, events, harm, karma
 from rolls.actions.orders import (
     Order,
     applied_tags,
@@ -69,7 +69,7 @@ def roll_test(
     require_control(member, character)
     rules_of(member.campaign.variant).check(Attempt(order.test, modifier=order.modifier))
     if order.at and order.defender and order.at != order.defender:
-        raise BadInput("The defender is the target, so the roll cannot be aimed at another.")
+        raise BadInput("An attack is aimed at its defender, and cannot be aimed at another.")
     if order.against and (order.at or order.defender):
         raise BadInput("A defence is aimed at nobody.")
     asked: object = order if order.tags is None else (order, order.tags)
@@ -94,9 +94,9 @@ def roll_test(
         trait, skill = find_rows(character, rows, order)
         is_kept = not (order.at or order.defender)
         at = order.aim if is_kept else order.at
-        target = targets.find_target(member, character, at) if at else None
-        if target and is_kept and trait and trait == targets.attack_stat(character, rows):
-            order = targets.attack_on(target, order)
+        aimed_at = aiming.find_in_play(member, character, at) if at else None
+        if aimed_at and is_kept and trait and trait == aiming.attack_stat(character, rows):
+            order = aiming.attack_on(aimed_at, order)
         terms = replace(settle_terms(member, character, order, request), tags=tags)
         rules = rules_of(write.campaign.variant)
         attempt = terms.attempt(write.campaign, order.test, trait, skill)
@@ -112,8 +112,8 @@ def roll_test(
         roll.tags = [tag.as_row().model_dump() for tag in tags]
         if order.test is not Test.TROUBLE:
             roll.tags_off = [tag.pk for tag in own_tags if tag.is_on and tag not in tags]
-        # An answer to a request has nothing to do with the kept target, unless it attacks it.
-        _aim(roll, terms.defender or (None if request and is_kept else target))
+        # An answer to a request has nothing to do with the kept aim, unless it is an attack.
+        _aim(roll, terms.defender or (None if request and is_kept else aimed_at))
         roll.defender_name = terms.defender.name if terms.defender else ""
         roll.target_hidden, roll.real_dice = terms.hide_difficulty, order.faces is not None
         faces = order.faces if order.faces is not None else scripted or throw(rules.dice(attempt))
@@ -130,22 +130,22 @@ def roll_test(
         return roll
 
 
-def _aim(roll: Roll, target: Character | None) -> None:
-    if target:
-        roll.at, roll.at_off_stage = target, not target.is_named_to_players
-        roll.at_name = UNNAMED if roll.at_off_stage else target.name
+def _aim(roll: Roll, aimed_at: Character | None) -> None:
+    if aimed_at:
+        roll.at, roll.at_off_stage = aimed_at, not aimed_at.is_named_to_players
+        roll.at_name = UNNAMED if roll.at_off_stage else aimed_at.name
 
 
 def _remember(
-    member: Membership, character: Character, roll: Roll, target: Character | None
+    member: Membership, character: Character, roll: Roll, aimed_at: Character | None
 ) -> None:
-    """Keep the Skill, the target and the stat that attacked, for the character's next roll."""
+    """Keep the Skill, the aim and the stat that attacked, for the character's next roll."""
     # The sheet shows what is kept, and a player must learn nothing of a blind roll.
     if roll.test != Test.STANDARD or (roll.awaits_reveal and not roll.npc):
         return
     kept: dict[str, object] = {}
-    if target and target.is_named_to_players and target.pk != character.last_defender:
-        kept = {"last_defender": target.pk, "aims_at_fallen": False}
+    if aimed_at and aimed_at.is_named_to_players and aimed_at.pk != character.last_defender:
+        kept = {"last_defender": aimed_at.pk, "aims_at_fallen": False}
     # Only the GM's row shows the Skill, and a player's choice must not slip into a GM's roll.
     if member.is_gm:
         kept["last_skill"] = roll.skill_pk
@@ -220,7 +220,7 @@ def roll_dice(
             reread(write, character)
         _check_pace(write)
         roll = _new_roll(write, character, label, visibility, identity)
-        _aim(roll, targets.find_target(member, character, at) if at else None)
+        _aim(roll, aiming.find_in_play(member, character, at) if at else None)
         roll.add_up(dice, throw(dice))
         return _store(write, roll)
 

@@ -199,7 +199,7 @@ def checked_rolls(file: CampaignFile) -> Iterator[tuple[Roll, RollRecord]]:
             _require(sheet.npc or not record.npc, "npc differs from its character's.")
             if record.at is None and record.defender_name and not record.at_name:
                 record.at = named.get(record.defender_name)
-            _require_among(record.at, file.characters, "target")
+            _require_among(record.at, file.characters, "character to aim at")
             if record.against is not None:
                 _require(record.against < place, "against names an earlier roll.")
                 _require(record.at is None, "a defence is aimed at nobody.")
@@ -299,7 +299,7 @@ def _check_points(file: CampaignFile, roll: Roll, record: RollRecord, seen: set[
         _require(line.character is not None, f"ledger[{place}] is for a counter.")
         if kind in RollEvent.HARM:
             is_harm = line.character == record.at and line.pool >= len(points)
-            _require(is_harm, f"ledger[{place}] is not for a pool of its target's.")
+            _require(is_harm, f"ledger[{place}] is not for a pool of whoever is aimed at.")
             continue
         ours = line.character == record.character and line.pool < len(points)
         _require(ours, f"ledger[{place}] is for another character or pool.")

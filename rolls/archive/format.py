@@ -301,7 +301,7 @@ class RollFacts(schema.Record):
     target: Small | None = None
     target_hidden: StrictBool = False
     defender_name: schema.OptionalName = ""
-    # Left out where it is the defender's, unless that target is gone and another has its name.
+    # Left out where it is the defender's, unless that one is gone and another has its name.
     at_name: schema.OptionalName = ""
     # It was aimed at an NPC off stage, so `at_name` is nobody's name.
     at_off_stage: StrictBool = False
@@ -332,7 +332,7 @@ class RollFacts(schema.Record):
 class RollRecord(RollFacts):
     session: Index
     character: Index | None = None
-    # Its target. Where an attack leaves this out, that is whoever has the defender's name.
+    # Whom it is aimed at. Where an attack leaves this out, that is whoever has the defender's name.
     at: Index | None = None
     # For a defence, the hit's place among the rolls.
     against: Index | None = None

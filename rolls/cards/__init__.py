@@ -56,7 +56,7 @@ class Card:
     # The id of the test that it is the second try of, and whether one stands in its own place.
     reroll_of_id: int | None = None
     rerolled: bool = False
-    # For those who may change the target's pools.
+    # For those who may change the pools of whoever it is aimed at.
     may_apply: bool = False
     applied: str = ""
     dismissed: bool | None = None

@@ -20,7 +20,7 @@ CONTENT_LENGTH = 2000
 EVENTS_AT_A_TIME = 50
 # So many names of the greatest length, each sign escaped, still fit in one message.
 NAMES_IN_A_REQUEST = 6
-# Harm is for its target's player. A second try tells of itself, and so does its void.
+# Harm is for the player who takes it. A second try tells of itself, and so does its void.
 _UNTOLD = (*RollEvent.HARM, Kind.REROLLED, Kind.RESTORED)
 _SCENE_WORDS = {
     "start": "The scene starts",

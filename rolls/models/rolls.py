@@ -29,13 +29,13 @@ class RollQuerySet(models.QuerySet["Roll"]):
     def waiting_hits(self) -> "RollQuerySet":
         """Among the rolls of the running scene, the hits that nobody has applied or dismissed."""
         stands = Q(outcome__in=SUCCESSES, voided=False)
-        target_stayed = Q(
+        aimed_at_stayed = Q(
             Q(at__npc=False) | Q(at__on_stage=True),
             at__retired=False,
             at__left_revision__lt=F("position"),
             at_off_stage=False,
         )
-        return self.filter(stands, target_stayed, applied="", dismissed=False)
+        return self.filter(stands, aimed_at_stayed, applied="", dismissed=False)
 
 
 class Roll(models.Model):
@@ -49,7 +49,7 @@ class Roll(models.Model):
     roller = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="rolls", db_index=False
     )
-    # The character that it is aimed at. `target` is the number to roll against.
+    # The character that it is aimed at.
     at = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+", db_index=False)
     # The hit that it is a defence against.
     against = models.ForeignKey(
@@ -276,7 +276,7 @@ class RollEvent(Signed):
         REVERTED = "reverted"
         DISMISSED = "dismissed"
 
-    # These are about the target's pools, and are told only to those who may see them.
+    # These are about the pools of whoever is aimed at, and are for those who may see them.
     HARM = (Kind.APPLIED, Kind.REVERTED, Kind.DISMISSED)
     # These are about the roller's Karma, which is hidden for an NPC.
     KARMA = (Kind.SPENT, Kind.UNDONE, Kind.REROLLED, Kind.RESTORED)

@@ -27,7 +27,7 @@ class Aim(NamedTuple):
 
     card: Card
     # The one of the cast whom it names, if there is exactly one.
-    target: Character | None
+    aimed_at: Character | None
     is_from_an_earlier_round: bool
 
 
@@ -91,18 +91,18 @@ class Display:
     def _aims(self, cast: list[Character], harm: Mapping[int, Harm]) -> dict[int | None, Aim]:
         """Who aims at whom, by character id. An earlier round's aim lasts while both are standing.
 
-        A target is found by the name on the roll. Its id would tie a renamed NPC to its past.
+        Whoever is aimed at is found by the name on the roll. Its id would tie a renamed NPC to its past.
         """
         scene = self.campaign.scene
         standing = {one.pk for one in cast if harm.get(one.pk) != Harm.DOWN}
         aims = {}
         for roll in self._latest_aimed_rolls(cast):
             named = [one for one in cast if one.name == roll.at_name and not roll.at_off_stage]
-            target = named[0] if len(named) == 1 else None
+            aimed_at = named[0] if len(named) == 1 else None
             is_earlier = scene is not None and roll.round != scene.round
-            both_stand = target is not None and {roll.character_id, target.pk} <= standing
+            both_stand = aimed_at is not None and {roll.character_id, aimed_at.pk} <= standing
             if both_stand or not is_earlier:
-                aims[roll.character_id] = Aim(self._table.card(roll), target, is_earlier)
+                aims[roll.character_id] = Aim(self._table.card(roll), aimed_at, is_earlier)
         return aims
 
     def _latest_aimed_rolls(self, cast: list[Character]) -> QuerySet[Roll]:

@@ -65,8 +65,8 @@ class Hit(NamedTuple):
     """A hit that waits for the viewer."""
 
     card: Card
-    target_id: int | None
-    # Whether its target is the viewer's own character.
+    at_id: int | None
+    # Whether it hit the viewer's own character.
     is_mine: bool
     # The latest defence against it that the viewer can see.
     defence: Card | None
@@ -197,10 +197,10 @@ class Feed:
     @property
     def next_own_hits(self) -> list[Hit]:
         """The oldest on each of the viewer's own characters."""
-        return list({hit.target_id: hit for hit in reversed(self.hits) if hit.is_mine}.values())
+        return list({hit.at_id: hit for hit in reversed(self.hits) if hit.is_mine}.values())
 
     def hits_on(self, character: Character) -> list[Hit]:
-        return [hit for hit in self.hits if hit.target_id == character.pk]
+        return [hit for hit in self.hits if hit.at_id == character.pk]
 
     @cached_property
     def last_time(self) -> GameSession | None:

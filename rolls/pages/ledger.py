@@ -21,7 +21,7 @@ def ledger_lines(character: Character) -> QuerySet[LedgerEntry]:
 
 
 def linked(entries: list[LedgerEntry], viewer: Viewer | None = None) -> list[LedgerLine]:
-    """Give the viewer, if there may be harm among them: a secret roll's target is secret too."""
+    """Give the viewer, if there may be harm among them: a secret roll's aim is secret too."""
     ties = RollEvent.entries.through.objects.filter(ledgerentry__in=entries)
     if viewer and not viewer.is_gm:
         known = viewer.rolls().filter(viewer.knows("at_name"), pk=OuterRef("rollevent__roll"))

@@ -57,7 +57,7 @@ def _news(campaign_id: int, after: int | None, revision: int, display: str | Non
         )
         push = json.dumps({"revision": revision, "after": after, "cards": cards})
         # A roll also changes the tray, pools and requests of its player, and GMs see more of it.
-        # Its target's player is offered harm to apply.
+        # The player of whoever it is aimed at is offered harm to apply.
         involved = {u for roll in rolls for u in (roll.roller_id, roll.owner_id, roll.at_owner_id)}
         messages |= {user: push for user, gm in is_gm.items() if not gm and user not in involved}
     return News(revision, messages)

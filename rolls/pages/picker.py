@@ -1,11 +1,11 @@
-"""The list in which a sheet or a GM's row picks its target."""
+"""The list in which a sheet or a GM's row picks whom to aim at."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from characters.models import Character, Membership, Trait
-from rolls.actions import combat, targets
+from rolls.actions import aiming, combat
 from rolls.actions.orders import rows_of
 from rolls.visibility import Harm, Viewer
 
@@ -21,7 +21,7 @@ class Picker:
 
     @cached_property
     def attack_stat(self) -> Trait | None:
-        return targets.attack_stat(self.character, self.stats)
+        return aiming.attack_stat(self.character, self.stats)
 
     def choices(self) -> Iterator[tuple[Character, str]]:
         """The other side first, each with what the viewer may know that bears on the choice."""

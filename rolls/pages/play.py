@@ -8,7 +8,7 @@ from characters.errors import Refused
 from characters.models import Character, Pool, Tag, Trait, Visibility
 from characters.models.pools import harm_among, karma_among
 from characters.prepared import Prepared
-from rolls.actions import combat, targets
+from rolls.actions import aiming, combat
 from rolls.actions.orders import (
     Order,
     Terms,
@@ -212,8 +212,8 @@ class Play:
         return bool(changed) and changed > (self.latest_roll.position if self.latest_roll else 0)
 
     @cached_property
-    def target(self) -> Character | None:
-        return targets.kept_target(self.feed.member, self.character)
+    def aimed_at(self) -> Character | None:
+        return aiming.kept_aim(self.feed.member, self.character)
 
     @property
     def has_acted(self) -> bool:
@@ -241,14 +241,14 @@ class Play:
 
     @cached_property
     def _attack_stat(self) -> Trait | None:
-        is_aiming = self.target and not self.is_defending
-        return targets.attack_stat(self.character, self.rows) if is_aiming else None
+        is_aiming = self.aimed_at and not self.is_defending
+        return aiming.attack_stat(self.character, self.rows) if is_aiming else None
 
     @cached_property
     def attack_terms(self) -> Terms:
-        """The terms for the stat that attacks the kept target."""
-        if self.target and self._attack_stat:
-            return self._settled(targets.attack_on(self.target, self.choice))
+        """The terms for the stat that attacks whoever is aimed at."""
+        if self.aimed_at and self._attack_stat:
+            return self._settled(aiming.attack_on(self.aimed_at, self.choice))
         return self.terms
 
     def _knows_difficulty(self, terms: Terms) -> bool:

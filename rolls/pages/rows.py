@@ -9,7 +9,7 @@ from typing import NamedTuple
 from characters.models import Character, Pool, Tag, Trait
 from characters.models.pools import harm_among, karma_among
 from characters.text import in_order, numbered
-from rolls.actions import combat, targets
+from rolls.actions import aiming, combat
 from rolls.actions.orders import Order, applied_tags, total_modifier
 from rolls.cards import Card
 from rolls.models import DefenceShare, RollRequest
@@ -90,7 +90,7 @@ class Row:
         """What it last rolled or, until it has, its attacking stat or its best Trait."""
         if not self.traits:
             return None
-        attacks = targets.attack_stats(self.character, self.traits)
+        attacks = aiming.attack_stats(self.character, self.traits)
         best = max(attacks or self.traits, key=lambda trait: trait.value)
         return Pairing(self.last_rolled or best, self.kept_skill)
 
@@ -150,13 +150,15 @@ class Row:
         return combat.defence_among(self.values)
 
     @cached_property
-    def target(self) -> "Row | None":
+    def aimed_at(self) -> "Row | None":
         row = self.stage.get(self.character.last_defender or 0)
         return None if row and row.is_down and not self.character.aims_at_fallen else row
 
     @property
     def faces_no_share(self) -> bool:
-        return bool(self.target and combat.share_against(self.target.split, self.character) == 0)
+        return bool(
+            self.aimed_at and combat.share_against(self.aimed_at.split, self.character) == 0
+        )
 
 
 @dataclass

@@ -27,7 +27,7 @@ def sample_play() -> Play:
         Pool(0, name=KARMA, built_in=True, balance=3),
         Pool(1, name="Wounds", balance=1, maximum=5, harm=True),
     ]
-    play.tags, play.requests, play.target, play.again = [], [], None, None
+    play.tags, play.requests, play.aimed_at, play.again = [], [], None, None
 
     trait = sheet.traits[1]
     roll = Roll(0, system=campaign.system, character_name=sheet.name, created_at=timezone.now())

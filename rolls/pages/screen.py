@@ -118,7 +118,7 @@ class Screen(Table):
         oldest = {one.character_id: one for one in reversed(self._asked) if not one.roll_id}
         hits = defaultdict(list)
         for hit in self.feed.hits:
-            hits[hit.target_id].append(hit)
+            hits[hit.at_id].append(hit)
         rows: dict[int, Row] = {}
         stage: dict[int, Row] = {}
         character: Any
@@ -225,7 +225,7 @@ class Screen(Table):
         play = Play(self.feed, row.character, self.choice)
         play.rows, play.tags = row.values, row.tags
         play.requests = [row.request] if row.request else []
-        play.target = row.target.character if row.target else None
+        play.aimed_at = row.aimed_at.character if row.aimed_at else None
         return play
 
     # ---- Requests

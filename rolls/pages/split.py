@@ -7,7 +7,7 @@ from functools import cached_property
 
 from characters.models import Character, Membership, Trait, Visibility
 from characters.sheets.sheet import Row
-from rolls.actions import combat, targets
+from rolls.actions import aiming, combat
 from rolls.actions.orders import Order, Terms, applied_tags
 from rolls.rules import rules_of
 from rolls.rules.base import Test
@@ -45,7 +45,7 @@ class Split:
         if scene is None:
             return set()
         viewer = Viewer.of(self.member)
-        known = viewer.knows_target() & viewer.knows_as(opponents.values_list("pk", flat=True))
+        known = viewer.knows_aim() & viewer.knows_as(opponents.values_list("pk", flat=True))
         aimed = viewer.rolls_among(scene.rolls.filter(voided=False).values("pk")).filter(known)
         latest = dict(aimed.order_by("position").values_list("character", "at"))
         return {pk for pk, at in latest.items() if at == self.defender.pk}
@@ -69,5 +69,5 @@ class Split:
         terms = Terms("", 0, faces, Visibility.PUBLIC, tags=tags)
         return [
             (stat, rules.chance(terms.attempt(campaign, Test.STANDARD, stat, None)))
-            for stat in targets.attack_stats(attacker, attacker.rows.all())
+            for stat in aiming.attack_stats(attacker, attacker.rows.all())
         ]

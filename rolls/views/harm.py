@@ -8,7 +8,7 @@ from characters.forms.base import cleaned
 from characters.views.replies import changed, reported
 from characters.web.access import Request, get_member, get_own_character
 from characters.web.paging import read_cursor
-from rolls.actions import harm, targets
+from rolls.actions import aiming, harm
 from rolls.forms.harm import AimForm, ApplyForm
 from rolls.pages.picker import Picker
 from rolls.visibility import Viewer, get_roll
@@ -18,7 +18,7 @@ def aim(request: Request, character_id: int) -> HttpResponse:
     member, character = get_own_character(request.user, character_id)
     if request.method == "POST":
         data = cleaned(AimForm(request.POST))
-        targets.aim(member, character, data["at"], data["attack_stat"])
+        aiming.aim(member, character, data["at"], data["attack_stat"])
         return changed()
     context = {"character": character, "picker": Picker(member, character)}
     return render(request, "sheet/_picker.html", context)
@@ -26,17 +26,17 @@ def aim(request: Request, character_id: int) -> HttpResponse:
 
 def apply(request: Request, roll_id: int) -> HttpResponse:
     member, roll = get_roll(request.user, roll_id)
-    target = harm.target_of(member, roll)
+    character = harm.aimed_at(member, roll)
     if request.method == "POST":
         data, seen = cleaned(ApplyForm(request.POST)), request.POST.get("seen", "")
         report = harm.apply_harm(member, roll, data["amount"], data["pool"], seen=seen)
         return reported(member.campaign_id, report)
     viewer, scene_id = Viewer.of(member), member.campaign.scene_id
     context = {
-        "target": target,
+        "character": character,
         "card": viewer.card(roll),
         "is_waiting": scene_id and viewer.hits(scene_id).filter(pk=roll.pk).exists(),
-        "pools": target.pools.in_use().filter(built_in=False).order_by("-harm", "position"),
+        "pools": character.pools.in_use().filter(built_in=False).order_by("-harm", "position"),
         "usual": member.campaign.harm_pool,
         "form": ApplyForm(auto_id="apply-%s"),
     }

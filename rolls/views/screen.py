@@ -89,8 +89,8 @@ def roll_row(request: Request, character_id: int) -> HttpResponse:
 
 
 @require_POST
-def spread_targets(request: Request, campaign_id: int) -> HttpResponse:
-    gangs.spread_targets(get_gm(request.user, campaign_id), GangForm(request.POST).ids())
+def spread_out(request: Request, campaign_id: int) -> HttpResponse:
+    gangs.spread_out(get_gm(request.user, campaign_id), GangForm(request.POST).ids())
     return changed()
 
 

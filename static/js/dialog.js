@@ -1,4 +1,4 @@
-// The dialog for a roll, a tag, the notes, a target and the like. It opens when a button has fetched
+// The dialog for a roll, a tag, the notes, an aim and the like. It opens when a button has fetched
 // something into #editor, and follows the campaign like the rest of the page.
 
 import { on, one, remember, serverValue, setValue } from "./dom.js";

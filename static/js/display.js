@@ -65,11 +65,11 @@ function arrow(aim, from, to, em) {
 function drawArrows(cast) {
   const links = all(".row [data-at]", cast)
     .map((aim) => {
-      const [roller, target] = [aim.closest("li"), document.getElementById(aim.dataset.at)];
+      const [roller, aimedAt] = [aim.closest("li"), document.getElementById(aim.dataset.at)];
       return {
         aim,
-        tail: { figure: roller, other: target },
-        tip: { figure: target, other: roller },
+        tail: { figure: roller, other: aimedAt },
+        tip: { figure: aimedAt, other: roller },
       };
     })
     .filter(({ tip }) => tip.figure.closest(".row"));

@@ -85,7 +85,7 @@ function begin(form, values) {
   // all, the server then makes no second one.
   values.set("key", pendingRolls.has(form) ? end(form).get("key") : newKey());
   const box = boxOf(form);
-  // A target that has been picked counts, though the page may not show it yet.
+  // An aim that has been picked counts, though the page may not show it yet.
   for (const { body } of waitingFor(box.dataset.aim))
     values.set("aim", new URLSearchParams(body).get("at"));
   const name = `${box.dataset.character ?? 0} ${values.get("key")}`;

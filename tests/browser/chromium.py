@@ -157,8 +157,8 @@ def select(page, *names):
 
 
 def aim(scope, name):
-    """Pick a target on a sheet, a foe's row or the panel."""
-    shown = button(scope, "Target for")
+    """Pick whom to aim at on a sheet, a foe's row or the panel."""
+    shown = button(scope, "Aim of")
     page = shown.page
     (button(adjust(page), "Aim at") if scope is page and shown.is_hidden() else shown).click()
     button(page.locator("#editor"), name).click()

@@ -91,12 +91,12 @@ def test_nothing_is_cut_off(devices):
     shows_whole(display_of(devices, fight, "?overlay"), "overlay")
 
 
-def test_an_arrow_goes_from_the_roller_to_the_target(devices):
+def test_an_arrow_goes_from_the_roller_to_whom_they_aim_at(devices):
     fight = Fight(devices.url, off_stage=0)
     fight.gm.api("POST", f"/campaigns/{fight.campaign['id']}/scene", {})
     page = display_of(devices, fight)
     aims = [["Wren", "Raider 4"], ["Odo", "Bram"], ["Raider 1", "Ysolde"]]
-    for roller, target in aims:
-        fight.roll(roller, trait="Tough", at=fight.cast[target]["id"])
+    for roller, other in aims:
+        fight.roll(roller, trait="Tough", at=fight.cast[other]["id"])
     expect(page.locator(".arrows path")).to_have_count(3)
     assert page.evaluate(ARROWS) == aims

@@ -49,7 +49,7 @@ def test_a_round_takes_one_click_or_five_and_moves_nothing(devices, system, trai
     fight.gm.api("POST", f"/campaigns/{fight.campaign['id']}/scene", {})
     page = screen_of(devices, fight)
     gang = row(page, "Every Raider")
-    button(gang, "Spread targets").click()
+    button(gang, "Spread out").click()
     expect(row(page, "Raider 5")).to_contain_text(HEROES[-1])
     button(gang, f"Roll {trait}").click()
     pairs = [f"{raider} → {hero}" for raider, hero in zip(RAIDERS, HEROES, strict=True)]

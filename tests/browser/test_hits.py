@@ -49,7 +49,7 @@ def test_a_player_defends_takes_one_hit_and_dismisses_the_next(belfry):
     button(page, "Roll Nimble").tap()
     expect(tray.locator(".hit-waits")).to_contain_text(re.compile("Defence (failed|succeeded|was)"))
     expect(button(tray, "Defend")).to_have_attribute("aria-pressed", "false")
-    expect(page.locator("#target")).to_contain_text("yet to act")
+    expect(page.locator("#aiming")).to_contain_text("yet to act")
     look(page, "hit-defended")
     defence = belfry.gm.export({"id": belfry.path.split("/")[2]})["rolls"][-1]
     assert ("against" in defence, "at" in defence) == (True, False)
@@ -135,8 +135,8 @@ def test_a_prepared_fight_of_four_rounds_takes_35_clicks_at_most(devices):
 
     click(button(page, "Start a scene"))
     click(button(editor, "Start The belfry"))
-    click(button(page, "Spread targets"))
-    click(button(row(page, "Mother Brine"), "Target for"))
+    click(button(page, "Spread out"))
+    click(button(row(page, "Mother Brine"), "Aim of"))
     click(button(editor, "Wren"))
     click(row(page, "Brother Anselm").locator(".who"))
     expect(page.locator("#panel[aria-busy=false] h2")).to_have_text("Brother Anselm")

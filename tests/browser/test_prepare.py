@@ -90,7 +90,7 @@ def test_a_prepared_fight_starts_in_two_clicks_ends_in_two_and_runs_again(device
     assert party.gm.export(party.campaign)["sessions"][0]["notes"] == "Tam knows the way."
 
 
-def test_an_npc_that_comes_out_of_a_closed_fold_rolls_at_its_target(party):
+def test_an_npc_that_comes_out_of_a_closed_fold_keeps_its_aim(party):
     raider = party.gm.paste(party.campaign, RAIDER)
     page = party.gm_screen
     party.gm.api("POST", f"/characters/{raider['id']}/stage", {"on_stage": True})

@@ -52,7 +52,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     button(page, "Start a scene").click()
     page.get_by_label("The name that players see").fill("Ambush")
     page.keyboard.press("Enter")
-    expect(phone.locator("#target")).to_contain_text("Round 1 yet to act")
+    expect(phone.locator("#aiming")).to_contain_text("Round 1 yet to act")
     expect(page.locator("#scene")).to_contain_text("Round 1")
     for hero, raider in zip(HEROES, RAIDERS, strict=True):
         aim(row(page, raider), hero)
@@ -64,7 +64,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     places = page.evaluate(PLACES)
     slow_down(page, 300)
     fight.roll("Wren", at=fight.cast["Raider 2"]["id"], faces=[1, 2])
-    expect(phone.locator("#target")).to_contain_text("has acted")
+    expect(phone.locator("#aiming")).to_contain_text("has acted")
     button(more(cards(page).first), "Apply 1 to Raider 2").click(**IN_PLACE)
     for raider in RAIDERS:
         button(row(page, raider), "Roll Tough").click(**IN_PLACE)
@@ -90,13 +90,13 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     look(phone, "scene")
     button(page, "End scene").click()
     button(page.locator("#editor"), "End scene").click()
-    expect(phone.locator("#target")).not_to_contain_text("Round")
+    expect(phone.locator("#aiming")).not_to_contain_text("Round")
 
 
-def test_a_roll_goes_at_a_target_that_is_picked_and_not_yet_saved(devices, fight):
+def test_a_roll_takes_an_aim_that_is_picked_and_not_yet_saved(devices, fight):
     page = opened(devices.phone(fight.players["Wren"]), f"/characters/{fight.cast['Wren']['id']}/")
     aim(page, "Raider 2")
-    button(page, "Target for").tap()
+    button(page, "Aim of").tap()
     expect(page.locator("#editor")).to_be_visible()
     page.route("**/aim/", lambda route: route.abort())
     button(page.locator("#editor"), "Raider 3").tap()

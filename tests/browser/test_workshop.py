@@ -119,4 +119,4 @@ def test_a_scene_of_d20_and_stat(devices):
     button(phone, "Take").first.tap()
     expect(cards(gm, "applied")).to_have_count(2)
     button(gm, "Next round").click()
-    expect(phone.locator("#target")).to_contain_text("Round 2")
+    expect(phone.locator("#aiming")).to_contain_text("Round 2")

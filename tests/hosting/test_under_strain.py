@@ -145,20 +145,20 @@ def test_two_gms_and_many_taps_step_apply_and_undo_once(server):
 def test_a_hit_is_taken_dismissed_defended_and_unbought_all_at_once(server):
     table = BusyTable(server.url)
     gm, path = table.gm, f"/campaigns/{table.campaign['id']}"
-    wren, target = (
+    wren, foe = (
         gm.paste(table.campaign, f"{name}\nNimble 4\nKarma 99\nWounds 0/99") for name in "AB"
     )
     gm.api("POST", f"{path}/scene", {})
     clients, htmx = [table.client() for _ in range(8)], {"HX-Request": "true"}
     for _ in range(5):
-        hit = gm.roll(wren, at=target["id"], faces=[2, 3])["id"]
+        hit = gm.roll(wren, at=foe["id"], faces=[2, 3])["id"]
         gm.api("POST", f"/rolls/{hit}/spend")
         defence = {"trait": "Nimble", "against": hit, "faces": [6, 1]}
         moves = 2 * [
             lambda c, hit=hit: c.post(f"/rolls/{hit}/apply/", headers=htmx, amount=1),
             lambda c, hit=hit: c.call("POST", f"/rolls/{hit}/dismiss"),
             lambda c, hit=hit: c.call("POST", f"/rolls/{hit}/undo"),
-            lambda c, body=defence: c.call("POST", f"/characters/{target['id']}/rolls", body),
+            lambda c, body=defence: c.call("POST", f"/characters/{foe['id']}/rolls", body),
         ]
         with ThreadPoolExecutor(8) as pool:
             replies = list(pool.map(lambda move, client: move(client), moves, clients))
@@ -171,7 +171,7 @@ def test_a_hit_is_taken_dismissed_defended_and_unbought_all_at_once(server):
     for roll in hits:
         kinds = [event["kind"] for event in roll["events"]]
         assert kinds[-1] == "applied", kinds
-    assert gm.api("GET", f"/characters/{target['id']}")["pools"][2]["balance"] == 5
+    assert gm.api("GET", f"/characters/{foe['id']}")["pools"][2]["balance"] == 5
     gm.api("POST", "/campaigns/import", file)
 
 

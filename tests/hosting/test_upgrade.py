@@ -168,12 +168,12 @@ def test_migrating_gathers_the_house_rules_of_campaigns_and_rolls(old):
 
 
 @pytest.mark.parametrize("release", ["1.0", "1.1"])
-def test_migrating_works_out_targets_and_the_way_that_pools_count(old):
+def test_migrating_works_out_aims_and_the_way_that_pools_count(old):
     before = old.tables()
     assert old.server.manage("migrate").returncode == 0
     after = old.tables()
-    targets = {(roll["at_name"], roll["defender_name"]) for roll in after["rolls_roll"]}
-    assert (len(targets) > 1, all(at == defender for at, defender in targets)) == (True, True)
+    aims = {(roll["at_name"], roll["defender_name"]) for roll in after["rolls_roll"]}
+    assert (len(aims) > 1, all(at == defender for at, defender in aims)) == (True, True)
     starts = {
         line["pool_id"]: line["amount"]
         for line in before["characters_ledgerentry"]

@@ -10,10 +10,10 @@ from characters.actions.stage import set_on_stage
 from characters.models import Campaign
 from characters.sheets.systems import SYSTEMS
 from characters.sheets.variants import Variant
+from rolls.actions.aiming import aim
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import reveal_roll
-from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
 from rolls.rules import rules_of
 from rolls.rules.base import Attempt

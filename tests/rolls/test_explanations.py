@@ -114,12 +114,14 @@ def test_it_says_nothing_that_the_viewer_may_not_know(dicex):
     assert "Defence of 12" in explained(dicex.gm.opens(rolls[2]))
 
 
-def test_rolls_with_no_sheet_and_bought_ones(table):
+def test_rolls_with_no_sheet_and_bought_ones(table, monkeypatch):
     dice = DiceRollFactory(member=table.player.member, dice="2d6+1")
     assert f"= {dice.result}." in explained(table.player.opens(dice))
-    sheetless = roll_target(table.gm.member, 0, 8, "", "public")
-    told = explained(table.player.opens(sheetless))
-    assert (told.startswith("The target was 8."), "Karma" in told) == (True, False)
+    for faces in ([2, 3], [2, 4], [4, 5], [3, 3], [6, 1]):
+        monkeypatch.setattr("rolls.actions.rolling.throw", lambda _, faces=faces: faces)
+        sheetless = roll_target(table.gm.member, 0, 8, "", "public")
+        told = explained(table.player.opens(sheetless))
+        assert (told.startswith("The target was 8."), "Karma" in told) == (True, False)
     spend_karma(table.player.member, bought := table.roll(1, 5))
     assert "5 → 4 took 1 Karma, and bought a success" in explained(table.player.get("roll", bought))
 

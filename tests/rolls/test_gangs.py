@@ -1,4 +1,4 @@
-"""One roll for all the copies of a foe, and spreading their targets over the party."""
+"""One roll for all the copies of a foe, and spreading their aim over the party."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ import pytest
 
 from characters.actions.editing import copy_npc
 from characters.actions.stage import set_on_stage
-from rolls.actions.targets import aim
+from rolls.actions.aiming import aim
 from rolls.models import Roll
 from tests.cast import assert_ledgers_balance, text_of
 from tests.factories import CharacterFactory
@@ -45,10 +45,10 @@ def rolled(*fields):
 
 
 def spread(table, npcs, by=None):
-    return (by or table.gm).tap("spread-targets", table.campaign, gang=ids(npcs))
+    return (by or table.gm).tap("spread-out", table.campaign, gang=ids(npcs))
 
 
-def targets_of(table, npcs):
+def aims_of(table, npcs):
     cast = table.campaign.characters.in_bulk()
     return [str(cast.get(cast[npc.pk].last_defender, "")) for npc in npcs]
 
@@ -56,7 +56,7 @@ def targets_of(table, npcs):
 # ---- One roll for all
 
 
-def test_all_that_are_standing_roll_each_at_its_own_target(table):
+def test_all_that_are_standing_roll_each_with_its_own_aim(table):
     raiders = gang_of(table, 5)
     for npc, at in zip(raiders, (table.hero, table.hero, table.friend), strict=False):
         aim(table.gm.member, npc, at.pk)
@@ -71,14 +71,14 @@ def test_all_that_are_standing_roll_each_at_its_own_target(table):
     assert_ledgers_balance()
 
 
-def test_each_attack_meets_the_defence_of_its_own_target(dicex):
+def test_each_attack_meets_the_defence_that_it_aims_at(dicex):
     bandits = gang_of(dicex, 2, BANDIT)
     spread(dicex, bandits)
     roll_all(dicex, bandits)
     assert rolled("defender_name", "target") == [("Bandit", "Ilse", 9), ("Bandit 2", "Marlo", 10)]
 
 
-def test_a_target_that_has_gone_down_is_not_rolled_at(table):
+def test_someone_who_has_gone_down_is_not_rolled_at(table):
     raiders = gang_of(table, 2)
     spread(table, raiders)
     fell(table, table.hero)
@@ -164,7 +164,7 @@ def test_only_this_campaigns_npcs_roll(table):
 def test_a_list_that_is_not_of_ids_is_refused(table, gang):
     replies = [
         roll_all(table, gang_of(table, 2), gang=gang),
-        table.gm.tap("spread-targets", table.campaign, gang=gang),
+        table.gm.tap("spread-out", table.campaign, gang=gang),
     ]
     assert ([reply.status_code for reply in replies], rolled()) == ([422, 422], [])
 
@@ -186,21 +186,21 @@ def test_only_a_gm_moves_a_gang(table):
         spread(table, raiders, by=table.player),
     ]
     assert [reply.status_code for reply in replies] == [404, 403, 403]
-    assert (rolled(), targets_of(table, raiders)) == ([], ["", ""])
+    assert (rolled(), aims_of(table, raiders)) == ([], ["", ""])
 
 
-# ---- Spread targets
+# ---- Spread out
 
 
-def test_targets_are_spread_evenly_and_a_second_tap_changes_nothing(table):
+def test_aims_are_spread_evenly_and_a_second_tap_changes_nothing(table):
     raiders = gang_of(table, 5)
     for npc in raiders:
         aim(table.gm.member, npc, table.friend.pk)
     assert spread(table, raiders).status_code == 204
-    first = targets_of(table, raiders)
+    first = aims_of(table, raiders)
     assert Counter(first) == {"Wren": 3, "Anselm": 2}
     spread(table, raiders)
-    assert targets_of(table, raiders) == first
+    assert aims_of(table, raiders) == first
 
 
 def test_nobody_aims_at_the_fallen_or_the_unclaimed_and_the_fallen_aim_at_nobody(table):
@@ -209,22 +209,22 @@ def test_nobody_aims_at_the_fallen_or_the_unclaimed_and_the_fallen_aim_at_nobody
     fell(table, table.hero)
     fell(table, raiders[3])
     spread(table, raiders)
-    assert targets_of(table, raiders) == ["Anselm", "Anselm", "Anselm", ""]
+    assert aims_of(table, raiders) == ["Anselm", "Anselm", "Anselm", ""]
     table.roll(who=odo)
     spread(table, raiders)
-    assert targets_of(table, raiders) == ["Anselm", "Odo", "Anselm", ""]
+    assert aims_of(table, raiders) == ["Anselm", "Odo", "Anselm", ""]
 
 
-def test_the_targets_of_other_foes_count_while_those_stand(table):
+def test_the_aims_of_other_foes_count_while_those_stand(table):
     wolves, raiders = gang_of(table, 2, "Wolf\nFierce 3\nWounds 0/1"), gang_of(table, 2)
     for wolf in wolves:
         aim(table.gm.member, wolf, table.hero.pk)
     spread(table, raiders)
-    assert targets_of(table, wolves + raiders) == ["Wren", "Wren", "Anselm", "Anselm"]
+    assert aims_of(table, wolves + raiders) == ["Wren", "Wren", "Anselm", "Anselm"]
     fell(table, wolves[0])
     set_on_stage(table.gm.member, wolves[1], False)
     spread(table, raiders)
-    assert targets_of(table, raiders) == ["Wren", "Anselm"]
+    assert aims_of(table, raiders) == ["Wren", "Anselm"]
 
 
 def test_with_nobody_standing_there_is_nothing_to_spread_over(table):

@@ -8,7 +8,7 @@ from characters.actions import looks
 from characters.actions.editing import copy_npc
 from characters.actions.stage import make_npc, set_on_stage
 from characters.models import Character
-from rolls.actions import combat, targets
+from rolls.actions import aiming, combat
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import void_roll
@@ -123,10 +123,10 @@ def test_a_rename_from_before_guises_is_not_linked(table, ogre):
     )
 
 
-def test_a_target_and_a_share_do_not_follow_a_rename_on_stage(db):
+def test_an_aim_and_a_share_do_not_follow_a_rename_on_stage(db):
     table = Table("dicex")
     set_on_stage(table.gm.member, table.npc, True)
-    targets.aim(table.player.member, table.hero, table.npc.pk)
+    aiming.aim(table.player.member, table.hero, table.npc.pk)
     combat.split_defence(table.player.member, table.hero, {table.npc: 4, table.friend: 5})
     rename(table, table.npc, "Duke")
     table.hero.refresh_from_db()

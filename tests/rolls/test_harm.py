@@ -131,7 +131,7 @@ def test_the_api_applies_once_for_a_key_and_says_what_is_wrong(table):
     assert table.balance("Wounds", table.friend) == 1
 
 
-def test_a_secret_roll_keeps_its_target_from_the_targets_player(table):
+def test_a_secret_roll_keeps_its_aim_from_the_player_who_is_aimed_at(table):
     aimed, unaimed = (
         table.roll(who=table.friend, visibility="private", at=at) for at in (table.hero.pk, None)
     )

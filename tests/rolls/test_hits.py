@@ -1,4 +1,4 @@
-"""A hit waits where its target is, until it is applied or dismissed. A defence is no action."""
+"""A hit waits with whoever was hit, until it is applied or dismissed. A defence is no action."""
 
 import json
 
@@ -10,7 +10,7 @@ from characters.actions import encounters, scenes, stage
 from characters.actions.editing import copy_npc, unretire
 from characters.errors import Refused
 from characters.models import Campaign
-from rolls.actions import harm, karma, requests, targets
+from rolls.actions import aiming, harm, karma, requests
 from rolls.actions.orders import Terms
 from rolls.actions.removal import remove_character
 from rolls.actions.rulings import reveal_roll, void_roll
@@ -76,7 +76,7 @@ def test_a_hit_is_defended_and_taken_in_each_system(db, system):
     assert (balances(table.hero), waiting(table.gm)) == ([amount], [])
 
 
-def test_only_an_aimed_success_in_a_scene_waits_and_only_for_its_target(table):
+def test_only_an_aimed_success_in_a_scene_waits_and_only_for_whoever_was_hit(table):
     stage.set_on_stage(table.gm.member, table.npc, True)
     hit(table)
     scenes.start_scene(table.gm.member)
@@ -158,7 +158,7 @@ def test_a_hit_tells_no_more_than_its_card(dicex):
 
 def test_a_defence_is_aimed_at_nobody_answers_nothing_and_is_no_action(fight):
     landed = hit(fight)
-    targets.aim(fight.player.member, fight.hero, fight.npc.pk)
+    aiming.aim(fight.player.member, fight.hero, fight.npc.pk)
     requests.request_rolls(fight.gm.member, [fight.hero], Terms("Duck", 0, None, "public"))
     asked = fight.hero.requests.get()
     reply = defend(fight, landed, aim=fight.npc.pk, request=asked.pk)
@@ -217,7 +217,7 @@ def test_a_late_tap_is_still_a_defence_and_a_late_call_is_refused(fight):
     assert landed.defences.count() == 2
 
 
-def test_only_its_target_defends(fight):
+def test_only_whoever_was_hit_defends(fight):
     with pytest.raises(Refused, match="No such hit waits for Anselm"):
         fight.roll(who=fight.friend, against=hit(fight).pk)
 
@@ -275,7 +275,7 @@ def test_copies_count_on_from_a_number_in_the_name(table):
     assert [one.name for one in copies] == ["Agent 48", "Agent 49"]
 
 
-def test_roll_again_takes_a_newly_picked_target(fight):
+def test_roll_again_takes_a_newly_picked_aim(fight):
     first = fight.roll()
     fight.player.tap("make-roll", fight.hero, again=first.pk, aim=fight.npc.pk, visibility="public")
     assert Roll.objects.latest("position").at == fight.npc
@@ -292,6 +292,6 @@ def test_queries_do_not_grow_with_the_hits(fight):
     defend(fight, hit(fight))
     queries()
     few = queries()
-    for target in (fight.hero, fight.friend) * 5:
-        fight.roll(*FAILURE, who=target, against=hit(fight, at=target.pk).pk)
+    for hero in (fight.hero, fight.friend) * 5:
+        fight.roll(*FAILURE, who=hero, against=hit(fight, at=hero.pk).pk)
     assert queries() == few

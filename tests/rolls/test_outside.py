@@ -9,7 +9,7 @@ import pytest
 from characters.actions.deleting import delete_campaign
 from characters.actions.scenes import start_scene
 from characters.actions.stage import set_on_stage
-from rolls.actions import targets
+from rolls.actions import aiming
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
@@ -82,7 +82,7 @@ def aims(table):
     """By name: whom the words name, whom the arrow points at, and whether the round is over."""
     table.campaign.refresh_from_db()
     return {
-        character.name: (aim.card.at_name, aim.target, aim.is_from_an_earlier_round)
+        character.name: (aim.card.at_name, aim.aimed_at, aim.is_from_an_earlier_round)
         for side in Display(table.campaign).sides
         for character, _, _, aim in side.figures
         if aim
@@ -101,7 +101,7 @@ def next_round(table):
 
 
 def test_an_aim_comes_only_from_a_roll_that_the_table_saw(fight):
-    targets.aim(fight.gm.member, fight.npc, fight.hero.pk)
+    aiming.aim(fight.gm.member, fight.npc, fight.hero.pk)
     fight.roll(at=fight.npc.pk, visibility="private")
     void_roll(fight.gm.member, fight.roll(who=fight.friend, at=fight.npc.pk))
     set_on_stage(fight.gm.member, fight.npc, False)

@@ -8,7 +8,7 @@ from characters.actions.editing import copy_npc
 from characters.actions.stage import clear_away, set_on_stage
 from characters.actions.tags import set_tag
 from characters.sheets.sheet import TagRow
-from rolls.actions.targets import aim
+from rolls.actions.aiming import aim
 from rolls.rules.base import Test
 from tests.factories import CharacterFactory, DiceRollFactory
 from tests.markup import parsed
@@ -61,7 +61,7 @@ def test_a_foe_that_last_rolled_no_trait_still_has_its_button(table):
     assert rolls_in(row_of(table, raider)) == ["Roll Tough 3"]
 
 
-def test_the_attacking_stat_comes_before_a_better_one_and_attacks_the_target(dicex):
+def test_the_attacking_stat_comes_before_a_better_one_and_is_an_attack(dicex):
     bandit = on_stage(dicex, BANDIT)
     aim(dicex.gm.member, bandit, dicex.friend.pk)
     row = row_of(dicex, bandit)

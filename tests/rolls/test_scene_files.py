@@ -1,4 +1,4 @@
-"""Scenes, targets and harm in the campaign file."""
+"""Scenes, aims and harm in the campaign file."""
 
 import json
 
@@ -64,8 +64,8 @@ def test_scenes_and_harm_go_into_the_campaign_file(played):
         ("scenes.0.ended_at", None, "only the last"),
         ("scenes.1.ticks.0.character", 9, "no such character"),
         ("scenes.1.round", 3, "time of its tag"),
-        ("rolls.1.at", 9, "no such target"),
-        ("rolls.1.at", 1, "not for a pool of its target"),
+        ("rolls.1.at", 9, "no such character to aim at"),
+        ("rolls.1.at", 1, "not for a pool of whoever"),
         ("rolls.1.scene", 2, "no such scene"),
         ("rolls.1.scene", None, "needs a scene"),
     ],

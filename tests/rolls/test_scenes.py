@@ -11,7 +11,7 @@ from characters.actions import scenes
 from characters.actions.editing import copy_npc
 from characters.actions.stage import clear_away, set_on_stage
 from characters.errors import Refused
-from rolls.actions import requests, targets
+from rolls.actions import aiming, requests
 from rolls.actions.orders import Terms
 from rolls.actions.rulings import void_roll
 from tests.cast import url
@@ -299,7 +299,7 @@ def test_the_screen_grows_only_as_the_cast_does(dicex):
 
     def grown_by(count):
         for npc in copy_npc(gm, dicex.npc, count, on_stage=True):
-            targets.aim(gm, npc, dicex.hero.pk)
+            aiming.aim(gm, npc, dicex.hero.pk)
             dicex.roll(who=npc, aim=dicex.hero.pk)
         cursor = {"Fivefold-Cursor": str(dicex.campaign.revision)}
         with CaptureQueriesContext(connection) as queries:

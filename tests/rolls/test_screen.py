@@ -69,7 +69,7 @@ def test_a_row_keeps_its_defender_until_that_leaves_the_stage(dicex):
     set_on_stage(dicex.gm.member, dicex.npc, True)
     roll_row(dicex, dicex.hero, defender=dicex.npc.pk)
     reply = roll_row(dicex, dicex.hero, defender=dicex.npc.pk, difficulty=3)
-    assert "Target for Ilse: Guard" in text_of(reply)
+    assert "Aim of Ilse: Guard" in text_of(reply)
     assert [(r.target, r.defender_name) for r in dicex.hero.rolls.order_by("pk")] == [
         (12, "Guard"),
         (3, ""),
@@ -77,7 +77,7 @@ def test_a_row_keeps_its_defender_until_that_leaves_the_stage(dicex):
     for on_stage in (False, True):
         set_on_stage(dicex.gm.member, dicex.npc, on_stage)
     panel = dicex.gm.reads("screen-feed", dicex.campaign, chosen=dicex.hero.pk)
-    assert "Target for Ilse: nobody" in panel
+    assert "Aim of Ilse: nobody" in panel
 
 
 def test_a_retry_from_a_row_rolls_once(table):

@@ -24,14 +24,14 @@ from characters.models import Campaign, Character
 from characters.sheets.counters import CounterRow
 from characters.sheets.sheet import TagRow
 from rolls.actions import entries
-from rolls.actions.gangs import roll_together, spread_targets
+from rolls.actions.aiming import aim
+from rolls.actions.gangs import roll_together, spread_out
 from rolls.actions.harm import apply_harm
 from rolls.actions.karma import spend_karma
 from rolls.actions.orders import Order, Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rolling import reroll
 from rolls.actions.rulings import reveal_roll, rule_fumble, void_roll
-from rolls.actions.targets import aim
 from rolls.discord.messages import next_message
 from rolls.models import RollRequest, Share
 from rolls.pages.news import ping
@@ -361,14 +361,14 @@ def test_a_gangs_roll_hides_what_each_of_its_rolls_would(table, monkeypatch, vis
     assert "Ogre 2" in first["log"]
 
 
-def test_players_do_not_see_where_targets_were_spread(table):
+def test_players_do_not_see_how_a_gang_spread_out(table):
     gm = table.gm.member
     start_scene(gm)
     set_on_stage(gm, table.npc, True)
     spread, elsewhere = (
         as_seen(table, table.player, lambda: table.roll(1, 2), move)
         for move in (
-            lambda *_: spread_targets(gm, gang(table)),
+            lambda *_: spread_out(gm, gang(table)),
             lambda *_: aim(gm, table.npc, table.friend.pk),
         )
     )
@@ -410,7 +410,7 @@ def test_harm_to_another_shows_no_pool_and_no_amount(table, show_harm):
 
 
 @pytest.mark.parametrize("visibility", ["private", "blind"])
-def test_a_secret_hit_does_not_wait_where_its_target_can_tell(table, visibility):
+def test_a_secret_hit_does_not_wait_where_whoever_was_hit_can_tell(table, visibility):
     start_scene(table.gm.member)
     set_on_stage(table.gm.member, table.npc, True)
     order = {"who": table.npc, "at": table.hero.pk, "visibility": visibility}
@@ -470,7 +470,7 @@ def test_the_comparison_sees_a_public_entry_and_counter(table):
     assert all("The plot" in seen[place] for place in places)
 
 
-def test_a_secret_rolls_target_is_secret(table):
+def test_a_secret_rolls_aim_is_secret(table):
     start_scene(table.gm.member)
     set_on_stage(table.gm.member, table.npc, True)
     at_her, at_the_npc = (

@@ -56,13 +56,13 @@ def test_roll_again_tells_nothing_that_is_hidden(dicex):
     assert again(dicex, dicex.roll(who=dicex.friend)) == 404
 
 
-def test_an_answer_is_not_aimed_at_the_kept_target(dicex):
+def test_an_answer_does_not_take_the_kept_aim(dicex):
     set_on_stage(dicex.gm.member, dicex.npc, True)
     dicex.roll(defender=dicex.npc.pk)
     requests.request_rolls(dicex.gm.member, [dicex.hero], Terms("Notice", 0, None, "public"))
     answer = dicex.roll(trait="Wits", request=dicex.hero.requests.get().pk, aim=dicex.npc.pk)
     assert (answer.at_name, answer.target) == ("", None)
-    assert "Target for Ilse: Guard" in dicex.player.reads("sheet", dicex.hero)
+    assert "Aim of Ilse: Guard" in dicex.player.reads("sheet", dicex.hero)
 
 
 def test_a_request_marked_later_is_not_answered_by_a_page_that_still_had_it_armed(table):

@@ -26,7 +26,7 @@ def on_stage(scope: Scope, party: set[str]) -> list[str]:
     table = Viewer(scope.campaign.pk)
     seen = replace(scope, viewer=table)
     rollers = seen.rolls().filter(npc=True, off_stage=False).values_list("character_name")
-    targets = seen.rolls().filter(table.knows_target()).exclude(at__npc=False)
+    aimed = seen.rolls().filter(table.knows_aim()).exclude(at__npc=False)
     speakers = seen.entries().filter(character__npc=True).prefetch_related(None)
     fallen = table.falls().filter(
         scope.before_the_end("line__created_at"),
@@ -34,7 +34,7 @@ def on_stage(scope: Scope, party: set[str]) -> list[str]:
         line__pool__character__npc=True,
     )
     others = [
-        targets.values_list("at_name"),
+        aimed.values_list("at_name"),
         speakers.values_list("character_name"),
         fallen.values_list("name"),
     ]

@@ -14,19 +14,19 @@ from rolls.visibility import Viewer
 
 
 def aim(member: Membership, character: Character, at: int | None, stat: int | None = None) -> None:
-    """Keep a target, or none, for the character's next rolls, and any stat to attack it with."""
+    """Keep whom the character's next rolls aim at, if anyone, and any stat to attack with."""
     with writing(member) as write:
         reread(write, character)
-        target = (
+        other = (
             combat.opponents(character).with_id(at, for_a_gm=member.is_gm).first() if at else None
         )
-        if at and not target:
-            raise Refused("That target is not on stage.")
+        if at and not other:
+            raise Refused("That character is not on stage.")
         if stat and not character.rows.filter(kind=Trait.Kind.TRAIT, pk=stat).exists():
             raise Refused("That stat is no longer on the sheet.")
-        character.last_defender = target.pk if target else None
+        character.last_defender = other.pk if other else None
         character.attack_stat = stat or character.attack_stat
-        character.aims_at_fallen = bool(target and _is_down(target))
+        character.aims_at_fallen = bool(other and _is_down(other))
         character.save(update_fields=["last_defender", "aims_at_fallen", "attack_stat"])
 
 
@@ -35,24 +35,24 @@ def _is_down(character: Character) -> bool:
     return bool(pool and pool.limit)
 
 
-def kept_target(member: Membership, character: Character) -> Character | None:
-    """It lapses while it is down, so undoing a fall brings it back."""
+def kept_aim(member: Membership, character: Character) -> Character | None:
+    """Whom it aims at. That lapses while they are down, so undoing a fall brings it back."""
     kept = character.last_defender
-    target = combat.opponents(character).filter(pk=kept).first() if kept else None
-    if target is None or character.aims_at_fallen:
-        return target
-    # Losing their target would tell a player what the table keeps hidden.
-    may_know = member.campaign.show_harm or member.controls(target)
-    return None if may_know and _is_down(target) else target
+    other = combat.opponents(character).filter(pk=kept).first() if kept else None
+    if other is None or character.aims_at_fallen:
+        return other
+    # Losing their aim would tell a player what the table keeps hidden.
+    may_know = member.campaign.show_harm or member.controls(other)
+    return None if may_know and _is_down(other) else other
 
 
-def find_target(member: Membership, character: Character | None, at: int) -> Character:
-    target = Viewer.of(member).in_play().with_id(at, for_a_gm=member.is_gm).first()
-    if target is None:
-        raise Refused("That target is not on stage.")
-    if target == character:
+def find_in_play(member: Membership, character: Character | None, at: int) -> Character:
+    other = Viewer.of(member).in_play().with_id(at, for_a_gm=member.is_gm).first()
+    if other is None:
+        raise Refused("That character is not on stage.")
+    if other == character:
         raise Refused(f"{character} can aim only at someone else.")
-    return target
+    return other
 
 
 def attack_stats(character: Character, rows: Iterable[Trait]) -> list[Trait]:
@@ -64,12 +64,12 @@ def attack_stats(character: Character, rows: Iterable[Trait]) -> list[Trait]:
 
 
 def attack_stat(character: Character, rows: Iterable[Trait]) -> Trait | None:
-    """The stat whose roll attacks the kept target. Among several, the picker asks."""
+    """The stat whose roll attacks whoever is aimed at. Among several, the picker asks."""
     stats = attack_stats(character, rows)
     return stats[0] if len(stats) == 1 else None
 
 
-def attack_on(target: Character, order: Order) -> Order:
-    """A difficulty that is typed for one roll takes the place of the target's Defence."""
+def attack_on(other: Character, order: Order) -> Order:
+    """A difficulty that is typed for one roll takes the place of their Defence."""
     is_free = order.difficulty is None and order.defender is None
-    return replace(order, defender=target.public_id) if is_free else order
+    return replace(order, defender=other.public_id) if is_free else order

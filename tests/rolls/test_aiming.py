@@ -10,7 +10,7 @@ from characters.actions.stage import clear_away, set_on_stage
 from characters.actions.tags import set_tag
 from characters.models import Character, LedgerEntry
 from characters.sheets.sheet import TagRow
-from rolls.actions import harm, targets
+from rolls.actions import aiming, harm
 from rolls.discord.messages import next_message
 from rolls.models import Roll
 from tests.cast import Table, export_campaign
@@ -19,9 +19,9 @@ from tests.markup import parsed
 from tests.rolls.test_harm import apply, balances, foe
 
 
-def target(person, character):
-    """Outside a scene, a sheet names a target only while it has one."""
-    found = re.search(r"Target for \w+: (\w+)", person.reads("sheet", character))
+def aim_shown(person, character):
+    """Outside a scene, a sheet shows an aim only while it has one."""
+    found = re.search(r"Aim of \w+: (\w+)", person.reads("sheet", character))
     return found[1] if found else "nobody"
 
 
@@ -55,7 +55,7 @@ def test_a_player_cannot_tell_an_npc_off_stage_from_nobody(table):
     assert table.player.api("POST", f"/characters/{table.hero.pk}/rolls", own).status_code == 409
 
 
-def test_only_the_stat_that_attacks_is_rolled_against_the_target(dicex):
+def test_only_the_stat_that_attacks_is_rolled_against_defence(dicex):
     npc = foe(dicex)
     dicex.configure(open_rolls=True)
     dicex.player.tap("aim", dicex.hero, at=npc.pk)
@@ -74,14 +74,14 @@ def test_only_the_stat_that_attacks_is_rolled_against_the_target(dicex):
 
 
 @pytest.mark.parametrize("show_harm", [False, True])
-def test_a_target_stays_until_it_is_down_for_those_who_may_know(table, show_harm):
+def test_an_aim_stays_until_they_are_down_for_those_who_may_know(table, show_harm):
     table.configure(show_harm=show_harm)
     npc, ally = foe(table, "Wounds 0/3, Mana 1/1"), foe(table, name="Ally")
     for one in (table.hero, ally):
-        targets.aim(table.gm.member, one, npc.pk)
+        aiming.aim(table.gm.member, one, npc.pk)
 
     def shown():
-        return target(table.player, table.hero), target(table.gm, ally)
+        return aim_shown(table.player, table.hero), aim_shown(table.gm, ally)
 
     roll = table.roll(aim=npc.pk)
     apply(table.gm, roll, 2)
@@ -90,8 +90,8 @@ def test_a_target_stays_until_it_is_down_for_those_who_may_know(table, show_harm
     assert (shown(), balances(npc)) == (("Raider", "Raider"), [2, 0])
     apply(table.gm, roll, 1)
     assert shown() == ("nobody" if show_harm else "Raider", "nobody")
-    assert "Target for Ally: nobody" in table.gm.reads("screen", table.campaign)
-    targets.aim(table.gm.member, ally, npc.pk)
+    assert "Aim of Ally: nobody" in table.gm.reads("screen", table.campaign)
+    aiming.aim(table.gm.member, ally, npc.pk)
     assert shown()[1] == "Raider"
     harm.undo_changes(table.gm.member, [LedgerEntry.objects.first().pk])
     assert shown() == ("Raider", "Raider")
@@ -99,7 +99,7 @@ def test_a_target_stays_until_it_is_down_for_those_who_may_know(table, show_harm
     late = table.player.tap(
         "make-roll", table.hero, test="unskilled", visibility="public", aim=npc.pk
     )
-    assert (late.text, shown()) == ("That target is not on stage.", ("nobody", "nobody"))
+    assert (late.text, shown()) == ("That character is not on stage.", ("nobody", "nobody"))
 
 
 def test_a_sheet_with_no_stat_called_attack_is_asked_which_attacks(dicex):
@@ -119,7 +119,7 @@ def test_a_sheet_with_no_stat_called_attack_is_asked_which_attacks(dicex):
         assert [dicex.roll(who=who, trait=stat, aim=npc.pk).target for stat in stats] == [2, None]
 
 
-def test_a_file_keeps_the_target_of_an_attack_through_a_swap_of_names(dicex):
+def test_a_file_keeps_the_aim_of_an_attack_through_a_swap_of_names(dicex):
     first, second = foe(dicex), foe(dicex, name="Other")
     dicex.roll(defender=first.pk)
     for npc, name in ((first, "Boss"), (second, "Raider")):
