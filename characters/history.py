@@ -203,14 +203,16 @@ def _tag_differences(system: System, before: Sheet, after: Sheet) -> Iterator[st
         old, effect = olds.pop(new.pk, None), new.effect(system)
         if old is None:
             terms = ", ".join(filter(None, [effect, new.lasts]))
-            yield f"Added tag {new.name}{terms and f' ({terms})'}."
+            yield f"Added tag {new.name} ({terms})." if terms else f"Added tag {new.name}."
             continue
         if old.name != new.name:
             yield f"Renamed {old.name} to {new.name}."
         if old.effect(system) != effect:
-            yield f"{new.name} is now {effect or 'without a modifier'}."
-        if old.until != new.until:
-            yield f"{new.name} now lasts {new.lasts or 'until it is removed'}."
+            yield f"{new.name} is now {effect}." if effect else f"{new.name} has no modifier now."
+        if old.until != new.until and new.until:
+            yield f"{new.name} now lasts to round {new.until}."
+        elif old.until != new.until:
+            yield f"{new.name} now lasts until it is removed."
         if old.description != new.description:
             yield f"Edited the description of {new.name}."
     yield from (f"Removed tag {old.name}." for old in olds.values())
@@ -223,10 +225,10 @@ def _list_differences(
     for pk, new in news.items():
         if old := olds.get(pk):
             yield from _row_differences(old, new)
+        elif isinstance(new, Row):
+            yield f"Added {noun} {new.name} at {new.value}."
         else:
-            yield f"Added {noun} {new.name}" + (
-                f" at {new.value}." if isinstance(new, Row) else "."
-            )
+            yield f"Added {noun} {new.name}."
     yield from (f"Removed {noun} {old.name}." for pk, old in olds.items() if pk not in news)
     if [pk for pk in olds if pk in news] != [pk for pk in news if pk in olds]:
         yield f"Reordered the {noun}s."
@@ -241,10 +243,11 @@ def _row_differences(old: Row | PoolRow, new: Row | PoolRow) -> Iterator[str]:
         if old.description != new.description:
             yield f"Edited the description of {new.name}."
         if old.defence != new.defence:
-            yield f"{new.name} {'now' if new.defence else 'no longer'} defends."
+            yield f"{new.name} now defends." if new.defence else f"{new.name} no longer defends."
     elif isinstance(old, PoolRow) and isinstance(new, PoolRow):
-        if old.maximum != new.maximum:
-            maximum = "no maximum" if new.maximum is None else f"maximum {new.maximum}"
-            yield f"{new.name} has {maximum}."
+        if old.maximum != new.maximum and new.maximum is None:
+            yield f"{new.name} has no maximum."
+        elif old.maximum != new.maximum:
+            yield f"{new.name} has maximum {new.maximum}."
         if old.counts != new.counts:
             yield f"{new.name} now counts {new.counts}."

@@ -88,17 +88,10 @@ _SHEET_FIELDS = {
 # Whoever may read an entry sees all of these.
 _ENTRY_FIELDS = (
     *("id", "position", "created_at", "session_id", "scene_id", "round", "writer_name", "by_gm"),
-    *(
-        "character_name",
-        "colour",
-        "portrait_id",
-        "text",
-        "picture_id",
-        "private",
-        "pinned",
-        "edited",
-    ),
+    *("character_name", "colour", "portrait_id"),
+    *("text", "picture_id", "private", "pinned", "edited"),
 )
+_NO_SECRET = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
 
 
 @dataclass(frozen=True)
@@ -306,7 +299,7 @@ class Viewer:
 # Building this query takes twice as long as running it, so it is kept. Its results never are.
 @lru_cache(maxsize=512)
 def _marked_rolls(viewer: Viewer, *, by_id: bool = False) -> RollQuerySet:
-    allowed = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
+    allowed = _NO_SECRET
     if viewer.user_id:
         mine = Q(roller=viewer.user_id) | Q(character__owner=viewer.user_id)
         allowed |= Q(visibility=Visibility.PRIVATE) & mine
@@ -344,8 +337,7 @@ def _readable_entries(viewer: Viewer) -> QuerySet[Entry]:
 
 def sessions_seen(campaign_id: int) -> QuerySet[GameSession]:
     """The game sessions in which the whole table saw a roll that stands, or an entry."""
-    in_the_open = Q(visibility=Visibility.PUBLIC) | Q(revealed=True)
-    rolls = Roll.objects.filter(in_the_open, session=OuterRef("pk"), voided=False)
+    rolls = Roll.objects.filter(_NO_SECRET, session=OuterRef("pk"), voided=False)
     entries = Entry.objects.filter(session=OuterRef("pk"), private=False, removed_at=None)
     return GameSession.objects.filter(Exists(rolls) | Exists(entries), campaign=campaign_id)
 

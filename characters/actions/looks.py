@@ -18,7 +18,8 @@ def set_portrait(member: Membership, character: Character, picture: Picture | No
         reread(write, character)
         digest = store_picture(picture) if picture else None
         if digest != character.portrait_id:
-            record(write, character, f"{'Changed' if picture else 'Removed'} the portrait.")
+            summary = "Changed the portrait." if picture else "Removed the portrait."
+            record(write, character, summary)
             character.portrait_id, character.portrait_met = digest, False
             character.save(update_fields=["portrait", "portrait_met"])
             write.outdate_logs()

@@ -52,10 +52,12 @@ class Report:
 
     def _tell(self, line: LedgerEntry, is_limited: bool) -> None:
         pool = line.pool
-        limited = ", which is all the pool allowed" if is_limited else ""
+        change = f"{line.amount:+} {pool}."
+        if is_limited:
+            change = f"{line.amount:+} {pool}, which is all the pool allowed."
         now = f"{pool.balance}/{pool.maximum}" if pool.maximum else pool.balance
         whose = f"{pool.character}: " if pool.character_id else ""
-        self.sentences.append(f"{whose}{line.amount:+} {pool}{limited}. Now {now}.")
+        self.sentences.append(f"{whose}{change} Now {now}.")
 
     def warn(self, sentence: str) -> None:
         """What did not happen goes first, since a long notice is cut short."""
@@ -83,10 +85,10 @@ class Report:
 
 
 def _unmoved(pool: Pool, *, is_limited: bool) -> str:
-    ending = ", the limit." if is_limited else "."
+    stays = f"{pool} stays at {pool.balance}."
     if pool.character_id:
-        return f"{pool.character} stays at {pool.balance} {pool}{ending}"
-    return f"{pool} stays at {pool.balance}{ending}"
+        stays = f"{pool.character} stays at {pool.balance} {pool}."
+    return f"{stays} That is the limit." if is_limited else stays
 
 
 def post(

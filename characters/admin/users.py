@@ -52,7 +52,7 @@ class UserAdmin(auth_admin.UserAdmin):
             own = [
                 one.name for one in user.characters.all() if one.campaign_id == member.campaign_id
             ]
-            parts = ", ".join(["GM"] * member.is_gm + own) or "nobody"
+            parts = ", ".join(["GM", *own] if member.is_gm else own) or "nobody"
             return f"{parts} in {told_apart(member.campaign)}"
 
         return "; ".join(seat(one) for one in user.memberships.all() if not one.campaign.deleted_at)

@@ -83,7 +83,7 @@ class Character(models.Model):
     name_met = models.BooleanField(default=False, editable=False)
     # The `number` of the `Guise` that it wears, once it has been renamed as an NPC.
     alias = models.BigIntegerField(null=True, editable=False)
-    # What its next roll starts from, by id: its last Skill, whom it aims at, and the stat that attacks.
+    # What its next roll starts from, by id: its last Skill, its aim, and the stat that attacks.
     last_skill = models.BigIntegerField(null=True, editable=False)
     last_defender = models.BigIntegerField(null=True, editable=False)
     attack_stat = models.BigIntegerField(null=True, editable=False)

@@ -74,7 +74,8 @@ class Draft:
         if named or section == "pools" or entry.says_it_is_a_pool:
             pool = {"name": named or entry.name, "balance": value, "maximum": entry.maximum}
             self._append(place, "pools", pool | {"counts": entry.counts, "harm": entry.harm})
-            self.notes += [f"{entry.name}: {entry.description}"] * bool(entry.description)
+            if entry.description:
+                self.notes.append(f"{entry.name}: {entry.description}")
             self.last_row = None
         else:
             self.last_row = {"name": entry.name, "value": value, "description": entry.description}

@@ -130,7 +130,8 @@ def _typed(number: int, raw: str) -> Iterator[Line]:
     styled, held_a_secret = one_line(markup.visible(raw)), markup.SECRET in raw
     bulleted = "" if _RULE.fullmatch(styled) else markup.unstyled(styled)
     if not (text := markup.unbulleted(bulleted)):
-        yield from [Line(number, Shape.HIDDEN, held_a_secret=True)] * held_a_secret
+        if held_a_secret:
+            yield Line(number, Shape.HIDDEN, held_a_secret=True)
         return
     is_heading = markup.is_heading(styled)
     label, rest = _labelled(text)

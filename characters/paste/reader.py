@@ -91,8 +91,10 @@ def _from_a_spoiler(system: System, text: str) -> list[Draft]:
             title = f"\nNote: \\ {wrapper.title}" if wrapper.title else ""
             drafts = _drafts(system, secrets.opened(text, wrapper) + title)
             number = text.count("\n", 0, wrapper.start) + 1
-            named = f"The spoiler “{wrapper.title}”" if wrapper.title else "This spoiler"
-            drafts[0].warnings.append((number, f"{named} holds the sheet, and is not kept secret."))
+            warning = "This spoiler holds the sheet, and is not kept secret."
+            if wrapper.title:
+                warning = f"The spoiler “{wrapper.title}” holds the sheet, and is not kept secret."
+            drafts[0].warnings.append((number, warning))
             return drafts
     return []
 
@@ -125,6 +127,8 @@ def _from_a_table(found: table.Table, hidden: dict[int, list[str]]) -> list[Draf
         for remarks in (draft.warnings, draft.problems):
             remarks[:] = [(draft.start, f"{heads[place]}: {text}") for place, text in remarks]
     for row in found.left_out:
-        fate = "left out" if found.is_a_total(row) else "kept in the notes"
-        drafts[0].warnings.append((row.number, f"{row} (no character, and {fate})"))
+        warning = f"{row} (no character, and kept in the notes)"
+        if found.is_a_total(row):
+            warning = f"{row} (no character, and left out)"
+        drafts[0].warnings.append((row.number, warning))
     return drafts

@@ -85,8 +85,10 @@ class _Sorter:
             if line.entries and len(self.drafts) == 1:
                 self.draft.warnings.append((line.number, f"{line.text} was taken as the name."))
         elif self.section == _SECRET and not self.ends_a_secret(line):
-            self.draft.notes += [""] * line.after_blank + [line.text] * bool(line.text)
-            self.draft.notes += [""] * (line.shape is Shape.QUOTE and not line.text)
+            if line.after_blank:
+                self.draft.notes.append("")
+            if line.text or line.shape is Shape.QUOTE:
+                self.draft.notes.append(line.text)
             if line.entries or line.label:
                 self.draft.warnings.append((line.number, f"{line.text} (kept in the notes)"))
         elif line.shape is Shape.LABEL:
@@ -186,7 +188,8 @@ class _Sorter:
         elif label in ("npc", "retired"):
             # Missing such a mark would show players an NPC's sheet.
             draft.put(place, label, words.answer_in(rest) is not False)
-            draft.notes += [line.text] * (len(rest.split()) > 1 or words.answer_in(rest) is None)
+            if len(rest.split()) > 1 or words.answer_in(rest) is None:
+                draft.notes.append(line.text)
         elif label == "trouble" and rest:
             add_trouble(draft, place, rest)
             self.section = self.section if self.section in words.LISTS else "traits"
@@ -259,7 +262,8 @@ class _Sorter:
         self.indent = line.indent
         for entry in entries:
             self.draft.add(line.number, self.section, entry)
-            self.starred += [(self.draft, entry.name)] * entry.starred
+            if entry.starred:
+                self.starred.append((self.draft, entry.name))
             if re.search(r"\(\d" if entry.notation == "brackets" else r"\b\d", entry.name):
                 self.draft.warnings.append((line.number, f"“{entry.name}” was taken as one name."))
 

@@ -327,7 +327,8 @@ def _read_cell(draft: Draft, column: Column, cell: str) -> None:
         draft.put(place, "concept", text)
     elif role is Role.NPC:
         draft.put(place, "npc", words.answer_in(text) is not False or "npc" in draft.fields)
-        draft.notes += [f"{column.name}: {text}"] * (" " in text)
+        if " " in text:
+            draft.notes.append(f"{column.name}: {text}")
     elif role is Role.TROUBLE:
         sorter.add_trouble(draft, place, text)
     elif column.is_a_list:
@@ -364,7 +365,9 @@ def _whole_sheet(cells: Draft, text: str, place: int) -> Draft:
     draft, *others = sorter.sort(cells.system, lines, secrets)
     draft.start, draft.places = cells.start, dict.fromkeys(draft.places, place)
     draft.warnings = [(place, warning) for _, warning in draft.warnings] + cells.warnings
-    draft.problems = cells.problems + [(place, "This holds several characters.")] * bool(others)
+    draft.problems = [*cells.problems]
+    if others:
+        draft.problems.append((place, "This holds several characters."))
     return draft
 
 

@@ -29,7 +29,10 @@ def _parts(system: System, sheet: Sheet) -> Iterator[_Part]:
     yield "Name", sheet.name, f"Name: {sheet.name}"
     if sheet.concept:
         yield "Concept", sheet.concept, f"Concept: {sheet.concept}"
-    yield from [("", "", "NPC: yes")] * sheet.npc + [("", "", "Retired: yes")] * sheet.retired
+    if sheet.npc:
+        yield "", "", "NPC: yes"
+    if sheet.retired:
+        yield "", "", "Retired: yes"
     for kind, scale in system.scales.items():
         yield from _heading(f"{scale.noun.title()}s", sheet.lists[kind])
         for row in sheet.lists[kind]:

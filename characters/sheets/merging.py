@@ -36,8 +36,11 @@ def merge_part(opened: dict[str, Any], ours: Part, theirs: Part) -> tuple[Part, 
             taken[name] = getattr(theirs, name)
         elif their_value not in (opened.get(name), our_fields[name]):
             shown = their_value["name"] if isinstance(their_value, dict) else their_value
-            now = f"no {name}" if shown is None else f"the {name} “{shown}”"
-            clashes.append(f"{vars(theirs)['name']} now has {now}.")
+            part = vars(theirs)["name"]
+            if shown is None:
+                clashes.append(f"{part} now has no {name}.")
+            else:
+                clashes.append(f"{part} now has the {name} “{shown}”.")
     return ours.model_copy(update=taken), clashes
 
 

@@ -74,7 +74,8 @@ def _notes(stored: str, given: str, table: Table) -> str:
 def what_differs(stored: Sheet, sheet: Sheet) -> list[str]:
     """The names of the parts that do."""
     names = [part for part in ("concept", "notes") if getattr(stored, part) != getattr(sheet, part)]
-    names += ["Trouble"] * (stored.trouble != sheet.trouble)
+    if stored.trouble != sheet.trouble:
+        names.append("Trouble")
     for section in _LISTS:
         old, new = ({one.name: one for one in getattr(side, section)} for side in (stored, sheet))
         names += [name for name in old | new if old.get(name) != new.get(name)]

@@ -27,7 +27,7 @@ def table_rows(table: Table, plans: list[Plan]) -> SafeString:
 def _row(table: Table, plan: Plan) -> str:
     give_way()
     changes = escape(", ".join(map(isolated, plan.changes[:_MOST_CHANGES_NAMED])))
-    more = "…" * (len(plan.changes) > _MOST_CHANGES_NAMED)
+    more = "…" if len(plan.changes) > _MOST_CHANGES_NAMED else ""
     status = f'<span class="mark">{_STATUSES[plan.status]}</span>'
     head = f'{plan.row.number} {status} <small translate="no">{changes}{more}</small>'
     cells = "".join(_cell(column, plan) for column in table.columns)
@@ -36,7 +36,7 @@ def _row(table: Table, plan: Plan) -> str:
 
 def _cell(column: Column, plan: Plan) -> str:
     text = plan.row.cells.get(column.place, "")
-    shown = escape(text[:_SHOWN_LENGTH]) + "…" * (len(text) > _SHOWN_LENGTH)
+    shown = escape(f"{text[:_SHOWN_LENGTH]}…" if len(text) > _SHOWN_LENGTH else text)
     problems, warnings = (
         [told for place, told in remarks if place == column.place]
         for remarks in (plan.draft.problems, plan.draft.warnings)

@@ -31,7 +31,9 @@ def paste(request: Request, campaign_id: int) -> HttpResponse:
         return text_page(request, member, form)
     done = ids_in(data, "done")
     waiting = {place: draft for place, draft in enumerate(pasted.drafts) if place not in done}
-    named = ids_in(data, "open") or ids_in(data, "opened_one") or [0] * (len(pasted.drafts) == 1)
+    named = ids_in(data, "open") or ids_in(data, "opened_one")
+    if not named and len(pasted.drafts) == 1:
+        named = [0]
     context = {"member": member, "form": form, "done": done, "count": len(pasted.drafts)}
     if named and named[0] in waiting and "list" not in data:
         return _builder(request, context, waiting, named[0])

@@ -23,9 +23,13 @@ class Limit:
     def check(self, request: HttpRequest | User) -> None:
         recent = Hit.objects.filter(key=self._key(request), expires_at__gt=timezone.now())
         if recent.count() >= self.most:
-            whose = "for one account" if isinstance(request, User) else "from your network"
-            wait = "a day" if self.minutes == _DAY else f"{self.minutes} minutes"
-            raise Throttled(f"Too many {self.what} {whose}. Try again in {wait}.")
+            cause = f"Too many {self.what} from your network."
+            if isinstance(request, User):
+                cause = f"Too many {self.what} for one account."
+            wait = f"Try again in {self.minutes} minutes."
+            if self.minutes == _DAY:
+                wait = "Try again in a day."
+            raise Throttled(f"{cause} {wait}")
 
     def count(self, request: HttpRequest | User, times: int = 1) -> None:
         expires_at = timezone.now() + timedelta(minutes=self.minutes)

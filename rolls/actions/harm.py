@@ -66,10 +66,11 @@ def apply_harm(
         # Whoever plays the character reads its ledger, so this says only what the table knows.
         table = Viewer(roll.campaign_id)
         card = table.card(table.rolls().get(pk=roll.pk))
-        source = "" if card.secret else f" from {card.by_whom}"
-        report.change(
-            write, pool, pool.harm_of(amount), ("Harm" if amount > 0 else "Healing") + source
-        )
+        if amount > 0:
+            reason = "Harm" if card.secret else f"Harm from {card.by_whom}"
+        else:
+            reason = "Healing" if card.secret else f"Healing from {card.by_whom}"
+        report.change(write, pool, pool.harm_of(amount), reason)
         roll.dismissed = False
         _record(write, roll, RollEvent.Kind.APPLIED, report.lines)
         return report

@@ -77,8 +77,8 @@ class Terms:
     def in_words(self, rules: Rules, knows_difficulty: bool = True) -> str:
         parts = [rules.modifier_words(self.modifier)] if self.modifier else []
         if self.difficulty is not None:
-            number = f" {self.difficulty}" if knows_difficulty else ""
-            parts.append(f"{'hidden ' if self.hide_difficulty else ''}difficulty{number}")
+            name = "hidden difficulty" if self.hide_difficulty else "difficulty"
+            parts.append(f"{name} {self.difficulty}" if knows_difficulty else name)
         if self.visibility != Visibility.PUBLIC:
             parts.append(self.visibility)
         return ", ".join(parts)

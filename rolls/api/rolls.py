@@ -189,9 +189,10 @@ def odds(
         not rules.takes_difficulty and target is not None and not (value or difficulty or modifier)
     ):
         attempt = Attempt(difficulty=target)
+    elif rules.takes_difficulty:
+        raise BadInput(f"For {game.name}, give value and difficulty.")
     else:
-        wanted = "value and difficulty" if rules.takes_difficulty else "target"
-        raise BadInput(f"For {game.name}, give {wanted}.")
+        raise BadInput(f"For {game.name}, give target.")
     return _odds(rules, attempt)
 
 
@@ -199,9 +200,10 @@ def odds(
 def odds_under_a_variant(request: HttpRequest, body: OddsIn) -> Odds:
     rules = rules_of(Variant.read(body.system, body.rules, "rules"))
     game = SYSTEMS[body.system]
-    if rules.takes_difficulty != (body.difficulty is not None):
-        verb = "needs a" if rules.takes_difficulty else "has no"
-        raise BadInput(f"{game.name} {verb} difficulty.")
+    if rules.takes_difficulty and body.difficulty is None:
+        raise BadInput(f"{game.name} needs a difficulty.")
+    if not rules.takes_difficulty and body.difficulty is not None:
+        raise BadInput(f"{game.name} has no difficulty.")
     if problem := game.traits.problem(body.value):
         raise BadInput(f"value: {problem}")
     if body.skill:

@@ -70,12 +70,14 @@ def _requests(viewer: Viewer, after: int, up_to: int, origin: str) -> Iterator[t
         names = ", ".join(
             f"**{plain(str(one.character))}**" for one in requests[:NAMES_IN_A_REQUEST]
         )
-        more = " and others" if len(requests) > NAMES_IN_A_REQUEST else ""
+        asks = f"The GM asks {names}"
+        if len(requests) > NAMES_IN_A_REQUEST:
+            asks = f"The GM asks {names} and others"
         rules = rules_of(first.character.campaign.variant)
         terms = terms_of(first).in_words(rules, knows_difficulty=not first.hide_difficulty)
         # An NPC's roll will hide these numbers.
         terms = "" if all(one.character.npc for one in requests) else terms
-        line = f"The GM asks {names}{more} · {plain(first.label)}{terms and f' · {terms}'}"
+        line = " · ".join(filter(None, [asks, plain(first.label), terms]))
         yield batch, line + _awaited(requests, origin, CONTENT_LENGTH - _length(line))
 
 

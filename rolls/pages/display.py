@@ -91,7 +91,7 @@ class Display:
     def _aims(self, cast: list[Character], harm: Mapping[int, Harm]) -> dict[int | None, Aim]:
         """Who aims at whom, by character id. An earlier round's aim lasts while both are standing.
 
-        Whoever is aimed at is found by the name on the roll. Its id would tie a renamed NPC to its past.
+        An aim is followed by the name on the roll, since an id would tie a renamed NPC to its past.
         """
         scene = self.campaign.scene
         standing = {one.pk for one in cast if harm.get(one.pk) != Harm.DOWN}

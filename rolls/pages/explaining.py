@@ -32,8 +32,10 @@ class Explanation:
             text = "The GM rolled this for an NPC, whose dice and numbers the players do not see."
             return [Sentence("npc", text)]
         if card.test == FREE:
-            how = "read as tens and units" if card.is_d66 else "added up"
-            text = f"Plain dice are {how}: {card.sum_in_words}. The table decides what that means."
+            how = f"Plain dice are added up: {card.sum_in_words}."
+            if card.is_d66:
+                how = f"Plain dice are read as tens and units: {card.sum_in_words}."
+            text = f"{how} The table decides what that means."
             return [Sentence("plain dice", text)]
         earning = [how_karma_is_earned(self.short_under)] if self.short_under else []
         return [*card.rules.explain(_seen(card)), *earning]
@@ -44,7 +46,9 @@ class Explanation:
         return format_html(" ".join(text for _, text in self._sentences), **names)
 
     def _new_lessons(self, user: User) -> list[str]:
-        lessons = [lesson for lesson, _ in self._sentences] + ["spending"] * self.can_afford
+        lessons = [lesson for lesson, _ in self._sentences]
+        if self.can_afford:
+            lessons.append("spending")
         return [lesson for lesson in lessons if lesson not in user.lessons]
 
     def is_open_for(self, user: User) -> bool:

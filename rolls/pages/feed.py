@@ -245,12 +245,12 @@ class Feed:
         return list(claims.select_related("member__user"))
 
     @cached_property
-    def announcements(self) -> list[Announcement]:
+    def announcements(self) -> list[str]:
         if self.cursor is None or self._were_all_rolls(self.rolls):
             return []
         found = announcements(self.viewer, self.rolls, self.cursor)
         found.append(Announcement(self.member.campaign.rules_revision, "The rules have changed."))
-        return [announcement for announcement in found if announcement.revision in self._writes]
+        return [text for revision, text in found if revision in self._writes]
 
     def layout(self, *of_the_page: object) -> str:
         """A digest of all that an update cannot patch. When it changes, the page is reloaded.

@@ -197,7 +197,9 @@ class Screen(Table):
     def acted_in_words(self) -> str:
         standing = [row for row in self.party_rows + self.stage_rows if not row.is_down]
         acted = sum(row.acted for row in standing)
-        return f"{acted} of {len(standing)} {'has' if acted == 1 else 'have'} acted"
+        if acted == 1:
+            return f"1 of {len(standing)} has acted"
+        return f"{acted} of {len(standing)} have acted"
 
     @property
     def pool_names(self) -> list[str]:

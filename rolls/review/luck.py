@@ -68,8 +68,9 @@ class Sample:
             return "Too few rolls to say."
         if p >= UNUSUAL:
             return "Ordinary luck."
-        luck = "lucky" if self.successes > self.expected else "unlucky"
-        return f"Unusually {luck}: fair dice stray this far {_rarity(p)}."
+        if self.successes > self.expected:
+            return f"Unusually lucky: fair dice stray this far {_rarity(p)}."
+        return f"Unusually unlucky: fair dice stray this far {_rarity(p)}."
 
     @property
     def face_counts(self) -> list[FaceCount]:

@@ -1,6 +1,6 @@
 """Dicex and its foil Rollover, from Captain Anorak's Guide to Gaming. Only their dice differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from rolls.rules.base import Attempt, Outcome, Resolution, Rules, Seen, Sentence, Test
@@ -43,24 +43,7 @@ class AgainstDifficulty(Rules):
 
     def explain(self, roll: Seen) -> list[Sentence]:
         chosen = [] if roll.value is None else [self._how_chosen(roll, roll.value)]
-        rolled, output = sum(roll.faces), f"The output is {roll.result}"
-        if roll.faces and (added := (roll.result or 0) - rolled):
-            output = f"The dice show {rolled}, and {added:+} makes an output of {roll.result}"
-        against = "Defence" if roll.is_attack else "difficulty"
-        if roll.target is None and roll.is_target_hidden:
-            hidden = f"{output}, which has to reach a {against} that only the GM knows."
-            return [*chosen, Sentence("hidden", hidden)]
-        if roll.target is None:
-            return [*chosen, Sentence("output", f"{output}. With no difficulty, the GM judges it.")]
-        gap = f"it is {roll.level} short, which is its failure level"
-        if roll.outcome != Outcome.FAILURE:
-            spare = f"the {roll.level} to spare is its success level"
-            gap = spare if roll.level else "to reach it exactly is a success"
-        return [
-            *chosen,
-            Sentence(against, f"{output}, which has to reach the {against} of {roll.target}."),
-            Sentence(str(roll.outcome), f"High is good, and {gap}."),
-        ]
+        return [*chosen, *_judgement(roll)]
 
     def _how_chosen(self, roll: Seen, value: int) -> Sentence:
         dice = self.dice(Attempt(value=value, modifier=roll.modifier))
@@ -68,7 +51,33 @@ class AgainstDifficulty(Rules):
 
 
 def _stat(roll: Seen) -> str:
-    return f"{{trait}} {roll.value}" + (f" with {roll.modifier:+}" if roll.modifier else "")
+    if roll.modifier:
+        return f"{{trait}} {roll.value} with {roll.modifier:+}"
+    return f"{{trait}} {roll.value}"
+
+
+def _judgement(roll: Seen) -> Iterator[Sentence]:
+    rolled, output = sum(roll.faces), f"The output is {roll.result}."
+    if roll.faces and (added := (roll.result or 0) - rolled):
+        output = f"The dice show {rolled}, and {added:+} makes an output of {roll.result}."
+    if roll.target is None and not roll.is_target_hidden:
+        yield Sentence("output", f"{output} With no difficulty, the GM judges it.")
+    elif roll.target is None:
+        yield Sentence("hidden", f"{output} It has to reach a number that only the GM knows.")
+    elif roll.is_attack:
+        yield Sentence("Defence", f"{output} It has to reach the Defence of {roll.target}.")
+    else:
+        yield Sentence("difficulty", f"{output} It has to reach the difficulty of {roll.target}.")
+    if roll.target is not None:
+        yield Sentence(str(roll.outcome), _level(roll))
+
+
+def _level(roll: Seen) -> str:
+    if roll.outcome == Outcome.FAILURE:
+        return f"High is good, and it is {roll.level} short, which is its failure level."
+    if roll.level:
+        return f"High is good, and the {roll.level} to spare is its success level."
+    return "High is good, and to reach it exactly is a success."
 
 
 class Dicex(AgainstDifficulty):
@@ -94,12 +103,16 @@ class Dicex(AgainstDifficulty):
     def _how_chosen(self, roll: Seen, value: int) -> Sentence:
         points, per_die = max(value + roll.modifier, 0), self.variant.points_per_die
         dice, die = self.dice(Attempt(value=points)), f"D{self.variant.sides}"
-        start = f"{_stat(roll)} is an input of {points}"
+        start = f"{_stat(roll)} is an input of {points}."
         if points < per_die:
-            text = f"{start}: under {per_die} is too little for a {die}, so {dice}."
+            text = f"{start} Under {per_die} is too little for a {die}, so it rolls {dice}."
             return Sentence("small dice", text)
-        rest = f", and the {dice.bonus} left over is added" * bool(dice.bonus)
-        text = f"{start}: each full {per_die} is a {die}{rest}, so it rolls {dice}."
+        text = f"{start} Each full {per_die} is a {die}, so it rolls {dice}."
+        if dice.bonus:
+            text = (
+                f"{start} Each full {per_die} is a {die}, and the {dice.bonus} left over is added, "
+                f"so it rolls {dice}."
+            )
         return Sentence("modifier" if roll.modifier else "dice", text)
 
 

@@ -25,7 +25,7 @@ class RankedTraits(Rules):
 
     @property
     def reminder(self) -> tuple[str, ...]:
-        return five_by_five_words.reminder(self.variant)
+        return tuple(five_by_five_words.reminder(self.variant))
 
     def step(self, attempt: Attempt) -> int:
         """Where on the ladder an unshifted Standard test stands."""

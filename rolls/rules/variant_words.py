@@ -7,7 +7,7 @@ from characters.sheets.systems import LEVELS
 from characters.sheets.variants import AUTHORS_TABLE, SKILL_LEVELS, KarmaBuys, Variant
 from rolls.rules import rules_of
 from rolls.rules.base import Attempt
-from rolls.rules.five_by_five_words import EARNINGS, REROLL
+from rolls.rules.five_by_five_words import DOUBLES_EARN, REROLL
 
 _MOST_CELLS_NAMED = 3
 _KARMA_BUYS = {
@@ -33,7 +33,7 @@ def changes_in_words(variant: Variant) -> list[str]:
     }
     if game.points:
         sentences |= {
-            "doubles_earn": f"Doubles earn only {EARNINGS[variant.doubles_earn]}.",
+            "doubles_earn": DOUBLES_EARN[variant.doubles_earn],
             "trouble_bonus": "Succeeding at Trouble earns 1 more Karma.",
             "zero_buys_critical": "A result of 0 can be bought up to a critical.",
         }
@@ -41,8 +41,9 @@ def changes_in_words(variant: Variant) -> list[str]:
 
 
 def _price(noun: str, factor: int) -> str:
-    price = "its new value" if factor == 1 else f"{factor} times its new value"
-    return f"Raising a {noun} costs {price}."
+    if factor == 1:
+        return f"Raising a {noun} costs its new value."
+    return f"Raising a {noun} costs {factor} times its new value."
 
 
 def _with(skill: int) -> str:

@@ -33,10 +33,12 @@ def in_a_line(card: Card) -> str:
     who = isolated(card.character_name)
     if card.secret:
         return f"{who} rolled in secret"
-    whom = f" → {isolated(card.at_name)}" if card.at_name else ""
-    whom = " in defence" if card.against_id else whom
-    result = card.verdict or ("rolled" if card.result is None else card.result)
-    return f"{who}: {result}{whom}" + (f" · {isolated(card.label)}" if card.label else "")
+    line = f"{who}: {card.verdict or ('rolled' if card.result is None else card.result)}"
+    if card.against_id:
+        line = f"{line} in defence"
+    elif card.at_name:
+        line = f"{line} → {isolated(card.at_name)}"
+    return f"{line} · {isolated(card.label)}" if card.label else line
 
 
 @register.filter
@@ -75,14 +77,14 @@ def margin(card: Card) -> str:
     if card.spent:
         return f"{card.verdict} with Karma"
     if card.fumble or not any(rung.is_crossed for rung in card.ladder):
-        return card.verdict + (", may be a fumble" if card.awaits_ruling else "")
+        return f"{card.verdict}, may be a fumble" if card.awaits_ruling else card.verdict
     return f"{card.verdict} by {ladder_steps(card)}"
 
 
 @register.filter
 def ladder_steps(card: Card) -> str:
     steps = max(sum(rung.is_crossed for rung in card.ladder) - 1, 0)
-    return f"{steps} step{'' if steps == 1 else 's'}"
+    return "1 step" if steps == 1 else f"{steps} steps"
 
 
 @register.filter
@@ -131,7 +133,9 @@ def marks(card: Card) -> list[Caption]:
     if card.real_dice:
         said.append(Caption("real dice"))
     if card.visibility not in (None, Visibility.PUBLIC):
-        said.append(Caption(f"{card.visibility}{', revealed' if card.revealed else ''}"))
+        said.append(
+            Caption(f"{card.visibility}, revealed" if card.revealed else card.visibility or "")
+        )
     if card.by_gm and not card.npc:
         said.append(Caption(f"rolled by GM {isolated(card.roller_name or '')}", is_typed=True))
     if card.imported:
@@ -162,5 +166,8 @@ def states(card: Card) -> list[Caption]:
 
 @register.filter
 def offer_in_words(card: Card) -> str:
-    to_succeed = card.offer and card.offer.outcome is Outcome.SUCCESS
-    return "to succeed" if to_succeed else "for a critical"
+    if card.offer is None:
+        return ""
+    if card.offer.outcome is Outcome.SUCCESS:
+        return f"Spend {card.offer.cost} Karma to succeed"
+    return f"Spend {card.offer.cost} Karma for a critical"

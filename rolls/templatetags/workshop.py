@@ -43,7 +43,11 @@ def ladder_options(cell: forms.BoundField) -> SafeString:
     """The author's target is told apart, so that a style can mark a cell that has another."""
     chosen = str(cell.value())
     options = (
-        (" selected" * (str(step) == chosen), " data-authors" * (step == cell.initial), step)
+        (
+            " selected" if str(step) == chosen else "",
+            " data-authors" if step == cell.initial else "",
+            step,
+        )
         for step in LADDER
     )
     return format_html_join("", "<option{}{}>{}</option>", options)

@@ -50,4 +50,6 @@ def discord_id(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     given = cleaned(DiscordIdForm(request.POST))
     Membership.objects.filter(pk=member.pk).update(**given)
-    return changed(f"Requests will {'' if given['discord_id'] else 'not '}mention you.")
+    if given["discord_id"]:
+        return changed("Requests will mention you.")
+    return changed("Requests will not mention you.")

@@ -130,10 +130,11 @@ def export_recap(request: Request, campaign_id: int) -> HttpResponse:
     member = get_member(request.user, campaign_id)
     campaign, viewer = member.campaign, _reader(request, member)
     session = cleaned(ScopeForm(campaign, request.GET))["session"]
+    kind = "recap GM only" if viewer.is_gm else "recap"
     return HttpResponse(
         recap_markdown(Recap(campaign, viewer, session)),
         content_type="text/markdown; charset=utf-8",
-        headers=attachment(f"{campaign} {session or ''} recap{' GM only' * viewer.is_gm}", "md"),
+        headers=attachment(f"{campaign} {session or ''} {kind}", "md"),
     )
 
 

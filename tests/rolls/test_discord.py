@@ -229,7 +229,7 @@ def test_discord_is_reached_through_the_hosts_proxy(table, discord, settings, mo
     table.roll(6, 1)
     deliver_due()
     assert discord.posts == [{"tunnel": "127.0.0.1:9"}]
-    assert "1 roll wait" in table.gm.reads("discord", table.campaign)
+    assert "Rolls waiting: 1." in table.gm.reads("discord", table.campaign)
 
 
 @pytest.mark.parametrize(("button", "posted"), [({}, 2), ({"drop": ""}, 0)])
@@ -239,7 +239,7 @@ def test_the_backlog_outlasts_a_reconnection_unless_it_is_dropped(table, discord
         table.roll(6, 1)
         deliver_due()
     page = table.gm.reads("discord", table.campaign)
-    assert ("needs a thread" in page, "2 rolls wait" in page) == (True, True)
+    assert ("needs a thread" in page, "Rolls waiting: 2." in page) == (True, True)
     discord.posts.clear()
     table.gm.post("discord", table.campaign, **button)
     table.gm.post("discord", table.campaign, address=f"{ADDRESS}?thread_id=123456")
@@ -256,7 +256,7 @@ def test_a_rejected_line_takes_no_other_with_it_and_the_warning_stays(table, dis
     assert [re.findall("· ([ABC]) ·", post["content"]) for post in discord.posts] == [
         *(["A", "B", "C"], ["A"], ["B"], ["C"])
     ]
-    assert "Discord rejected 1 line" in table.gm.reads("discord", table.campaign)
+    assert "through AutoMod: 1." in table.gm.reads("discord", table.campaign)
     assert "may be missing from Discord" in table.gm.reads("screen", table.campaign)
     table.gm.post("discord", table.campaign, dismiss="")
     assert "Discord" not in table.gm.reads("screen", table.campaign)
@@ -269,7 +269,7 @@ def test_a_message_that_gets_no_answer_is_sent_at_most_twice(table, discord, wai
         deliver_due()
         wait(minutes=10)
     assert [line.split(" · ")[1] for line in lines(discord)] == list("AABC")
-    assert "never confirmed 1 line" in table.gm.reads("discord", table.campaign)
+    assert "missing or doubled: 1." in table.gm.reads("discord", table.campaign)
 
 
 def test_the_screens_warning_comes_and_goes_live(table, discord, wait):
@@ -344,6 +344,6 @@ def test_a_line_for_a_scenes_start_each_round_and_its_end(table, discord):
 def test_disconnect_says_how_many_rolls_it_drops(table, discord):
     for _ in range(2):
         table.roll(2, 3)
-    assert "Disconnect, and drop 2 waiting rolls" in table.gm.reads("discord", table.campaign)
+    assert "Disconnect, and drop the rolls that wait (2)" in table.gm.reads("discord", table.campaign)
     deliver_due()
     assert "and drop" not in table.gm.reads("discord", table.campaign)

@@ -33,20 +33,20 @@ def explained(response):
             (2, 3),
             {"trait": "Nimble"},
             "Nimble 4 gives a target of 4. Low is good: 2 × 3 = 6 is over the target, so it fails. "
-            "Karma pays 1 for each ladder step to the target: 6 → 5 → 4 costs 2 Karma, and buys "
+            "Karma pays 1 for each ladder step to the target. 6 → 5 → 4 costs 2 Karma, and buys "
             "a success.",
         ),
         (
             (6, 5),
             {"trait": "Nimble", "skill": "Lockpicking", "modifier": -2},
-            "Nimble 4 with Lockpicking 2 gives a target of 8, and 2 steps harder makes it 5. "
-            "A 6 counts as 0, and low is good: 6 × 5 = 0 is under the target, so it succeeds.",
+            "Nimble 4 with Lockpicking 2 gives a target of 8. Made harder by 2, it is 5. "
+            "A 6 counts as 0. Low is good: 6 × 5 = 0 is under the target, so it succeeds.",
         ),
         (
             (3, 3),
             {"test": Test.UNSKILLED},
             "With no Trait that fits, the target is 0. Doubles fail whatever the target, and the "
-            "GM may call them a fumble, but they pay: 1 Karma to mend a later roll, and "
+            "GM may call them a fumble. This earns 1 Karma to mend a later roll, and "
             "1 Advancement to raise a value. Karma cannot change doubles.",
         ),
         (
@@ -54,7 +54,7 @@ def explained(response):
             {"test": Test.TROUBLE},
             "Trouble has no target: only doubles succeed, and 6 and 1 do not match. Karma cannot "
             "change a Trouble test. A 6 counts as 0, and the GM may call a 0 on Trouble a fumble. "
-            "Just trying it pays: 1 Karma to mend a later roll.",
+            "Just trying it pays. This earns 1 Karma to mend a later roll.",
         ),
     ],
 )
@@ -63,7 +63,7 @@ def test_five_by_five_in_its_own_numbers(table, faces, order, words):
 
 
 @pytest.mark.parametrize("test", Test)
-def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test):
+def test_every_throw_teaches_two_or_three_things_that_agree_with_the_rules(test):
     rules = rules_of(Variant.of("five-by-five-ranked"))
     for rank, faces in product(LADDER[1:], product(range(1, 7), repeat=2)):
         attempt = Attempt(test, rank)
@@ -82,16 +82,16 @@ def test_every_throw_takes_two_or_three_sentences_that_agree_with_the_rules(test
         (
             (1, 2, 3),
             {"trait": "Attack", "modifier": 1, "difficulty": 10},
-            "Attack 10 with +1 is an input of 11: each full 3 is a D6, and the 2 left over is "
-            "added, so it rolls 3D6+2. The dice show 6, and +2 makes an output of 8, which has to "
-            "reach the "
-            "difficulty of 10. High is good, and it is 2 short, which is its failure level.",
+            "Attack 10 with +1 is an input of 11. Each full 3 is a D6, and the 2 left over is "
+            "added, so it rolls 3D6+2. The dice show 6, and +2 makes an output of 8. It has to "
+            "reach the difficulty of 10. High is good, and it is 2 short, which is its failure "
+            "level.",
         ),
         (
             (3,),
             {"trait": "Wits"},
-            "Wits 2 is an input of 2: under 3 is too little for a D6, so 1D3. The output is 3. "
-            "With no difficulty, the GM judges it.",
+            "Wits 2 is an input of 2. Under 3 is too little for a D6, so it rolls 1D3. "
+            "The output is 3. With no difficulty, the GM judges it.",
         ),
     ],
 )

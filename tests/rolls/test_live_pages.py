@@ -122,4 +122,4 @@ def test_an_award_is_announced_though_a_roll_lands_while_the_update_is_read(tabl
     feed = Feed(get_member(table.player.user, table.campaign.pk), cursor)
     for _ in range(3):
         roll(table, table.friend)
-    assert ["+1 Karma" in text for _, text in feed.announcements] == [True, False, False]
+    assert ["+1 Karma" in text for text in feed.announcements] == [True, False, False]

@@ -56,7 +56,6 @@ FILTERS = [
 # Times, cursors, form keys, and the digests that are made from them.
 VARYING = re.compile(
     r'\d{4}-\d\d-\d\d[T ][\d:.+Z]+|\d\d:\d\d(:\d\d)?|value="\w{64}"|data-(cursor|digest)="\d+"'
-    r'|(?<=data-announced=")\d+'
     r'|(?<="revision": )\d+|/shared/\w+'
 )
 

@@ -77,9 +77,8 @@ def heard(table, person, move):
     cursor = Campaign.objects.get(pk=table.campaign.pk).revision
     move()
     reply = person.get("news-feed", table.campaign, headers={"Fivefold-Cursor": str(cursor)})
-    return list(
-        map(unescape, re.findall(r'<p data-announced="\d+" translate="no">(.*?)</p>', reply.text))
-    )
+    news = reply.text.partition('hx-swap-oob="beforeend:#news"')[2]
+    return list(map(unescape, re.findall(r'<p translate="no">(.*?)</p>', news)))
 
 
 def test_the_table_hears_how_a_roll_ends(table):
@@ -163,7 +162,7 @@ def test_the_printed_rules_follow_the_house_rules(table):
     assert "0 cannot be bought up" in page
     table.configure(doubles_earn="advancement", zero_buys_critical=True, trouble_bonus=True)
     page = table.player.reads("print", table.hero)
-    assert ("earn 1 Advancement Point." in page, "cannot be bought" in page) == (True, False)
+    assert ("only 1 Advancement Point." in page, "cannot be bought" in page) == (True, False)
 
 
 def test_roll_again_leaves_off_a_tag_that_was_turned_off(table):
