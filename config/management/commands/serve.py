@@ -22,9 +22,6 @@ from config.server import network, schema
 from config.server.sockets import ImpatientSocket
 from config.signals import when_told_to_stop
 
-# Large, and loaded by no page.
-UNUSED_STATIC = ["redoc*", "htmax*", "hx-*", "*-4.js", "*-4.min.js"]
-
 
 class Command(OperatorCommand):
     help = "Migrate the database, then serve Fivefold in production mode."
@@ -45,7 +42,7 @@ class Command(OperatorCommand):
 
         with schema.starting_alone(self.say):
             schema.migrate(self.say)
-            call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC)
+            call_command("collectstatic", interactive=False, verbosity=0)
             setup = None if accounts.admin_exists() else accounts.create_link(None)
         if private.open_to_others(settings.DATA_DIR) and settings.DATA_DIR.stat().st_mode & 0o011:
             self.say(
