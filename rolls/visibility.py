@@ -45,6 +45,7 @@ from rolls.cards import Card
 from rolls.cards.entry import EntryCard, Recipient
 from rolls.models import FREE, Entry, GameSession, Roll, RollEvent, RollRequest, Share
 from rolls.models.rolls import RollQuerySet
+from rolls.models.table import RollRequestQuerySet
 
 
 class Sight(IntEnum):
@@ -154,7 +155,7 @@ class Viewer:
         lines = LedgerEntry.objects.filter(pool__in=self.counters())
         return lines if self.is_gm else lines.filter(secret=False)
 
-    def requests(self) -> QuerySet[RollRequest]:
+    def requests(self) -> RollRequestQuerySet:
         """The requests that the whole table may know of: public ones, to characters it knows."""
         asked = RollRequest.objects.filter(
             character__campaign=self.campaign_id, visibility=Visibility.PUBLIC, withdrawn=False
@@ -268,6 +269,8 @@ class Viewer:
         if self._knows_harm(roll):
             shown |= {"applied": roll.applied, "dismissed": roll.dismissed}
             shown["may_apply"] = not (roll.voided or roll.rerolled or roll.at_retired)
+            # The harm would have to be taken back first.
+            shown["can_undo"] = shown.get("can_undo", False) and not roll.applied
         return Card.of(shown, secret=roll.sight == Sight.NOTHING)
 
     def _knows_harm(self, roll: Roll) -> bool:

@@ -134,18 +134,21 @@ def _create(write: Write, sheet: Sheet, cast: Cast, origin: str) -> Character:
     )
     store_rows(character, sheet)
     tags.store_tags(character, sheet.lasting_tags)
-    open_points(write, character, given)
+    open_points(write, character, given, origin)
     _store_pools(write, character, sheet.pools, origin)
     record_arrival(write, character, origin)
     return character
 
 
-def open_points(write: Write, character: Character, imported: dict[str | None, int]) -> None:
+def open_points(
+    write: Write, character: Character, given: dict[str | None, int], origin: str = ""
+) -> None:
+    """`origin` is the ledger's reason for the balances that are `given`."""
     for position, name in enumerate(write.campaign.game.points):
         pool = character.pools.create(name=name, built_in=True, position=position)
         starting = write.campaign.variant.starting_karma if name == KARMA else 0
-        if amount := imported.get(name, starting):
-            reason = "Imported" if name in imported else "Starting Karma"
+        if amount := given.get(name, starting):
+            reason = origin if name in given else "Starting Karma"
             points.post(write, pool, amount, points.Kind.OPENING, reason)
 
 

@@ -70,7 +70,10 @@ class UserAdmin(auth_admin.UserAdmin):
         stranded = stranded.exclude(members__in=others.filter(is_gm=True)).distinct()
         if are_the_last_admins(users):
             protected = [*protected, NEEDS_AN_ADMIN]
-        return listed, counts, permissions, [*protected, *(f"{c} needs a GM" for c in stranded)]
+        first = [
+            f"{one} needs a GM. First make another member one, or delete it." for one in stranded
+        ]
+        return listed, counts, permissions, [*protected, *first]
 
     def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
         if "display_name" in form.changed_data:

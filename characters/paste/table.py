@@ -32,6 +32,8 @@ _DATE = re.compile(
     r"\d{1,2}(?:[-/]|\. ?)[^\W\d]{3,9}\.?(?:[-/ ]\d+)?|[^\W\d]{3,9}\.?[-/]\d{1,4}"
     r"|\d+([-/.])\d+\1\d+(?:[ T].*)?"
 )
+# A head such as "Skill: Knives" or "Knives (Skill)".
+_ONE_SKILL = re.compile(r"skill ?[:–-] ?(\S.*)|(.{1,120}?) ?\(skill\)", re.IGNORECASE)
 # A whole sheet in one cell is longer than the module's own limit.
 csv.field_size_limit(2**24)
 
@@ -76,8 +78,11 @@ class Column(NamedTuple):
     @property
     def name(self) -> str:
         """A head such as "Pool: \\ Luck" says what its column is."""
-        exact = markup.EXACT.match(self.head)
-        return exact[2] if exact else markup.unstyled(self.head).rstrip(":")
+        if exact := markup.EXACT.match(self.head):
+            return exact[2]
+        head = markup.unstyled(self.head).rstrip(":")
+        skill = _ONE_SKILL.fullmatch(head)
+        return (skill[1] or skill[2]) if skill else head
 
     @property
     def is_a_list(self) -> bool:
@@ -291,6 +296,8 @@ def likely_role(system: System, head: str, cells: list[str]) -> Role:
     if exact := markup.EXACT.match(head):
         return _BY_LABEL.get((exact[1] or "").lower(), Role.NOTE)
     head, cells = markup.unstyled(head), [cell for cell in cells if fold(cell) not in _BLANK][:50]
+    if _ONE_SKILL.fullmatch(head):
+        return Role.SKILL
     label = "name" if _heads_names(head) else words.label_of(head)
     if label == "npc" and any(words.answer_in(cell) is None for cell in cells):
         return Role.NAME

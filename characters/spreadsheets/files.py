@@ -30,6 +30,12 @@ def is_a_workbook(raw: bytes) -> bool:
     return raw.startswith(b"PK\x03\x04")
 
 
+def has_several_sheets(raw: bytes) -> bool:
+    """For a file that `read_records` has taken."""
+    parts = ZipFile(io.BytesIO(raw)).namelist() if is_a_workbook(raw) else []
+    return sum(part.startswith("xl/worksheets/sheet") for part in parts) > 1
+
+
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise BadInput(f"A spreadsheet can be up to {MOST_BYTES // 2**20} MB.")

@@ -52,7 +52,7 @@ def end(request: Request, campaign_id: int, scene_id: int) -> HttpResponse:
         edits = SheetChange.objects.filter(character__in=copies, kind=SheetChange.Kind.NOTES)
         noted = set(edits.values_list("character", flat=True))
         context = {"scene": scene, "copies": copies, "others": others, "noted": noted}
-        return render(request, "prepare/_end.html", context)
+        return render(request, "prepare/_end.html", {"member": gm, **context})
     clear, offered = ids_in(request.POST, "clear"), ids_in(request.POST, "offered")
     leave_stage = "leave_stage" in request.POST
     ended = encounters.finish_scene(gm, scene_id, clear, offered, leave_stage=leave_stage)

@@ -54,6 +54,10 @@ def _take_file(request: Request, member: Membership, form: UploadForm) -> HttpRe
     if kind == "txt" and not is_a_table(records):
         typed = PasteForm(member, initial=chosen | {"text": files.as_text(raw)})
         return text_page(request, member, typed)
+    if files.has_several_sheets(raw):
+        messages.info(
+            request, "Of this workbook's sheets, only the first that holds a table is read."
+        )
     data = chosen | {"rows": packed(records), "key": form.cleaned_data["key"], "update": True}
     return _preview(
         request, member, TableForm(member, Table.of(member.campaign.game, records), data)

@@ -21,7 +21,7 @@ from rolls.rules.base import REROLL_PRICE, Offer, Rules, Test
 # What players read in place of the name of an NPC off stage.
 UNNAMED = "An NPC"
 VERDICTS = {"critical": "Critical success", "success": "Success", "failure": "Failure"}
-_ATTACK_VERDICTS = {"success": "Hit", "failure": "Miss"}
+_ATTACK_VERDICTS = {"success": "Hits", "failure": "Misses"}
 
 
 @dataclass(kw_only=True)

@@ -2,12 +2,12 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from characters import text
 from characters.fields import LineField, ParagraphsField
-from characters.models import Campaign, Character, Visibility
+from characters.models import Campaign, Character, Scene, Visibility
 
 SESSION_GAP = timedelta(hours=6)
 
@@ -78,6 +78,15 @@ class GameSession(models.Model):
 class RollRequestQuerySet(models.QuerySet["RollRequest"]):
     def waiting(self) -> "RollRequestQuerySet":
         return self.filter(roll=None, withdrawn=False)
+
+    def just_answered(self) -> "RollRequestQuerySet":
+        """Those since whose answer no scene has ended, and no session begun."""
+        campaign, answered = OuterRef("roll__campaign"), OuterRef("roll__created_at")
+        ended = Scene.objects.filter(campaign=campaign, ended_at__gt=answered)
+        begun = GameSession.objects.filter(
+            campaign=campaign, number__gt=OuterRef("roll__session__number")
+        )
+        return self.filter(~Exists(ended), ~Exists(begun), roll__isnull=False)
 
 
 class RollRequest(models.Model):

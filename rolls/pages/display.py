@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, QuerySet, When
 
 from characters.models import Campaign, Character, Pool
 from characters.models.sheets import PUBLIC_ID
@@ -69,9 +69,9 @@ class Display:
 
     @cached_property
     def handout(self) -> EntryCard | None:
-        """A GM's latest public entry, until a scene's roll or the next session follows it."""
+        """A GM's latest public entry, until a scene starts or goes on, or a later session rolls."""
         entry = self._table.entries().filter(by_gm=True).order_by("-position").first()
-        if entry is None:
+        if entry is None or self.campaign.scene_id not in (None, entry.scene_id):
             return None
         since = self._table.rolls().filter(position__gt=entry.position or 0)
         has_moved_on = since.exclude(scene=None, session=entry.session_id).exists()
@@ -124,9 +124,7 @@ class Display:
         """The newest request, until it is cleared, or is answered and the table has moved on."""
         asked = self._table.requests()
         recent = self._table.rolls().order_by("-position").values("pk")[:LIVE_CARDS]
-        ended_since = self.campaign.scenes.filter(ended_at__gt=OuterRef("roll__created_at"))
-        is_fresh = Q(roll__in=recent) & ~Exists(ended_since)
-        if not (newest := asked.filter(Q(roll=None) | is_fresh).last()):
+        if not (newest := (asked.waiting() | asked.just_answered().filter(roll__in=recent)).last()):
             return None
         requests: list[RollRequest] = list(asked.filter(batch=newest.batch))
         answers = self._table.rolls().filter(request__in=requests)

@@ -15,6 +15,7 @@ from characters.prepared import Prepared
 from rolls.cards import Card
 from rolls.cards.entry import EntryCard
 from rolls.models import Entry, GameSession, Roll, RollRequest, SeatClaim
+from rolls.models.rolls import SUCCESSES
 from rolls.models.table import SESSION_GAP
 from rolls.pages.announcements import Announcement, announcements
 from rolls.visibility import Harm, Viewer, sessions_seen
@@ -70,6 +71,10 @@ class Hit(NamedTuple):
     is_mine: bool
     # The latest defence against it that the viewer can see.
     defence: Card | None
+
+    @property
+    def is_warded_off(self) -> bool:
+        return self.defence is not None and self.defence.outcome in SUCCESSES
 
 
 def changed_rolls(viewer: Viewer, cursor: int) -> list[Roll]:

@@ -245,11 +245,12 @@ class Screen(Table):
 
     @cached_property
     def _asked(self) -> list[RollRequest]:
-        """Every request that still waits for someone, and the latest few even if they do not."""
+        """Every request that still waits for someone, and the latest few if just answered."""
         if not self.latest_batches:
             return []
         waiting = self._requests.waiting().values("batch")
-        wanted = Q(batch__gte=self.latest_batches[-1]) | Q(batch__in=waiting)
+        latest = self._requests.filter(batch__gte=self.latest_batches[-1])
+        wanted = Q(batch__in=waiting) | Q(batch__in=latest.just_answered().values("batch"))
         return list(self._requests.filter(wanted, withdrawn=False).select_related("character"))
 
     @cached_property
@@ -292,7 +293,7 @@ class Screen(Table):
         """The latest pinned entries that GMs keep to themselves. The Journal has them all."""
         viewer = self.feed.viewer
         own = viewer.entries().filter(pinned=True, private=True, by_gm=True, to=None)
-        return viewer.entry_cards(own.order_by("-pk")[:PLANS])
+        return viewer.entry_cards(own.exclude(position=None).order_by("-pk")[:PLANS])
 
     @property
     def discord_warning(self) -> str:

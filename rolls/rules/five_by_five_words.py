@@ -54,7 +54,7 @@ def explain(roll: Seen, unshifted: int | None, rules: Rules) -> Iterator[Sentenc
         yield _dice(roll)
         yield from _price(roll, rules)
     if may_reroll and roll.is_reroll:
-        yield Sentence("second try", "This is a second try, so it cannot be rolled again.")
+        yield Sentence("second try", "This is a second try, and Karma buys no third.")
     elif may_reroll:
         yield Sentence("reroll", REROLL)
 

@@ -12,7 +12,7 @@ _TERM = r"(?:\d* ?[dwｄ](?: ?(?:\d+|[%％]))?|\d+)"
 # A space that could also begin the term would double the time of a refusal with every term.
 _SIGN = r" ?+[-+−–＋－] ?+"
 _TYPED = re.compile(
-    rf"(?:[/!](?:roll|r) ?)?(?P<open>[(\[{{]{{1,2}} ?)?"
+    rf"(?:(?:[/!]?roll|[/!]r) ?)?(?P<open>[(\[{{]{{1,2}} ?)?"
     rf"(?P<dice>(?:{_SIGN})?{_TERM}(?:(?:{_SIGN}){{1,2}}{_TERM})*)(?(open) ?[)\]}}]{{1,2}})"
     r"(?:(?: ?(?P<mark>[#:]) ?| (?=[^\W\d]|[\"“'(]))(?P<label>.+))?",
     re.IGNORECASE,

@@ -79,6 +79,12 @@ def clock(counter: Pool) -> list[tuple[str, bool]]:
 
 
 @register.simple_tag
+def waiting_hits(member: Membership) -> int:
+    scene = member.campaign.scene_id
+    return Viewer.of(member).hits(scene).count() if scene else 0
+
+
+@register.simple_tag
 def handouts(member: Membership) -> list[EntryCard]:
     """Those not shown yet. Prepare is a page of `characters`, which knows of no entries."""
     viewer = Viewer.of(member)

@@ -20,7 +20,7 @@ from rolls.forms.seats import SeatForm
 
 _KEEP_YOUR_SEAT = (
     "Only this browser knows you, and a chat app's browser is apart from your usual one. "
-    "To keep your seat, open Account at the foot of the page, and set a password or choose "
+    "To keep your seat, open Menu and then Account, and set a password or choose "
     "Use another device."
 )
 

@@ -2,8 +2,8 @@
 
 import { all, on, one, setValue } from "./dom.js";
 
-// It starts with /r, or holds nothing but dice and numbers. The server reads them, or says why not.
-const DICE = /^\s*(\/r|(?=.*(\d ?d|d ?[\d%]))[-+−–\d\sd%]+$)/i;
+// It starts with /r, or is only dice and numbers, perhaps after "roll". The server reads them.
+const DICE = /^\s*(\/r|(roll )?(?=.*(\d ?d|d ?[\d%]))[-+−–\d\sd%]+$)/i;
 const field = one("#entry-text");
 
 function showWhatItWillDo() {

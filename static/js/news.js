@@ -87,3 +87,10 @@ const watcher = new IntersectionObserver(([{ isIntersecting }]) => {
   if (isArriving) report();
 });
 if (top) watcher.observe(top);
+
+// A lesson is put away for good, though its roll is still the latest when the sheet is next opened.
+const lesson = one(".lesson");
+if (lesson && lesson.id === storage.get(`${seenName} lesson`)) lesson.open = false;
+on("click", ({ target }) => {
+  if (target.closest(".lesson summary")) storage.set(`${seenName} lesson`, one(".lesson").id);
+});

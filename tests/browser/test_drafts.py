@@ -135,6 +135,20 @@ def test_edit_brings_its_draft_back_with_what_changed_until_cancel(party):
     expect(page.get_by_text("what you typed earlier")).to_be_hidden()
 
 
+def test_a_split_that_was_typed_in_release_1_2_opens_in_the_dialog(devices):
+    fight = Fight(devices.url, "dicex", off_stage=0)
+    path = f"/characters/{fight.cast['Wren']['id']}/"
+    page = opened(devices.phone(fight.players["Wren"]), path)
+    user = page.locator("body").get_attribute("data-user").split("-")[0]
+    fields = [["opened", "No split"], [f"share-{fight.cast['Raider 2']['id']}", "4"]]
+    name = f"draft {user} {path.replace('/', '.')}defence."
+    page.evaluate("([name, text]) => localStorage.setItem(name, text)", [name, json.dumps(fields)])
+    button(opened(page, path), "Split Defence").tap()
+    expect(page.locator("#editor").get_by_label("Raider 2", exact=True)).to_have_value("4")
+    button(page, "Save split").tap()
+    expect(page.locator("#split")).to_contain_text("4 against Raider 2")
+
+
 def test_what_release_1_2_left_in_the_browser_is_sent_and_offered(party):
     page, user = party.gm_screen, party.gm_screen.locator("body").get_attribute("data-user")
     paste, pool = f"{party.path}characters/paste/", panel(page, "Wren").locator(".pool").first

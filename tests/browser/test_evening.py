@@ -270,8 +270,10 @@ def test_dicex_two_against_one(devices):
         # The New campaign page offers Open rolls, ticked.
         expect(button(phone, "Roll Attack")).to_contain_text("98%")
         tray = roll_real_dice(phone, "Attack", 1, 2, 3)
-        expect(tray).to_contain_text(re.compile(r"→ Gate Guard.*Hit by 1\s+needed 6 or more", re.S))
-        expect(cards(gm).first).to_contain_text(re.compile(rf"{name}.*Hit by 1", re.S))
+        expect(tray).to_contain_text(
+            re.compile(r"→ Gate Guard.*Hits by 1\s+needed 6 or more", re.S)
+        )
+        expect(cards(gm).first).to_contain_text(re.compile(rf"{name}.*Hits by 1", re.S))
     look(phone, "attack")
     look(gm, "npc-sheet")
     aim(gm, "Marlo")

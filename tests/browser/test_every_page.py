@@ -144,7 +144,7 @@ def test_pop_ups_open_close_and_give_the_focus_back_by_keyboard(devices, parties
     openers = [
         *(page.locator(".top summary") for page in (screen, sheet)),
         screen.locator("#more-tools summary"),
-        *(button(screen, name).first for name in ("Ask for", "End scene", "Aim of", "More for")),
+        *(button(screen, name).first for name in ("Ask for", "Aim of", "More for")),
         button(panel(screen, "Anselm"), "Change Karma"),
         cards(screen).first.locator("a"),
         *(button(sheet, name) for name in ("Aim of", "More about", "Add a tag", "Edit notes")),

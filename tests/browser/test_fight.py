@@ -237,7 +237,7 @@ def test_a_group_test(devices, fight):
     expect(page.get_by_label("Picks")).not_to_be_checked()
     expect(cards(page, "Keep your feet")).to_have_count(5)
     passed = sum(roll["outcome"] != "failure" for roll in fight.rolls())
-    expect(page.locator(".tally")).to_have_text(f"{passed} of 6")
+    expect(page.locator(".tally")).to_have_text(f"{passed} of 6 succeeded")
     look(page, "group-test")
 
     slow_down(page)
@@ -245,7 +245,7 @@ def test_a_group_test(devices, fight):
     expect(page.locator(".request-group")).to_have_count(2)
     button(page, "Withdraw").first.click()
     expect(page.locator(".request-group")).to_have_count(1)
-    expect(page.locator(".tally")).to_have_text(f"{passed} of 6")
+    expect(page.locator(".tally")).to_have_text(f"{passed} of 6 succeeded")
 
 
 def test_a_second_tap_on_clear_leaves_the_next_request_alone(devices, fight):

@@ -74,6 +74,8 @@ def test_from_an_invite_to_the_first_karma_offer(devices, party):
     page.set_viewport_size(SCREEN)
     page.get_by_text("Got it").tap()
     assert page.locator(".roll-buttons button").evaluate_all(UNCOVERED) == 7
+    page.reload()
+    expect(page.locator(".lesson")).to_be_hidden()
 
     roll(2, 4)
     expect(page.locator(".lesson")).to_have_count(0)

@@ -48,7 +48,7 @@ def test_a_player_defends_takes_one_hit_and_dismisses_the_next(belfry):
     picture(page, "defending")
     button(page, "Roll Nimble").tap()
     expect(tray.locator(".hit-waits")).to_contain_text(re.compile("Defence (failed|succeeded|was)"))
-    expect(button(tray, "Defend")).to_have_attribute("aria-pressed", "false")
+    expect(tray.locator(".defending")).to_have_count(0)
     expect(page.locator("#aiming")).to_contain_text("yet to act")
     look(page, "hit-defended")
     defence = belfry.gm.export({"id": belfry.path.split("/")[2]})["rolls"][-1]
@@ -108,7 +108,7 @@ def test_a_foe_defends_from_the_panel_and_is_hit_from_its_row(devices, belfry, d
     look(page, "foe-defending")
     button(brine, "Roll Cunning").click()
     expect(brine.locator(".hit-waits")).to_contain_text("Defence")
-    expect(button(brine, "Defend")).to_have_attribute("aria-pressed", "false")
+    expect(brine.locator(".defending")).to_have_count(0)
     page.locator("#panel").press("Escape")
     expect(button(row(page, "Mother Brine"), "Roll")).to_contain_text("Tough")
     button(row(page, "Mother Brine"), "Apply 1").click()
@@ -168,6 +168,7 @@ def test_a_prepared_fight_of_four_rounds_takes_35_clicks_at_most(devices):
         if number < 4:
             click(button(page, "Next round"))
             expect(page.locator("#scene")).to_contain_text(f"Round {number + 1}")
+    click(page.locator("#more-tools summary"))
     click(button(page, "End scene"))
     click(button(editor, "End scene"))
     expect(button(page, "Start a scene")).to_be_visible()

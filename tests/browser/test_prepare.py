@@ -68,7 +68,7 @@ def test_a_prepared_fight_starts_in_two_clicks_ends_in_two_and_runs_again(device
     expect(editor).to_be_hidden()
     look(page, "prepared-fight")
 
-    button(page, "End scene").click()
+    tool(page, "End scene")
     editor.get_by_label("Raider 2").uncheck()
     look(page, "ending")
     button(editor, "End scene").click()

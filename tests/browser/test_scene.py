@@ -88,7 +88,7 @@ def test_a_round_is_a_click_for_each_roll_each_hit_and_the_next(devices, fight):
     button(phone, "Wren has acted").tap()
     expect(page.locator("#scene")).to_contain_text(re.compile("Round 2 .*2 of 10", re.S))
     look(phone, "scene")
-    button(page, "End scene").click()
+    tool(page, "End scene")
     button(page.locator("#editor"), "End scene").click()
     expect(phone.locator("#aiming")).not_to_contain_text("Round")
 

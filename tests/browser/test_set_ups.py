@@ -60,7 +60,7 @@ def test_a_translated_screen_ticks_the_fallen_and_stays_live(devices):
     button(page, "FOES THAT ARE DOWN").click()
     expect(page.locator("[form=staging]:checked")).to_have_accessible_name("Select Raider 2")
     fight.roll("Wren", label="Leap", faces=[2, 4])
-    expect(cards(page)).to_contain_text(re.compile("Wren.*Leap.*Nimble.*FAILURE.*CAN BUY", re.S))
+    expect(cards(page)).to_contain_text(re.compile("Wren.*Leap.*Nimble.*CAN BUY.*FAILURE", re.S))
     button(row(page, "Raider 1"), "ROLL Tough").click()
     expect(cards(page)).to_have_count(2)
 

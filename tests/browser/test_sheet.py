@@ -195,7 +195,7 @@ def test_going_back_keeps_the_secrecy_and_rolls_afresh(party):
         button(page, "Roll these dice").tap()
         expect(cards(page, "private")).to_have_count(rolled)
         follow(link(page, "Log"))
-        expect(page.get_by_role("heading", name="Campaign log")).to_be_visible()
+        expect(page.get_by_role("heading", name="The log", level=1)).to_be_visible()
         page.go_back()
 
 

@@ -67,7 +67,7 @@ def test_two_clues_a_private_word_a_countdown_and_a_purse(devices, party):
     expect(display.locator(".counters")).to_contain_text("42")
     button(pat.locator("#editor"), "Close").tap()
 
-    link(gm, "Journal").click()
+    link(gm, "Journal and handouts").click()
     look(gm, "journal-with-a-handout")
     button(editor, "Show to everyone").click()
     for page in (pat, olu):
@@ -116,6 +116,8 @@ def test_one_field_writes_and_rolls_on_a_slow_link(devices, party, place):
     composer = page.locator("#composer")
     for typed, does in {
         "2d6+1": "Roll",
+        "Roll 2d6": "Roll",
+        "roll 2d6 if you dare": "Post",
         " D20 - 1 ": "Roll",
         "3D+1": "Roll",
         "/r d20 to listen": "Roll",

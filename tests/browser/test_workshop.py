@@ -111,7 +111,7 @@ def test_a_scene_of_d20_and_stat(devices):
     button(phone, "Roll Attack").tap()
     look(phone, "d20-pad")
     enter(phone, 17)
-    expect(phone.locator("#tray")).to_contain_text("Hit by 6")
+    expect(phone.locator("#tray")).to_contain_text("Hits by 6")
     button(row(gm, "Guard"), "Apply").first.click()
 
     aim(row(gm, "Guard"), "Ilse")

@@ -214,7 +214,7 @@ def test_pools_ledger_and_notes_are_for_the_owner_and_gms(table):
         for route in ("sheet", "sheet-feed"):
             page = person.reads(route, table.hero)
             assert "Nimble" in page
-            assert {word in page for word in ("5 Karma", "Wounds", "Imported", "Owes")} == {sees}
+            assert {word in page for word in ("5 Karma", "Wounds", "Built", "Owes")} == {sees}
 
 
 def test_own_pools_stay_in_bounds_and_only_a_gm_adjusts_karma(table):

@@ -137,6 +137,17 @@ def test_a_columns_role_can_be_changed(table):
     assert (eel.concept, eel.skills[0].name, eel.pools[2].name) == ("A fish", "Swim", "Vigour")
 
 
+@pytest.mark.parametrize("head", ["Skill: Knives", "Knives (Skill)", "skill - Knives"])
+def test_a_head_may_say_that_it_is_a_skill(table, head):
+    press(table, upload(table, as_csv([["Name", "Sly", head], ["Eel", 4, 2]])), save="")
+    assert [(row.name, row.value) for row in cast_of(table)["Eel"].skills] == [("Knives", 2)]
+
+
+@pytest.mark.parametrize(("save", "is_told"), [("a workbook", False), ("with a cover", True)])
+def test_the_preview_says_that_other_sheets_are_not_read(dicex, save, is_told):
+    assert ("only the first" in upload(dicex, SAVED[save](BESTIARY)).text) == is_told
+
+
 def test_an_update_changes_only_what_has_a_column(dicex):
     text = "Eel\nA fish\nAttack 3\n  Bites.\nWits 2, Speed 1\nWounds 4/6\nGear: Hook\nNotes: Old."
     eel = CharacterFactory(member=dicex.gm.member, text=text, npc=True)

@@ -51,7 +51,7 @@ def test_open_rolls_alters_no_roll_already_made(fight):
         fight.configure(open_rolls=setting)
         exchange(fight)
     assert numbers(fight) == CLOSED + OPEN + CLOSED
-    assert "**Miss by 1**" in next_message(fight.campaign.pk, 0, 999)[0]
+    assert "**Misses by 1**" in next_message(fight.campaign.pk, 0, 999)[0]
     assert fight.other.api("GET", f"/characters/{fight.npc.pk}").status_code == 404
 
 
@@ -90,7 +90,7 @@ def test_a_new_campaign_has_open_rolls_only_where_the_page_offers_it(table, syst
 def test_being_hit_is_not_drawn_as_a_success(fight):
     fight.roll(6, 6, 6, who=fight.npc, defender=fight.hero.pk)
     verdict = parsed(fight.player.get("sheet", fight.hero)).one(cls="verdict")
-    assert (verdict["class"], verdict.text) == ("verdict harm", "Hit")
+    assert (verdict["class"], verdict.text) == ("verdict harm", "Hits")
 
 
 @pytest.mark.parametrize("open_rolls", [False, True])

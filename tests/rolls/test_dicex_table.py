@@ -67,8 +67,8 @@ def test_an_attack_faces_the_defence_and_the_log_says_whom(fight):
     assert (attack.target, faced(fight, fight.hero)) == (10, 12)
     log = fight.player.reads("log", fight.campaign)
     assert "Ilse → Guard" in log
-    assert "Ilse → Marlo Attack 10 · 4 + 4 + 4 + 1 = 13 Hit by 3" in log
-    assert "Hit by 3 needed 10 or more" in text_of(fight.player.opens(attack))
+    assert "Ilse → Marlo Attack 10 · 4 + 4 + 4 + 1 = 13 Hits by 3" in log
+    assert "Hits by 3 needed 10 or more" in text_of(fight.player.opens(attack))
 
 
 def test_an_npc_off_stage_cannot_be_attacked(dicex):

@@ -344,6 +344,8 @@ def test_a_line_for_a_scenes_start_each_round_and_its_end(table, discord):
 def test_disconnect_says_how_many_rolls_it_drops(table, discord):
     for _ in range(2):
         table.roll(2, 3)
-    assert "Disconnect, and drop the rolls that wait (2)" in table.gm.reads("discord", table.campaign)
+    assert "Disconnect, and drop the rolls that wait (2)" in table.gm.reads(
+        "discord", table.campaign
+    )
     deliver_due()
     assert "and drop" not in table.gm.reads("discord", table.campaign)

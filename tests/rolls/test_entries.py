@@ -72,6 +72,19 @@ def test_plain_text_and_numbered_lines():
     assert numbered_lines(f"{WEATHER}\n\nAnd\n\n1. Hail") == {}
 
 
+@pytest.mark.parametrize("middle", ["2-3. **Eels**", "2–3) Eels", "2 - 3: Eels", "02-03 Eels"])
+def test_a_line_of_a_table_may_take_several_numbers(middle):
+    text = f"In the well\n1. A rope\n{middle}\n4. A coffin"
+    assert numbered_lines(text) == {1: "A rope", 2: "Eels", 3: "Eels", 4: "A coffin"}
+    assert "4. A coffin" in as_html(text)
+
+
+def test_ranges_must_follow_each_other():
+    assert len(numbered_lines("01-95 Nothing\n96-00 A dragon")) == 100
+    for text in ("1. A\n3-4. B\n5. C", "1-3. A\n3. B", "1. A\n2-1. B", "3-4 goblins\n10 gold"):
+        assert numbered_lines(text) == {}
+
+
 def test_notes_are_markdown_too(table):
     table.player.tap("edit-notes", table.hero, notes="**Owes** <b>", opened=table.hero.notes)
     assert "<strong>Owes</strong> &lt;b&gt;" in table.player.get("sheet", table.hero).text
@@ -310,6 +323,9 @@ def test_the_display_shows_the_latest_handout_until_a_fight_goes_on(table):
     table.roll()
     assert shown() == ["The letter"]
     scenes.start_scene(table.gm.member)
+    assert shown() == []
+    write(table.gm, "The map")
+    assert shown() == ["The map"]
     table.roll()
     assert shown() == []
 

@@ -191,6 +191,34 @@ def test_a_hit_shows_its_defence_to_both_sides_as_it_stands(fight):
     assert shown() == ["Defence failed", "", "Defence failed"]
 
 
+@pytest.mark.parametrize(("faces", "move"), [(SUCCESS, "dismiss"), (FAILURE, "apply")])
+def test_the_filled_button_follows_the_defence(fight, faces, move):
+    landed = hit(fight)
+    fight.roll(*faces, trait="Nimble", against=landed.pk)
+    fight.roll(3, 3)
+    [button] = tray(fight).all(cls="primary")
+    assert button["hx-post"] == f"/rolls/{landed.pk}/{move}/"
+
+
+def test_ending_a_scene_warns_of_the_hits_that_wait(fight):
+    def dialog():
+        return fight.gm.dialog("end-scene", fight.campaign, fight.campaign.scenes.get())
+
+    assert "Hits" not in dialog()
+    hit(fight)
+    assert "Hits that still wait, and will do no harm: 1." in dialog()
+
+
+def test_a_row_shows_a_result_only_in_its_round(fight):
+    def row():
+        return parsed(fight.gm.get("screen", fight.campaign)).one(id=f"row-{fight.hero.pk}").text
+
+    fight.roll(*SUCCESS)
+    assert "Success" in row()
+    fight.gm.api("PATCH", f"/campaigns/{fight.campaign.pk}/scene", {"round": 2})
+    assert "Success" not in row()
+
+
 def test_a_defence_against_a_secret_hit_is_secret(fight):
     landed = hit(fight, who=fight.hero, at=fight.npc.pk, visibility="private")
     assert fight.roll(who=fight.npc, against=landed.pk).visibility == "private"
@@ -250,7 +278,9 @@ def test_a_spend_stands_while_its_harm_does(fight):
     karma.spend_karma(fight.player.member, roll)
     apply(fight.gm, roll, 5)
     assert fight.player.api("POST", f"/rolls/{roll.pk}/undo").status_code == 409
+    assert not parsed(fight.gm.get("sheet", fight.hero)).all(id="undo")
     fight.gm.tap("take-back", roll)
+    assert parsed(fight.gm.get("sheet", fight.hero)).all(id="undo")
     assert fight.player.api("POST", f"/rolls/{roll.pk}/undo").status_code == 200
     assert (fight.balance(), balances(fight.npc)) == (5, [0])
 

@@ -12,6 +12,7 @@ from rolls.actions.orders import Terms
 from rolls.actions.requests import request_rolls
 from rolls.actions.rulings import rule_fumble, void_roll
 from rolls.models import RollRequest
+from rolls.pages.display import Display
 from rolls.pages.feed import Feed
 from rolls.pages.screen import OFF_STAGE_ROWS, Screen
 from tests.cast import assert_ledgers_balance, export_campaign, text_of
@@ -226,12 +227,29 @@ def test_a_tally_follows_spends_rulings_and_voids(table):
     ask(table, table.hero, table.friend)
     wren = table.roll(2, 3, request=table.hero.requests.get().pk)
     anselm = table.roll(4, 4, who=table.friend, request=table.friend.requests.get().pk)
-    assert shown() == "0 of 2 Wren Failure by 2 steps Anselm Failure, may be a fumble"
+    assert shown() == "Wren Failure by 2 steps Anselm Failure, may be a fumble 0 of 2 succeeded"
     spend_karma(table.player.member, wren)
     rule_fumble(table.gm.member, anselm, True)
-    assert shown() == "1 of 2 Wren Success with Karma Anselm Fumble"
+    assert shown() == "Wren Success with Karma Anselm Fumble 1 of 2 succeeded"
     void_roll(table.gm.member, wren)
-    assert shown() == "0 of 2 Wren waiting Anselm Fumble"
+    assert shown() == "Wren waiting Anselm Fumble 0 of 2 succeeded"
+
+
+@pytest.mark.parametrize("ending", ["scene", "session"])
+def test_an_answered_request_goes_when_the_table_moves_on(table, ending):
+    def is_shown():
+        return [bool(screen(table).request_groups), bool(Display(table.campaign).request_group)]
+
+    scene = f"/campaigns/{table.campaign.pk}/scene"
+    ask(table, table.hero)
+    table.roll(2, 3, request=table.hero.requests.get().pk)
+    table.gm.api("POST", scene, {})
+    assert is_shown() == [True, True]
+    if ending == "scene":
+        table.gm.api("DELETE", scene)
+    else:
+        table.gm.post("start-session", table.campaign, name="Next week")
+    assert is_shown() == [False, False]
 
 
 def test_npcs_answer_together_and_those_without_the_trait_wait(table):

@@ -99,6 +99,7 @@ def test_other_dice_are_refused_with_what_is_accepted(typed):
     [
         *(("3D+1", "3D6+1", ""), ("2D", "2D6", ""), ("1d6 + -1", "1D6-1", "")),
         *(("3W10+3", "3D10+3", ""), ("d00", "1D100", ""), ("[[ 2d6 + 1 ]]", "2D6+1", "")),
+        ("Roll 2d6", "2D6", ""),
         *(("/r (d20)", "1D20", ""), ("!roll 2d damage", "2D6", "damage"), ("２ｄ６", "2D6", "")),
         *(("2d6+1 drop the rope", "2D6+1", "drop the rope"), ("d8 # 2 arrows", "1D8", "2 arrows")),
         *(("d66", "D66", ""), ("1D66+1 Wen's table", "D66+1", "Wen's table")),
