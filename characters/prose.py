@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 # A line of a random table, such as "5. A coffin" or "3-4 Eels".
 _ROW = re.compile(
-    r"^ *(?P<first>\d{1,3})(?: ?[-–] ?(?P<last>\d{1,4}))?[.):]? +(?P<text>\S.*)", re.M
+    r"^ *(?P<first>\d{1,3})(?: ?[-–] ?(?P<last>\d{1,3}))?[.):]? +(?P<text>\S.*)", re.M
 )
 
 
