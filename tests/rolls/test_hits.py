@@ -209,6 +209,13 @@ def test_ending_a_scene_warns_of_the_hits_that_wait(fight):
     assert "Hits that still wait, and will do no harm: 1." in dialog()
 
 
+def test_the_panel_lists_the_oldest_hits_and_the_row_counts_them_all(fight):
+    ids = [f"hit-{hit(fight).pk}" for _ in range(6)]
+    page = parsed(fight.gm.get("screen", fight.campaign, chosen=fight.hero.pk))
+    assert [one["id"] for one in page.one(id="panel").all(cls="hit-waits")] == ids[:4]
+    assert "6 hits" in page.one(id=f"row-{fight.hero.pk}").text
+
+
 def test_a_row_shows_a_result_only_in_its_round(fight):
     def row():
         return parsed(fight.gm.get("screen", fight.campaign)).one(id=f"row-{fight.hero.pk}").text
