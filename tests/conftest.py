@@ -38,16 +38,15 @@ SLOWEST_FIRST = [
 ]
 
 
-# The browser tests that `make test` runs. The others are slow.
-EVERYDAY_IN_A_BROWSER = {"test_evening", "test_sheet", "test_poor_wifi"}
+# Of the tests that start a server, those that `make test` runs. The others are slow.
+EVERYDAY_ON_A_SERVER = {"test_evening", "test_serve", "test_docs"}
 
 
 def pytest_itemcollected(item):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    if item.path.parent.name == "browser":
-        if item.path.stem not in EVERYDAY_IN_A_BROWSER:
+    if item.path.parent.name in ("browser", "hosting"):
+        if item.path.stem not in EVERYDAY_ON_A_SERVER:
             item.add_marker("slow")
-    elif item.path.parent.name == "hosting":
         if "cluster" in item.fixturenames or "postgresql" in parameters.values():
             item.add_marker("postgresql")
     elif {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker("django_db"):

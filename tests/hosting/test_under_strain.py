@@ -44,7 +44,6 @@ def test_sixteen_clients_race_through_two_processes(server):
     assert table.gm.api("GET", f"/characters/{wren['id']}")["pools"][0]["balance"] == 3
 
 
-@pytest.mark.slow
 def test_kills_lose_no_acknowledged_roll(server):
     table, dice = BusyTable(server.url), random.Random(20)
     with table.playing(3):
