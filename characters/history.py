@@ -209,10 +209,11 @@ def _tag_differences(system: System, before: Sheet, after: Sheet) -> Iterator[st
             yield f"Renamed {old.name} to {new.name}."
         if old.effect(system) != effect:
             yield f"{new.name} is now {effect}." if effect else f"{new.name} has no modifier now."
-        if old.until != new.until and new.until:
-            yield f"{new.name} now lasts to round {new.until}."
-        elif old.until != new.until:
-            yield f"{new.name} now lasts until it is removed."
+        if old.until != new.until:
+            if new.until:
+                yield f"{new.name} now lasts {new.lasts}."
+            else:
+                yield f"{new.name} now lasts until it is removed."
         if old.description != new.description:
             yield f"Edited the description of {new.name}."
     yield from (f"Removed tag {old.name}." for old in olds.values())
@@ -245,9 +246,10 @@ def _row_differences(old: Row | PoolRow, new: Row | PoolRow) -> Iterator[str]:
         if old.defence != new.defence:
             yield f"{new.name} now defends." if new.defence else f"{new.name} no longer defends."
     elif isinstance(old, PoolRow) and isinstance(new, PoolRow):
-        if old.maximum != new.maximum and new.maximum is None:
-            yield f"{new.name} has no maximum."
-        elif old.maximum != new.maximum:
-            yield f"{new.name} has maximum {new.maximum}."
+        if old.maximum != new.maximum:
+            if new.maximum is None:
+                yield f"{new.name} has no maximum."
+            else:
+                yield f"{new.name} has maximum {new.maximum}."
         if old.counts != new.counts:
             yield f"{new.name} now counts {new.counts}."

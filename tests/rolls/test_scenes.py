@@ -341,3 +341,13 @@ def test_the_admin_lists_and_ends_scenes(scene, admin_client):
 def test_each_demo_is_in_a_scene_with_harm_applied(table, game):
     page = table.outsider.client.get(table.outsider.post("demo", game=game).url).text
     assert ("Round 2" in page, "applied " in page) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("until", "words"),
+    [(3, "to round 3"), ("scene", "to the scene's end"), (None, "until it is removed")],
+)
+def test_the_history_says_how_long_a_tag_now_lasts(scene, until, words):
+    give(scene, "Blessed", 2)
+    give(scene, "Blessed", until)
+    assert f"Blessed now lasts {words}." in scene.player.reads("history", scene.hero)
